@@ -1,0 +1,64 @@
+cmake_minimum_required(VERSION 3.21)
+project(meshtool VERSION 1.0.0 LANGUAGES C
+        DESCRIPTION "Convert, inspect and skin meshes")
+
+option(MESHTOOL_TESTS "Build the tests, if cmocka is there" ${PROJECT_IS_TOP_LEVEL})
+option(MESHTOOL_WERROR "Treat warnings as errors" OFF)
+set(MESHTOOL_SANITIZE "" CACHE STRING "A list for -fsanitize=, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_EXTENSIONS ON) # stb_ds needs typeof
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
+find_path(CGLM_INCLUDE_DIR cglm/struct.h REQUIRED)
+find_path(STB_INCLUDE_DIR stb_ds.h PATH_SUFFIXES stb REQUIRED)
+
+# A fused multiply-add rounds differently, and output bytes must not depend on the CPU.
+add_compile_options(-ffp-contract=off -fno-math-errno)
+add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
+                    -Wformat=2 -Wvla -Wundef -Wwrite-strings $<$<BOOL:${MESHTOOL_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE)
+if(MESHTOOL_SANITIZE)
+    add_compile_options(-fsanitize=${MESHTOOL_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=${MESHTOOL_SANITIZE})
+endif()
+
+# The private headers, for the library and its unit tests.
+add_library(meshtool_private INTERFACE)
+target_include_directories(meshtool_private INTERFACE src include)
+target_include_directories(meshtool_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+
+file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
+list(REMOVE_ITEM library_sources ${cli_sources} "")
+
+add_library(meshtool_objects OBJECT ${library_sources})
+target_link_libraries(meshtool_objects PRIVATE meshtool_private)
+set_target_properties(meshtool_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+add_library(meshtool STATIC $<TARGET_OBJECTS:meshtool_objects>)
+add_library(meshtool::meshtool ALIAS meshtool)
+target_include_directories(meshtool INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_link_libraries(meshtool PRIVATE ${JANSSON_LIBRARY} ZLIB::ZLIB Threads::Threads
+                      ${CMAKE_DL_LIBS} m)
+
+if(cli_sources)
+    add_executable(meshtool_cli ${cli_sources})
+    set_target_properties(meshtool_cli PROPERTIES OUTPUT_NAME meshtool)
+    target_link_libraries(meshtool_cli PRIVATE meshtool ${JANSSON_LIBRARY} Threads::Threads m)
+endif()
+
+if(MESHTOOL_TESTS)
+    enable_testing()
+    add_subdirectory(tests)
+endif()
