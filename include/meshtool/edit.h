@@ -1,0 +1,86 @@
+/* Making and changing models. After a failed edit, a model is fit only to be freed. */
+#ifndef MESHTOOL_EDIT_H
+#define MESHTOOL_EDIT_H
+
+#include <meshtool/model.h>
+
+MT_BEGIN_DECLARATIONS
+
+typedef enum mt_shape {
+    MT_SHAPE_PLANE,
+    MT_SHAPE_BOX,
+    MT_SHAPE_SPHERE,
+    MT_SHAPE_HEMISPHERE,
+    MT_SHAPE_ICOSAHEDRON,
+    MT_SHAPE_CYLINDER,
+    MT_SHAPE_CONE,
+    MT_SHAPE_CAPSULE
+} mt_shape;
+
+typedef struct mt_shape_options {
+    double extent[3];     /* the full size on each axis; all zero for the shape's default */
+    uint32_t segments[2]; /* around and along; 0 for the shape's default */
+} mt_shape_options;
+
+/* Makes a shape that is centred on the origin. */
+MT_API mt_status mt_model_generate(mt_shape shape, const mt_shape_options *options,
+                                   const mt_context *context, mt_model **model);
+
+typedef enum mt_select_by { MT_SELECT_MATERIAL, MT_SELECT_OBJECT, MT_SELECT_GROUP } mt_select_by;
+
+typedef struct mt_selector {
+    mt_select_by by;
+    const char *pattern; /* a shell glob */
+} mt_selector;
+
+/* Keeps the faces that any selector matches, and what they use. None is MT_INVALID_INPUT. */
+MT_API mt_status mt_model_select(mt_model *model, const mt_selector *selectors, size_t count,
+                                 const mt_context *context);
+
+/* Copies one submesh's faces, what they use and the rig. `material` may be MT_NONE. */
+MT_API mt_status mt_model_extract(const mt_model *model, uint32_t material, mt_primitive primitive,
+                                  mt_model **part);
+
+/* The steps apply in this order. A mirror also reverses faces and tangents, and the rig follows. */
+typedef struct mt_placement {
+    int axes[3];  /* the source of each axis: 1, 2, 3 for x, y, z, or negated; zeros keep them */
+    double scale; /* 0 means 1 */
+    double translation[3];
+    bool center; /* move the middle of the bounds to the origin */
+} mt_placement;
+
+MT_API mt_status mt_model_place(mt_model *model, const mt_placement *placement,
+                                const mt_context *context);
+
+/* Reverses each polygon's corners. Normals stay as they are. */
+MT_API void mt_model_flip_winding(mt_model *model);
+
+/* Turns polygons into triangles, or into their unique edges or points. */
+MT_API mt_status mt_model_set_primitive(mt_model *model, mt_primitive primitive,
+                                        const mt_context *context);
+
+typedef enum mt_normals { MT_NORMALS_SMOOTH, MT_NORMALS_FLAT, MT_NORMALS_NONE } mt_normals;
+
+/* Replaces all normals. Smooth ones are weighted by angle, honour smoothing groups and break at
+ * edges sharper than `crease` degrees; 180 never breaks. */
+MT_API mt_status mt_model_set_normals(mt_model *model, mt_normals normals, double crease,
+                                      const mt_context *context);
+
+/* Merges positions within `epsilon` of each other, and other attributes of equal value. */
+MT_API mt_status mt_model_weld(mt_model *model, double epsilon, const mt_context *context);
+
+/* Catmull-Clark. A result past the size limit is refused before any work. */
+MT_API mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context *context);
+
+/* Triangulates, then keeps about `ratio` of each submesh's triangles without opening cracks. */
+MT_API mt_status mt_model_simplify(mt_model *model, double ratio, const mt_context *context);
+
+/* Triangulates, then orders each submesh for the vertex cache, overdraw and vertex fetch. */
+MT_API mt_status mt_model_optimize(mt_model *model, const mt_context *context);
+
+/* Moves the vertices to the rig's rest pose and removes the rig. Does nothing without one. */
+MT_API mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context);
+
+MT_END_DECLARATIONS
+
+#endif

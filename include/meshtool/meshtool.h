@@ -1,0 +1,19 @@
+/* The whole library. meshbin.h, for engines that only load blobs, stands apart. */
+#ifndef MESHTOOL_MESHTOOL_H
+#define MESHTOOL_MESHTOOL_H
+
+#include <meshtool/buffers.h>
+#include <meshtool/core.h>
+#include <meshtool/edit.h>
+#include <meshtool/inspect.h>
+#include <meshtool/layout.h>
+#include <meshtool/material.h>
+#include <meshtool/mesh.h>
+#include <meshtool/model.h>
+#include <meshtool/render.h>
+#include <meshtool/rig.h>
+#include <meshtool/skin.h>
+#include <meshtool/text.h>
+#include <meshtool/transaction.h>
+
+#endif

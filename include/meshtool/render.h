@@ -1,0 +1,43 @@
+/* Pictures of models, drawn on the CPU. */
+#ifndef MESHTOOL_RENDER_H
+#define MESHTOOL_RENDER_H
+
+#include <meshtool/skin.h>
+#include <meshtool/transaction.h>
+
+MT_BEGIN_DECLARATIONS
+
+typedef enum mt_render_mode {
+    MT_RENDER_SOLID,
+    MT_RENDER_WIREFRAME,
+    MT_RENDER_POINTS,
+    MT_RENDER_SUBMESHES,
+    MT_RENDER_NORMALS,
+    MT_RENDER_WEIGHTS
+} mt_render_mode;
+
+typedef struct mt_view {
+    double yaw;   /* 0 looks at the model from +Z, and 90 from +X */
+    double pitch; /* 90 looks down on it */
+} mt_view;
+
+typedef struct mt_render_options {
+    uint32_t size; /* pixels along each side of one picture; 0 means 512 */
+    mt_render_mode mode;
+    const mt_view *view; /* NULL for a three-quarter view */
+    /* Several poses make a contact sheet with one camera. NULL draws the rest pose. */
+    const mt_poses *poses;
+    size_t first_pose;
+    size_t pose_count;
+    mt_skin_method method;
+    mt_device *device;
+    mt_transaction *transaction; /* NULL commits before returning */
+} mt_render_options;
+
+/* Writes an anti-aliased PNG that frames the model. */
+MT_API mt_status mt_render(const mt_model *model, const char *path,
+                           const mt_render_options *options, const mt_context *context);
+
+MT_END_DECLARATIONS
+
+#endif

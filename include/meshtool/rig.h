@@ -1,0 +1,80 @@
+/* Skeletons, morphs and animations, and the poses made from them. */
+#ifndef MESHTOOL_RIG_H
+#define MESHTOOL_RIG_H
+
+#include <meshtool/core.h>
+
+MT_BEGIN_DECLARATIONS
+
+/* Belongs to its model. Wherever a rig is taken, NULL is one with nothing in it. */
+typedef struct mt_rig mt_rig;
+
+typedef struct mt_transform {
+    float translation[3];
+    float rotation[4];
+    float scale[3];
+} mt_transform;
+
+typedef struct mt_joint {
+    const char *name; /* unique within the rig */
+    uint32_t parent;  /* MT_NONE for a root; may come later in the list */
+    mt_transform rest;
+    float inverse_bind[16];
+} mt_joint;
+
+MT_API size_t mt_rig_joint_count(const mt_rig *rig);
+MT_API const mt_joint *mt_rig_joint(const mt_rig *rig, size_t joint);
+MT_API size_t mt_rig_morph_count(const mt_rig *rig);
+MT_API const char *mt_rig_morph_name(const mt_rig *rig, size_t morph);
+MT_API size_t mt_rig_animation_count(const mt_rig *rig);
+MT_API const char *mt_rig_animation_name(const mt_rig *rig, size_t animation);
+MT_API double mt_rig_animation_duration(const mt_rig *rig, size_t animation);
+
+/* Finds an animation by name, else by decimal index. An unknown one is MT_INVALID_INPUT. */
+MT_API mt_status mt_rig_find_animation(const mt_rig *rig, const char *name,
+                                       const mt_context *context, size_t *animation);
+
+/* A list of poses of one rig, which must outlive it. Poses are evaluated on demand, so a range of
+ * frames takes the same memory however long it is. */
+typedef struct mt_poses mt_poses;
+
+typedef struct mt_poses_options {
+    bool no_ik; /* leave MMD's IK chains unsolved */
+} mt_poses_options;
+
+typedef struct mt_pose_info {
+    const char *name; /* borrowed from the list; NULL if it has none */
+    uint64_t number;  /* its frame, or else its index in the list */
+    double time;      /* seconds into its animation, or 0 */
+} mt_pose_info;
+
+/* As `last` below: the animation's final frame, floor(duration * fps + 1e-4). */
+#define MT_LAST_FRAME UINT64_MAX
+
+MT_API mt_status mt_poses_create(const mt_rig *rig, const mt_poses_options *options,
+                                 mt_poses **poses);
+MT_API void mt_poses_free(mt_poses *poses);
+
+MT_API mt_status mt_poses_add_rest(mt_poses *poses);
+MT_API mt_status mt_poses_add_time(mt_poses *poses, size_t animation, double seconds,
+                                   const mt_context *context);
+
+/* Adds frames `first` to `last` inclusive; frame k is at k / fps seconds. */
+MT_API mt_status mt_poses_add_frames(mt_poses *poses, size_t animation, double fps, uint64_t first,
+                                     uint64_t last, const mt_context *context);
+
+/* Adds the poses of a JSON file, or of an MMD pose file if the path ends in .vpd. */
+MT_API mt_status mt_poses_read(mt_poses *poses, const mt_input *input, const mt_context *context);
+
+MT_API size_t mt_poses_count(const mt_poses *poses);
+MT_API mt_pose_info mt_poses_info(const mt_poses *poses, size_t pose);
+
+/* Evaluates `count` poses from `first`. Each fills 16 floats of `palettes` per joint, and one of
+ * `morph_weights` per morph. Several threads may evaluate one list at once. */
+MT_API mt_status mt_poses_evaluate(const mt_poses *poses, size_t first, size_t count,
+                                   float *palettes, float *morph_weights,
+                                   const mt_context *context);
+
+MT_END_DECLARATIONS
+
+#endif
