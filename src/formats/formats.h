@@ -1,0 +1,22 @@
+/* What each format's folder gives to the dispatch in this one. `options` is never NULL, and for
+ * writers it has a transaction and a settled format. */
+#ifndef MT_FORMATS_FORMATS_H
+#define MT_FORMATS_FORMATS_H
+
+#include <meshtool/model.h>
+
+/* Fills in an empty model, which the caller frees on failure. */
+typedef mt_status mt_reader(const mt_input *input, const mt_read_options *options,
+                            const mt_context *context, mt_model *model);
+typedef mt_status mt_writer(const mt_model *model, const char *path,
+                            const mt_write_options *options, const mt_context *context);
+
+mt_reader mt_obj_read, mt_mtl_read, mt_gltf_read, mt_pmx_read, mt_pmd_read, mt_ply_read,
+    mt_stl_read, mt_meshbin_read;
+mt_writer mt_obj_write, mt_mtl_write, mt_gltf_write, mt_ply_write, mt_stl_write, mt_rig_json_write;
+
+/* The two kinds of file that mt_poses_read takes. */
+mt_status mt_poses_json_read(mt_poses *poses, const mt_input *input, const mt_context *context);
+mt_status mt_vpd_read(mt_poses *poses, const mt_input *input, const mt_context *context);
+
+#endif

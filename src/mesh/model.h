@@ -1,0 +1,180 @@
+/* The model keeps what its file said. Arrays are base/array.h's; optional ones are NULL when
+ * absent. Readers guarantee that every index is in range and that used positions are finite. */
+#ifndef MT_MESH_MODEL_H
+#define MT_MESH_MODEL_H
+
+#include "base/array.h"
+#include "base/dvec3.h"
+#include "base/names.h"
+#include "base/report.h"
+
+#include <meshtool/mesh.h>
+
+/* Positions, attribute values and corners are each counted in 32 bits, short of MT_NONE. */
+#define MT_MAX_ELEMENTS (UINT32_MAX - 1)
+
+typedef enum mt_corner_kind {
+    MT_CORNER_TEXCOORD,
+    MT_CORNER_NORMAL,
+    MT_CORNER_TANGENT,
+    MT_CORNER_TEXCOORD1,
+    MT_CORNER_KIND_COUNT
+} mt_corner_kind;
+
+/* Floats per value. */
+static inline size_t mt_corner_width(mt_corner_kind kind) {
+    return kind == MT_CORNER_TANGENT ? 4 : kind == MT_CORNER_NORMAL ? 3 : 2;
+}
+
+typedef struct mt_corner_attribute {
+    float *values;     /* may hold unused values; a normal may be zero or not finite */
+    uint32_t *indices; /* per corner, MT_NONE where it has none; NULL if no corner has one */
+} mt_corner_attribute;
+
+/* `mt_run.smoothing` before any `s` statement, which is one smooth group; 0 is `s off`. */
+#define MT_SMOOTHING_UNSET MT_NONE
+
+/* Faces from `first_face` to the next run's share all of this. No run is empty. */
+typedef struct mt_run {
+    uint32_t first_face;
+    mt_primitive primitive; /* a face is a polygon (3+ corners), a polyline (2+), or points (1+) */
+    uint32_t material;      /* or MT_NONE */
+    uint32_t object;        /* or MT_NONE */
+    uint32_t first_group;   /* a range of `run_groups` */
+    uint32_t group_count;
+    uint32_t smoothing;
+} mt_run;
+
+#define MT_PLAIN_RUN                                                                               \
+    ((mt_run){.material = MT_NONE, .object = MT_NONE, .smoothing = MT_SMOOTHING_UNSET})
+
+/* Largest weight first, summing to 1; unused slots are joint 0 with weight 0. All zero stays put.
+ */
+typedef struct mt_influences {
+    uint16_t joints[4];
+    float weights[4];
+} mt_influences;
+
+/* One of an OBJ's `vw` pairs, as written. */
+typedef struct mt_source_weight {
+    uint32_t position;
+    uint32_t joint;
+    float weight;
+} mt_source_weight;
+
+typedef enum mt_blend { MT_BLEND_LINEAR, MT_BLEND_DUAL_QUATERNION, MT_BLEND_SDEF } mt_blend;
+
+/* How one position blends its joints. SDEF uses the first two influences: `center` is MMD's C, and
+ * `anchors[i]` is C + (Ri - r) / 2, the point that influence i moves. */
+typedef struct mt_blending {
+    mt_blend blend;
+    float center[3];
+    float anchors[2][3];
+} mt_blending;
+
+/* What a morph adds at full weight. Each delta array is optional, with one entry per element. */
+typedef struct mt_morph_target {
+    uint32_t *elements; /* ascending, distinct: positions in a model, vertices in an indexed mesh */
+    float *positions;   /* xyz */
+    float *normals;     /* xyz */
+    float *tangents;    /* xyz */
+    float *texcoords;   /* uv */
+} mt_morph_target;
+
+/* One pose of a .meshbin batch: stand-ins for the model's values, each NULL if it does not vary. */
+typedef struct mt_frame {
+    char *name;
+    mt_dvec3 *positions;
+    float *values[MT_CORNER_KIND_COUNT];
+} mt_frame;
+
+struct mt_model {
+    char *path;       /* of the source, for messages; NULL if generated */
+    char **libraries; /* the paths of the MTL files that were read */
+    char *comment;    /* an OBJ's opening comment: whole lines with their '#', each ending in \n */
+    bool uv_top_left;
+    bool float_positions; /* each is exactly a float32, and is printed as one */
+
+    /* One per position. */
+    mt_dvec3 *positions;
+    float *colors;             /* rgba */
+    mt_influences *influences; /* only with a rig */
+    mt_blending *blendings;    /* only if some position is not MT_BLEND_LINEAR */
+    uint32_t *source_indices;  /* only once an edit has renumbered positions */
+    uint64_t *position_lines;
+
+    /* One per corner. */
+    uint32_t *corner_positions;
+    mt_corner_attribute attributes[MT_CORNER_KIND_COUNT];
+    float *texcoord_depths; /* per texcoord value: OBJ's third number */
+
+    /* Face f has corners [face_starts[f], face_starts[f + 1]); there is always a first entry, 0. */
+    uint32_t *face_starts;
+    uint64_t *face_lines;
+
+    mt_run *runs;
+    uint32_t *run_groups; /* indices into `groups` */
+    mt_names objects;
+    mt_names groups;
+
+    mt_material *materials;
+    mt_names material_names; /* owns the materials' names, in the same order */
+    uint8_t **images;        /* the embedded files that textures point at */
+
+    mt_source_weight *source_weights; /* in file order; a rig turns them into influences */
+    mt_rig *rig;
+    mt_morph_target *morph_targets; /* one per morph of the rig */
+    mt_frame *frames;               /* only with `keep_frames` */
+};
+
+/* An empty model. `path` is copied, and may be NULL. */
+mt_status mt_model_create(const char *path, mt_model **model);
+mt_status mt_model_copy(const mt_model *model, mt_model **copy);
+
+/* Finds the material of this name, or appends one that is not yet defined. */
+mt_status mt_model_intern_material(mt_model *model, const char *name, size_t length,
+                                   uint32_t *material);
+
+/* Gives `run`'s properties to the faces added from now on; its `first_face` is ignored. Call it
+ * only when a face will follow. */
+mt_status mt_model_begin_run(mt_model *model, mt_run run);
+
+/* Appends a face to the last run. Its corners' attribute indices are the caller's to add. */
+mt_status mt_model_add_face(mt_model *model, const uint32_t *positions, size_t count);
+
+void mt_corner_attribute_free(mt_corner_attribute *attribute);
+mt_status mt_morph_target_copy(const mt_morph_target *target, mt_morph_target *copy);
+void mt_morph_targets_free(mt_morph_target *targets);
+
+/* Of the positions that faces use; zero if there are none. */
+mt_bounds mt_model_bounds(const mt_model *model);
+
+static inline size_t mt_face_count(const mt_model *model) {
+    return mt_count(model->face_starts) - 1;
+}
+
+static inline uint32_t mt_face_size(const mt_model *model, size_t face) {
+    return model->face_starts[face + 1] - model->face_starts[face];
+}
+
+/* One past the run's last face. */
+static inline uint32_t mt_run_end(const mt_model *model, size_t run) {
+    return run + 1 < mt_count(model->runs) ? model->runs[run + 1].first_face
+                                           : (uint32_t)mt_face_count(model);
+}
+
+static inline size_t mt_value_count(const mt_model *model, mt_corner_kind kind) {
+    return mt_count(model->attributes[kind].values) / mt_corner_width(kind);
+}
+
+/* NULL if the corner has none. */
+static inline const float *mt_corner_value(const mt_model *model, mt_corner_kind kind,
+                                           size_t corner) {
+    const mt_corner_attribute *attribute = &model->attributes[kind];
+    if (!attribute->indices || attribute->indices[corner] == MT_NONE) {
+        return NULL;
+    }
+    return attribute->values + attribute->indices[corner] * mt_corner_width(kind);
+}
+
+#endif
