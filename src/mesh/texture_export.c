@@ -1,0 +1,178 @@
+/* Deciding what path a written file gives each texture, and writing the images that it needs. */
+#include "mesh/texture_export.h"
+
+#include "base/array.h"
+#include "base/path.h"
+#include "base/sink.h"
+#include "base/stream.h"
+#include "base/text.h"
+
+#include <strings.h>
+#include <sys/stat.h>
+#include <zlib.h>
+
+/* Leaves room for a checksum and an extension in the 255 bytes that a file's name may have. */
+enum { MAX_STEM_LENGTH = 200 };
+
+typedef struct image_file {
+    const void *data;
+    size_t size;
+} image_file;
+
+typedef enum occupant { NOBODY, SAME_IMAGE, SOMETHING_ELSE } occupant;
+
+static mt_status find_occupant(const char *path, image_file image, occupant *found) {
+    struct stat status;
+    *found = lstat(path, &status) == 0 ? SOMETHING_ELSE : NOBODY;
+    if (*found == NOBODY || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+        (uint64_t)status.st_size != image.size) {
+        return MT_OK;
+    }
+    uint8_t *bytes = NULL;
+    const mt_status read = mt_input_read_all(&(mt_input){.path = path}, NULL, &bytes);
+    if (read == MT_OK && mt_count(bytes) == image.size &&
+        memcmp(bytes, image.data, image.size) == 0) {
+        *found = SAME_IMAGE;
+    }
+    mt_release(bytes);
+    return read == MT_OUT_OF_MEMORY ? read : MT_OK;
+}
+
+/* Puts the image beside the output, unless another file has the name, on disk or in the
+ * transaction. That file may be someone's only copy, or one of this model's own textures. */
+static mt_status claim_name(const mt_texture_export *exporter, const char *name, image_file image,
+                            bool *claimed) {
+    char *path = name ? mt_path_beside(exporter->output_path, name) : NULL;
+    MT_TRY(mt_allocated(path));
+    occupant found;
+    mt_status status = find_occupant(path, image, &found);
+    if (status == MT_OK && found == NOBODY) {
+        mt_held_reports held;
+        mt_held_reports_init(&held, exporter->context);
+        status = mt_transaction_write_shared(exporter->transaction, path, image.data, image.size,
+                                             &held.context);
+        const bool taken = status == MT_BAD_REQUEST;
+        const mt_status flushed = mt_held_reports_flush(&held, taken ? NULL : exporter->context);
+        found = taken ? SOMETHING_ELSE : SAME_IMAGE;
+        status = taken || status == MT_OK ? flushed : status;
+    }
+    *claimed = found == SAME_IMAGE;
+    free(path);
+    return status;
+}
+
+static bool is_spelling_of(const char *extension, const char *usual) {
+    return strcasecmp(extension, usual) == 0 ||
+           (strcasecmp(extension, "jpeg") == 0 && strcmp(usual, "jpg") == 0) ||
+           (strcasecmp(extension, "tiff") == 0 && strcmp(usual, "tif") == 0);
+}
+
+/* The name always ends in an image's extension, so a model cannot plant any other kind of file. */
+static mt_status write_image(const mt_texture_export *exporter, const char *safe_name,
+                             image_file image, const char *extension, char **name) {
+    size_t stem = strlen(safe_name);
+    if (is_spelling_of(mt_path_extension(safe_name), extension)) {
+        extension = mt_path_extension(safe_name);
+        stem -= strlen(extension) + 1;
+    }
+    while (stem > MAX_STEM_LENGTH || (stem > 0 && (safe_name[stem] & 0xC0) == 0x80)) {
+        stem--;
+    }
+    bool claimed = false;
+    *name = mt_text_format("%.*s.%s", (int)stem, safe_name, extension);
+    MT_TRY(claim_name(exporter, *name, image, &claimed));
+    if (claimed) {
+        return MT_OK;
+    }
+    for (unsigned long tag = crc32_z(0, image.data, image.size); !claimed; tag++) {
+        free(*name);
+        *name = mt_text_format("%.*s-%08lx.%s", (int)stem, safe_name, tag, extension);
+        MT_TRY(claim_name(exporter, *name, image, &claimed));
+    }
+    mt_warn(exporter->context, MT_W_RENAMED, mt_in_file(exporter->output_path),
+            "the image \"%s\" is written as \"%s\", because another file has its name", safe_name,
+            *name);
+    return MT_OK;
+}
+
+/* Leaves `*path` NULL if the bytes are no image. */
+static mt_status export_bytes(const mt_texture_export *exporter, const char *name, image_file image,
+                              char **path) {
+    const char *extension = mt_image_extension(image.data, image.size);
+    if (!extension) {
+        mt_warn(exporter->context, MT_W_BAD_TEXTURE, mt_in_file(exporter->output_path),
+                "the texture \"%s\" is not an image of a known format, and is not copied", name);
+        return MT_OK;
+    }
+    const char *base_name = mt_path_base_name(name);
+    char *safe_name = mt_path_safe_name(*base_name ? base_name : "image");
+    MT_TRY(mt_allocated(safe_name));
+    const mt_status status = write_image(exporter, safe_name, image, extension, path);
+    free(safe_name);
+    return status;
+}
+
+static mt_status export_image(const mt_texture_export *exporter, const mt_texture *texture,
+                              char **path) {
+    if (texture->data) {
+        return export_bytes(exporter, texture->path, (image_file){texture->data, texture->size},
+                            path);
+    }
+    uint8_t *bytes = NULL;
+    mt_status status =
+        mt_input_read_all(&(mt_input){.path = texture->found_at}, exporter->context, &bytes);
+    if (status == MT_OK) {
+        status =
+            export_bytes(exporter, texture->found_at, (image_file){bytes, mt_count(bytes)}, path);
+    }
+    mt_release(bytes);
+    return status;
+}
+
+static mt_status choose_path(const mt_texture_export *exporter, const mt_texture *texture,
+                             char **path) {
+    const bool direct = mt_is_direct_output(exporter->output_path);
+    if (texture->data || exporter->mode == MT_TEXTURES_COPY) {
+        if (direct) {
+            mt_warn(exporter->context, MT_W_LOST_IN_OUTPUT, mt_in_file(exporter->output_path),
+                    "the image \"%s\" is not written, because the output is not in a folder",
+                    texture->path);
+        } else {
+            MT_TRY(export_image(exporter, texture, path));
+        }
+    }
+    if (!*path) {
+        /* What goes to a pipe is taken to end up in the working folder. */
+        *path = texture->data
+                    ? mt_path_safe_name(texture->path)
+                    : mt_path_relative(direct ? "-" : exporter->output_path, texture->found_at);
+    }
+    return mt_allocated(*path);
+}
+
+mt_status mt_texture_export_path(mt_texture_export *exporter, const mt_texture *texture,
+                                 const char **path) {
+    *path = texture->path;
+    if (!texture->data && (!texture->found_at || exporter->mode == MT_TEXTURES_KEEP)) {
+        return MT_OK;
+    }
+    char *key = texture->data ? mt_text_format("embedded %p", texture->data)
+                              : mt_text_format("file %s", texture->found_at);
+    MT_TRY(mt_allocated(key));
+    uint32_t source;
+    const mt_status status = mt_names_intern(&exporter->sources, key, strlen(key), &source);
+    free(key);
+    MT_TRY(status);
+    if (source >= mt_count(exporter->paths)) {
+        MT_TRY(mt_resize_zeroed(exporter->paths, (size_t)source + 1));
+        MT_TRY(choose_path(exporter, texture, &exporter->paths[source]));
+    }
+    *path = exporter->paths[source];
+    return MT_OK;
+}
+
+void mt_texture_export_free(mt_texture_export *exporter) {
+    mt_names_free(&exporter->sources);
+    mt_release_strings(exporter->paths);
+    exporter->paths = NULL;
+}
