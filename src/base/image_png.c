@@ -1,0 +1,34 @@
+/* Encoding PNG with stb_image_write. */
+#include "base/image.h"
+
+#include <stdlib.h>
+#include <zlib.h>
+
+/* stb's own deflate asserts when memory runs out, and packs less tightly. */
+static unsigned char *deflate_rows(unsigned char *rows, int size, int *packed_size, int level) {
+    (void)level;
+    uLongf length = compressBound((uLong)size);
+    unsigned char *packed = malloc(length);
+    if (!packed || compress(packed, &length, rows, (uLong)size) != Z_OK) {
+        free(packed);
+        return NULL;
+    }
+    *packed_size = (int)length;
+    return packed;
+}
+
+#define STB_IMAGE_WRITE_IMPLEMENTATION
+#define STB_IMAGE_WRITE_STATIC
+#define STBI_WRITE_NO_STDIO
+#define STBIW_ASSERT(condition) ((void)0)
+#define STBIW_ZLIB_COMPRESS deflate_rows
+#pragma GCC diagnostic ignored "-Wunused-function"
+#include <stb_image_write.h>
+
+mt_status mt_image_encode_png(const mt_image *image, uint8_t **png, size_t *size) {
+    int length = 0;
+    *png =
+        stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &length);
+    *size = (size_t)length;
+    return mt_allocated(*png);
+}
