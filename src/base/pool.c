@@ -1,0 +1,137 @@
+/* The thread pool. */
+#include "base/array.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+
+typedef struct job {
+    mt_task *task;
+    void *user;
+    size_t count;
+    size_t block;
+    atomic_size_t next; /* the start of the first unclaimed range */
+} job;
+
+struct mt_pool {
+    unsigned size;
+    atomic_bool busy;
+    pthread_t *threads; /* only whoever set `busy` may start more */
+
+    pthread_mutex_t lock; /* guards all below */
+    pthread_cond_t job_opened;
+    pthread_cond_t helpers_left;
+    job *open_job;
+    uint64_t jobs_opened;
+    unsigned helping;
+    unsigned last_worker;
+    bool closing;
+};
+
+static void run_ranges(job *work, unsigned worker) {
+    size_t begin;
+    while ((begin = atomic_fetch_add(&work->next, work->block)) < work->count) {
+        work->task(work->user, begin, begin + MT_MIN(work->block, work->count - begin), worker);
+    }
+}
+
+static void *serve(void *argument) {
+    mt_pool *pool = argument;
+    pthread_mutex_lock(&pool->lock);
+    const unsigned worker = ++pool->last_worker;
+    uint64_t last_job = 0;
+    while (!pool->closing) {
+        job *work = pool->open_job;
+        if (!work || last_job == pool->jobs_opened) {
+            pthread_cond_wait(&pool->job_opened, &pool->lock);
+            continue;
+        }
+        last_job = pool->jobs_opened;
+        pool->helping++;
+        pthread_mutex_unlock(&pool->lock);
+        run_ranges(work, worker);
+        pthread_mutex_lock(&pool->lock);
+        if (--pool->helping == 0) {
+            pthread_cond_signal(&pool->helpers_left);
+        }
+    }
+    pthread_mutex_unlock(&pool->lock);
+    return NULL;
+}
+
+static void start_threads(mt_pool *pool, size_t wanted) {
+    for (size_t i = mt_count(pool->threads); i < wanted; i++) {
+        if (pthread_create(&pool->threads[i], NULL, serve, pool) != 0) {
+            return;
+        }
+        mt_truncate(pool->threads, i + 1);
+    }
+}
+
+/* The caller works too, and waits only for threads that woke in time to help. */
+static void run_shared(mt_pool *pool, job *work) {
+    pthread_mutex_lock(&pool->lock);
+    pool->open_job = work;
+    pool->jobs_opened++;
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&pool->job_opened);
+    start_threads(pool, MT_MIN(pool->size - 1, (work->count - 1) / work->block));
+
+    run_ranges(work, 0);
+
+    pthread_mutex_lock(&pool->lock);
+    pool->open_job = NULL;
+    while (pool->helping > 0) {
+        pthread_cond_wait(&pool->helpers_left, &pool->lock);
+    }
+    pthread_mutex_unlock(&pool->lock);
+}
+
+void mt_parallel_for(mt_pool *pool, size_t count, size_t block, mt_task *task, void *user) {
+    job work = {.task = task, .user = user, .count = count, .block = MT_MAX(block, 1)};
+    if (mt_pool_size(pool) > 1 && count > work.block && !atomic_exchange(&pool->busy, true)) {
+        run_shared(pool, &work);
+        atomic_store(&pool->busy, false);
+    } else {
+        run_ranges(&work, 0);
+    }
+}
+
+static unsigned usable_cpus(void) {
+    cpu_set_t cpus;
+    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (unsigned)CPU_COUNT(&cpus) : 1;
+}
+
+mt_status mt_pool_create(unsigned threads, mt_pool **pool) {
+    *pool = malloc(sizeof **pool);
+    MT_TRY(mt_allocated(*pool));
+    **pool = (mt_pool){.size = threads ? threads : usable_cpus(),
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .job_opened = PTHREAD_COND_INITIALIZER,
+                       .helpers_left = PTHREAD_COND_INITIALIZER};
+    const mt_status status = mt_reserve((*pool)->threads, (*pool)->size);
+    if (status != MT_OK) {
+        free(*pool);
+        *pool = NULL;
+    }
+    return status;
+}
+
+void mt_pool_free(mt_pool *pool) {
+    if (!pool) {
+        return;
+    }
+    pthread_mutex_lock(&pool->lock);
+    pool->closing = true;
+    pthread_mutex_unlock(&pool->lock);
+    pthread_cond_broadcast(&pool->job_opened);
+    for (size_t i = 0; i < mt_count(pool->threads); i++) {
+        pthread_join(pool->threads[i], NULL);
+    }
+    mt_release(pool->threads);
+    free(pool);
+}
+
+unsigned mt_pool_size(const mt_pool *pool) {
+    return pool ? pool->size : 1;
+}
