@@ -21,4 +21,7 @@ char *mt_path_canonical(const char *path);
 /* A name from a file, made safe as one file name: no separators, controls or leading dot. */
 char *mt_path_safe_name(const char *name);
 
+/* Turns backslashes into slashes, in place. */
+void mt_path_use_slashes(char *path);
+
 #endif
