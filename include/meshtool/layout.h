@@ -49,6 +49,7 @@ MT_API const char *mt_vertex_format_on_target(mt_vertex_format format, mt_target
 
 #define MT_MAX_ATTRIBUTES 31
 #define MT_MAX_BUFFERS 31
+#define MT_MAX_STRIDE 65536
 
 typedef struct mt_vertex_attribute {
     mt_attribute semantic;
