@@ -48,6 +48,9 @@ typedef struct mt_pose_info {
     double time;      /* seconds into its animation, or 0 */
 } mt_pose_info;
 
+/* The most poses in a list, and the highest frame: over 92 hours at 30 frames a second. */
+#define MT_MAX_POSES 10000000
+
 /* As `last` below: the animation's final frame, floor(duration * fps + 1e-4). */
 #define MT_LAST_FRAME UINT64_MAX
 
@@ -70,7 +73,8 @@ MT_API size_t mt_poses_count(const mt_poses *poses);
 MT_API mt_pose_info mt_poses_info(const mt_poses *poses, size_t pose);
 
 /* Evaluates `count` poses from `first`. Each fills 16 floats of `palettes` per joint, and one of
- * `morph_weights` per morph. Several threads may evaluate one list at once. */
+ * `morph_weights` per morph; either may be NULL. A pose that is not finite is MT_INVALID_INPUT.
+ * Several threads may evaluate one list at once. */
 MT_API mt_status mt_poses_evaluate(const mt_poses *poses, size_t first, size_t count,
                                    float *palettes, float *morph_weights,
                                    const mt_context *context);

@@ -2,9 +2,11 @@
 #ifndef MT_RIG_RIG_H
 #define MT_RIG_RIG_H
 
+#include "base/array.h"
 #include "base/linear.h"
 #include "base/names.h"
 #include "base/report.h"
+#include "rig/mmd_rules.h"
 
 #include <meshtool/rig.h>
 
@@ -26,11 +28,20 @@ typedef enum mt_channel {
     MT_CHANNEL_MORPH        /* 1 */
 } mt_channel;
 
+static inline size_t mt_channel_floats(mt_channel channel) {
+    return channel == MT_CHANNEL_MORPH ? 1 : channel == MT_CHANNEL_ROTATION ? 4 : 3;
+}
+
 typedef enum mt_interpolation {
     MT_STEP,
     MT_LINEAR,      /* slerp, for rotations */
     MT_CUBIC_SPLINE /* as in glTF: each key has an in-tangent, a value and an out-tangent */
 } mt_interpolation;
+
+/* MMD's easing: the inner control points of a cubic Bezier curve from (0, 0) to (127, 127). */
+typedef struct mt_easing {
+    uint8_t x1, y1, x2, y2;
+} mt_easing;
 
 /* Replaces one part of a joint's rest transform, or a morph's rest weight. */
 typedef struct mt_track {
@@ -39,13 +50,38 @@ typedef struct mt_track {
     mt_interpolation interpolation;
     float *times; /* seconds, never decreasing; at least one */
     float *values;
+    /* Optional, for MT_LINEAR: how each key is approached. A key has one for a rotation, and one
+     * per axis for a translation. */
+    mt_easing *easings;
 } mt_track;
+
+/* From `time` on, the IK chain that reaches for `joint` is on or off. */
+typedef struct mt_ik_switch {
+    float time;
+    uint32_t joint;
+    bool off;
+} mt_ik_switch;
+
+typedef enum mt_animation_kind {
+    MT_ANIMATION_PLAIN,       /* its tracks are the final word, as in glTF */
+    MT_ANIMATION_MOTION,      /* MMD's: the rig's rules apply on top, so writers get it baked */
+    MT_ANIMATION_BAKED_MOTION /* a motion that a plain animation stands in for; writers skip it */
+} mt_animation_kind;
 
 typedef struct mt_animation {
     char *name;
     double duration;
     mt_track *tracks;
+    mt_animation_kind kind;
+    mt_ik_switch *ik_switches; /* by joint, then by time */
 } mt_animation;
+
+/* Maps x to scale * x[source] + translation, axis by axis. The scales differ only in sign. */
+typedef struct mt_rig_placement {
+    int source[3];
+    double scale[3];
+    double translation[3];
+} mt_rig_placement;
 
 struct mt_rig {
     mt_joint *joints;
@@ -53,11 +89,18 @@ struct mt_rig {
     uint32_t *order;      /* parents before children; set by mt_rig_finish */
     mt_morph *morphs;
     mt_animation *animations;
+    bool rest_is_bind; /* so the rest pose's skin matrices are exactly the identity */
+    mt_mmd_rules mmd;
+    bool placed;
+    mt_rig_placement placement;
 };
 
 mt_status mt_rig_create(mt_rig **rig);
 mt_status mt_rig_copy(const mt_rig *rig, mt_rig **copy);
 void mt_rig_free(mt_rig *rig);
+
+/* Frees what the animation holds. */
+void mt_animation_clear(mt_animation *animation);
 
 /* Appends a root joint at the identity, named `name`, or "name#number" if that is taken. The caller
  * fills in mt_last(rig->joints). Refuses to pass MT_MAX_JOINTS. */
@@ -75,10 +118,47 @@ mat4s mt_transform_matrix(const mt_transform *transform);
 /* Splits a matrix, mirrored or with zero scale too. Returns false if shear had to be dropped. */
 bool mt_transform_of_matrix(mat4s matrix, mt_transform *transform);
 
+/* Works in doubles, so that tiny scales survive. Returns false if there is no finite inverse. */
+bool mt_affine_invert(mat4s matrix, mat4s *inverse);
+
+static inline mat4s mt_affine_multiply(mat4s outer, mat4s inner) {
+    mat4s product;
+    glm_mul(outer.raw, inner.raw, product.raw);
+    return product;
+}
+
+/* A joint's transform in model space, given its parent's in `matrices`. */
+static inline mat4s mt_model_space(const mt_transform *local, uint32_t parent,
+                                   const mat4s *matrices) {
+    const mat4s matrix = mt_transform_matrix(local);
+    return parent == MT_NONE ? matrix : mt_affine_multiply(matrices[parent], matrix);
+}
+
+/* No early exit, so that it compiles to vector code. */
+static inline bool mt_floats_are_finite(const float *numbers, size_t count) {
+    int finite = 1;
+    for (size_t i = 0; i < count; i++) {
+        finite &= fabsf(numbers[i]) <= FLT_MAX;
+    }
+    return finite;
+}
+
 /* Follows a model whose vertices were moved by `matrix`: a signed swap of axes, a uniform scale and
  * a translation. Joints, animations and pose files stay in their own space, and each evaluated
  * skin matrix S becomes matrix * S * inverse(matrix). */
 void mt_rig_place(mt_rig *rig, const double matrix[16]);
+
+/* Turns a skin matrix of the rig's own space into one of the placed model's. */
+void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]);
+
+/* The joint as it is in the placed model's space. */
+mt_joint mt_rig_placed_joint(const mt_rig *rig, size_t joint);
+
+/* Moves the joints and plain animations of a rig without MMD rules into that space for good. */
+void mt_rig_apply_placement(mt_rig *rig);
+
+/* Warns of the MMD rules that the rig has, which `output` (such as "glTF") cannot hold. */
+void mt_rig_warn_of_lost_rules(const mt_rig *rig, const char *output, const mt_context *context);
 
 /* A copy for writers, whose joints, inverse binds and animations are in the placed model's space,
  * and which holds only what glTF can. Warns of what that leaves out, such as IK. */

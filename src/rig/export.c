@@ -1,0 +1,73 @@
+/* A rig reduced to what glTF can hold. */
+#include "rig/poses.h"
+
+void mt_rig_warn_of_lost_rules(const mt_rig *rig, const char *output, const mt_context *context) {
+    size_t chains = 0, appends = 0;
+    for (size_t i = 0; i < mt_count(rig->mmd.bones); i++) {
+        chains += rig->mmd.bones[i].ik.link_count > 0;
+        appends += rig->mmd.bones[i].append.source != MT_NONE;
+    }
+    if (chains > 0) {
+        mt_warn_times(context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE, chains,
+                      "%s cannot hold IK chains, so their bones become plain joints", output);
+    }
+    if (appends > 0) {
+        mt_warn_times(context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE, appends,
+                      "%s cannot hold append rotation or translation, so those bones follow only "
+                      "their parents",
+                      output);
+    }
+}
+
+static mt_status bake_motion(const mt_rig *rig, size_t motion, const mt_context *context,
+                             mt_animation *baked) {
+    mt_poses *frames;
+    MT_TRY(mt_poses_create(rig, NULL, &frames));
+    mt_status status = mt_poses_add_frames(frames, motion, MT_MMD_FPS, 0, MT_LAST_FRAME, context);
+    if (status == MT_OK) {
+        status = mt_poses_bake(frames, rig->animations[motion].name, MT_MMD_FPS, context, baked);
+    }
+    mt_poses_free(frames);
+    return status;
+}
+
+static mt_status make_animations_plain(const mt_rig *rig, const mt_context *context, mt_rig *copy) {
+    size_t kept = 0;
+    for (size_t i = 0; i < mt_count(rig->animations); i++) {
+        const mt_animation_kind kind = rig->animations[i].kind;
+        if (kind != MT_ANIMATION_PLAIN) {
+            mt_animation_clear(&copy->animations[i]);
+        }
+        if (kind == MT_ANIMATION_MOTION) {
+            MT_TRY(bake_motion(rig, i, context, &copy->animations[i]));
+        }
+    }
+    for (size_t i = 0; i < mt_count(rig->animations); i++) {
+        if (rig->animations[i].kind != MT_ANIMATION_BAKED_MOTION) {
+            copy->animations[kept++] = copy->animations[i];
+        }
+    }
+    mt_truncate(copy->animations, kept);
+    return MT_OK;
+}
+
+mt_status mt_rig_copy_for_export(const mt_rig *rig, const mt_context *context, mt_rig **copy) {
+    MT_TRY(mt_rig_copy(rig, copy));
+    if (!*copy) {
+        return MT_OK;
+    }
+    const mt_status status = make_animations_plain(rig, context, *copy);
+    if (status != MT_OK) {
+        mt_rig_free(*copy);
+        *copy = NULL;
+        return status;
+    }
+    mt_rig_warn_of_lost_rules(rig, "glTF", context);
+    if (mt_count(rig->mmd.bone_morphs) > 0 || mt_count(rig->mmd.group_members) > 0) {
+        mt_warn(context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE,
+                "glTF cannot hold bone or group morphs, so they move nothing");
+    }
+    mt_mmd_rules_clear(&(*copy)->mmd);
+    mt_rig_apply_placement(*copy);
+    return MT_OK;
+}

@@ -1,0 +1,93 @@
+/* From a pose of a list to its joints' local transforms and its morph weights. */
+#include "rig/pose_state.h"
+
+#include "rig/track.h"
+
+mt_status mt_pose_state_init(mt_pose_state *state, const mt_rig *rig) {
+    const size_t joint_count = mt_count(rig->joints);
+    *state = (mt_pose_state){.rig = rig};
+    MT_TRY(mt_resize(state->morph_weights, mt_count(rig->morphs)));
+    MT_TRY(mt_resize(state->locals, joint_count));
+    MT_TRY(mt_resize(state->ik_off, joint_count));
+    MT_TRY(mt_resize(state->matrices, joint_count));
+    return mt_resize(state->lineage, joint_count);
+}
+
+void mt_pose_state_clear(mt_pose_state *state) {
+    mt_release(state->morph_weights);
+    mt_release(state->locals);
+    mt_release(state->ik_off);
+    mt_release(state->matrices);
+    mt_release(state->lineage);
+}
+
+static void load_rest(mt_pose_state *state, bool ik_off) {
+    const mt_rig *rig = state->rig;
+    for (size_t i = 0, count = mt_count(rig->joints); i < count; i++) {
+        state->locals[i] = rig->joints[i].rest;
+    }
+    for (size_t i = 0, count = mt_count(rig->morphs); i < count; i++) {
+        state->morph_weights[i] = rig->morphs[i].rest_weight;
+    }
+    memset(state->ik_off, ik_off, mt_count(rig->joints));
+}
+
+static void apply_settings(mt_pose_state *state, const mt_setting *settings) {
+    for (size_t i = 0; i < mt_count(settings); i++) {
+        memcpy(mt_pose_value(state, settings[i].channel, settings[i].target), settings[i].value,
+               mt_channel_floats(settings[i].channel) * sizeof(float));
+    }
+}
+
+static void apply_tracks(mt_pose_state *state, const mt_track *tracks, float time) {
+    for (size_t i = 0, count = mt_count(tracks); i < count; i++) {
+        mt_track_sample(&tracks[i], time,
+                        mt_pose_value(state, tracks[i].channel, tracks[i].target));
+    }
+}
+
+static void apply_ik_switches(mt_pose_state *state, const mt_ik_switch *switches, float time) {
+    for (size_t i = 0; i < mt_count(switches); i++) {
+        const bool is_first = i == 0 || switches[i - 1].joint != switches[i].joint;
+        if (is_first || switches[i].time <= time) {
+            state->ik_off[switches[i].joint] = switches[i].off;
+        }
+    }
+}
+
+void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose) {
+    const mt_pose_span *span = mt_poses_span(poses, pose);
+    load_rest(state, poses->options.no_ik);
+    if (span->kind == MT_SPAN_GIVEN) {
+        apply_settings(state, span->given.settings);
+        mt_mmd_apply_rules(state);
+    } else if (mt_span_is_sampled(span)) {
+        const mt_animation *animation = &state->rig->animations[span->animation];
+        /* Rounded as the keys' times were, so that a frame lands on its key and not just before. */
+        const float time = (float)mt_poses_info(poses, pose).time;
+        apply_tracks(state, animation->tracks, time);
+        if (!poses->options.no_ik) {
+            apply_ik_switches(state, animation->ik_switches, time);
+        }
+        if (animation->kind != MT_ANIMATION_PLAIN) {
+            mt_mmd_apply_rules(state);
+        }
+    }
+}
+
+void mt_pose_retrace(mt_pose_state *state, size_t count) {
+    while (count-- > 0) {
+        const uint32_t joint = state->lineage[count];
+        state->matrices[joint] = mt_model_space(&state->locals[joint],
+                                                state->rig->joints[joint].parent, state->matrices);
+    }
+}
+
+mat4s mt_pose_trace(mt_pose_state *state, uint32_t joint) {
+    size_t count = 0;
+    for (uint32_t at = joint; at != MT_NONE; at = state->rig->joints[at].parent) {
+        state->lineage[count++] = at;
+    }
+    mt_pose_retrace(state, count);
+    return state->matrices[joint];
+}

@@ -1,0 +1,230 @@
+/* Building, copying and reading a rig. */
+#include "rig/rig.h"
+
+#include "base/text.h"
+
+mt_status mt_rig_create(mt_rig **rig) {
+    *rig = calloc(1, sizeof **rig);
+    return mt_allocated(*rig);
+}
+
+void mt_animation_clear(mt_animation *animation) {
+    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
+        mt_release(animation->tracks[i].times);
+        mt_release(animation->tracks[i].values);
+        mt_release(animation->tracks[i].easings);
+    }
+    mt_release(animation->tracks);
+    mt_release(animation->ik_switches);
+    free(animation->name);
+    *animation = (mt_animation){0};
+}
+
+void mt_mmd_rules_clear(mt_mmd_rules *rules) {
+    mt_release(rules->group_members);
+    mt_release(rules->bone_morphs);
+    mt_release(rules->bones);
+    mt_release(rules->links);
+}
+
+void mt_rig_free(mt_rig *rig) {
+    if (!rig) {
+        return;
+    }
+    for (size_t i = 0; i < mt_count(rig->morphs); i++) {
+        free(rig->morphs[i].name);
+    }
+    for (size_t i = 0; i < mt_count(rig->animations); i++) {
+        mt_animation_clear(&rig->animations[i]);
+    }
+    mt_release(rig->joints);
+    mt_names_free(&rig->joint_names);
+    mt_release(rig->order);
+    mt_release(rig->morphs);
+    mt_release(rig->animations);
+    mt_mmd_rules_clear(&rig->mmd);
+    free(rig);
+}
+
+static mt_status copy_track(const mt_track *from, mt_track *to) {
+    to->channel = from->channel;
+    to->target = from->target;
+    to->interpolation = from->interpolation;
+    MT_TRY(mt_append_all(to->times, from->times));
+    MT_TRY(mt_append_all(to->values, from->values));
+    return mt_append_all(to->easings, from->easings);
+}
+
+static mt_status copy_animation(const mt_animation *from, mt_animation *to) {
+    to->duration = from->duration;
+    to->kind = from->kind;
+    MT_TRY(mt_text_copy(from->name, &to->name));
+    for (size_t i = 0; i < mt_count(from->tracks); i++) {
+        MT_TRY(mt_push(to->tracks, (mt_track){0}));
+        MT_TRY(copy_track(&from->tracks[i], &to->tracks[i]));
+    }
+    return mt_append_all(to->ik_switches, from->ik_switches);
+}
+
+static mt_status copy_rules(const mt_mmd_rules *from, mt_mmd_rules *to) {
+    MT_TRY(mt_append_all(to->group_members, from->group_members));
+    MT_TRY(mt_append_all(to->bone_morphs, from->bone_morphs));
+    MT_TRY(mt_append_all(to->bones, from->bones));
+    return mt_append_all(to->links, from->links);
+}
+
+static mt_status copy_contents(const mt_rig *from, mt_rig *to) {
+    to->rest_is_bind = from->rest_is_bind;
+    to->placed = from->placed;
+    to->placement = from->placement;
+    MT_TRY(mt_names_copy(&from->joint_names, &to->joint_names));
+    MT_TRY(mt_append_all(to->joints, from->joints));
+    MT_TRY(mt_append_all(to->order, from->order));
+    for (size_t i = 0; i < mt_count(to->joints); i++) {
+        to->joints[i].name = to->joint_names.list[i];
+    }
+    for (size_t i = 0; i < mt_count(from->morphs); i++) {
+        MT_TRY(mt_push(to->morphs, (mt_morph){.rest_weight = from->morphs[i].rest_weight}));
+        MT_TRY(mt_text_copy(from->morphs[i].name, &to->morphs[i].name));
+    }
+    for (size_t i = 0; i < mt_count(from->animations); i++) {
+        MT_TRY(mt_push(to->animations, (mt_animation){0}));
+        MT_TRY(copy_animation(&from->animations[i], &to->animations[i]));
+    }
+    return copy_rules(&from->mmd, &to->mmd);
+}
+
+mt_status mt_rig_copy(const mt_rig *rig, mt_rig **copy) {
+    *copy = NULL;
+    if (!rig) {
+        return MT_OK;
+    }
+    MT_TRY(mt_rig_create(copy));
+    const mt_status status = copy_contents(rig, *copy);
+    if (status != MT_OK) {
+        mt_rig_free(*copy);
+        *copy = NULL;
+    }
+    return status;
+}
+
+mt_status mt_rig_add_joint(mt_rig *rig, const char *name, size_t number, mt_place where,
+                           const mt_context *context) {
+    if (mt_count(rig->joints) == MT_MAX_JOINTS) {
+        return mt_fail(context, MT_E_TOO_LARGE, where, "a rig can have at most %d joints",
+                       MT_MAX_JOINTS);
+    }
+    uint32_t index;
+    MT_TRY(mt_reserve(rig->joints, mt_count(rig->joints) + 1));
+    MT_TRY(mt_names_add_unique(&rig->joint_names, name, number, &index));
+    mt_joint joint = {rig->joint_names.list[index], MT_NONE, MT_IDENTITY_TRANSFORM, {0}};
+    mt_mat4_store(joint.inverse_bind, glms_mat4_identity());
+    return mt_push(rig->joints, joint);
+}
+
+/* Climbs from each joint to one that is already in `order`, and adds the climb top first.
+ * `climber` is zeroed scratch. Returns a joint on a cycle, or MT_NONE. */
+static uint32_t sort_joints(mt_rig *rig, uint32_t *climber) {
+    size_t sorted = 0;
+    for (uint32_t start = 0; start < mt_count(rig->joints); start++) {
+        size_t length = 0;
+        uint32_t joint = start;
+        for (; joint != MT_NONE && !climber[joint]; joint = rig->joints[joint].parent) {
+            climber[joint] = start + 1;
+            length++;
+        }
+        if (joint != MT_NONE && climber[joint] == start + 1) {
+            return joint;
+        }
+        sorted += length;
+        joint = start;
+        for (size_t i = 1; i <= length; i++, joint = rig->joints[joint].parent) {
+            rig->order[sorted - i] = joint;
+        }
+    }
+    return MT_NONE;
+}
+
+mt_status mt_rig_finish(mt_rig *rig, mt_place where, const mt_context *context) {
+    const size_t count = mt_count(rig->joints);
+    for (size_t i = 0; i < count; i++) {
+        if (rig->joints[i].parent != MT_NONE && rig->joints[i].parent >= count) {
+            return mt_fail(context, MT_E_BAD_RIG, where,
+                           "joints[%zu].parent: there is no joint %u among %zu", i,
+                           rig->joints[i].parent, count);
+        }
+    }
+    uint32_t *climber = NULL;
+    MT_TRY(mt_resize(rig->order, count));
+    MT_TRY(mt_resize_zeroed(climber, count));
+    const uint32_t cyclic = sort_joints(rig, climber);
+    mt_release(climber);
+    if (cyclic != MT_NONE) {
+        return mt_fail(context, MT_E_BAD_RIG, where,
+                       "joints[%u].parent: a cycle makes '%s' its own ancestor", cyclic,
+                       rig->joints[cyclic].name);
+    }
+    return MT_OK;
+}
+
+void mt_rig_rest_matrices(const mt_rig *rig, mat4s *matrices) {
+    for (size_t i = 0; i < mt_count(rig->order); i++) {
+        const mt_joint *joint = &rig->joints[rig->order[i]];
+        matrices[rig->order[i]] = mt_model_space(&joint->rest, joint->parent, matrices);
+    }
+}
+
+size_t mt_rig_joint_count(const mt_rig *rig) {
+    return rig ? mt_count(rig->joints) : 0;
+}
+
+const mt_joint *mt_rig_joint(const mt_rig *rig, size_t joint) {
+    return joint < mt_rig_joint_count(rig) ? &rig->joints[joint] : NULL;
+}
+
+size_t mt_rig_morph_count(const mt_rig *rig) {
+    return rig ? mt_count(rig->morphs) : 0;
+}
+
+const char *mt_rig_morph_name(const mt_rig *rig, size_t morph) {
+    return morph < mt_rig_morph_count(rig) ? rig->morphs[morph].name : NULL;
+}
+
+size_t mt_rig_animation_count(const mt_rig *rig) {
+    return rig ? mt_count(rig->animations) : 0;
+}
+
+const char *mt_rig_animation_name(const mt_rig *rig, size_t animation) {
+    return animation < mt_rig_animation_count(rig) ? rig->animations[animation].name : NULL;
+}
+
+double mt_rig_animation_duration(const mt_rig *rig, size_t animation) {
+    return animation < mt_rig_animation_count(rig) ? rig->animations[animation].duration : 0;
+}
+
+mt_status mt_rig_find_animation(const mt_rig *rig, const char *name, const mt_context *context,
+                                size_t *animation) {
+    const size_t count = mt_rig_animation_count(rig);
+    if (count == 0) {
+        return mt_fail(context, MT_E_UNKNOWN_NAME, MT_NOWHERE,
+                       "there is no animation '%s': the model has none", name);
+    }
+    for (*animation = 0; *animation < count; ++*animation) {
+        if (strcmp(rig->animations[*animation].name, name) == 0) {
+            return MT_OK;
+        }
+    }
+    if (name[0] && !name[strspn(name, "0123456789")]) {
+        *animation = strtoul(name, NULL, 10);
+        return *animation < count
+                   ? MT_OK
+                   : mt_fail(context, MT_E_UNKNOWN_NAME, MT_NOWHERE,
+                             "there is no animation %s: the last is %zu", name, count - 1);
+    }
+    mt_suggestion nearest = {.wanted = name};
+    for (size_t i = 0; i < count; i++) {
+        mt_suggestion_offer(&nearest, rig->animations[i].name);
+    }
+    return mt_fail(context, MT_E_UNKNOWN_NAME, MT_NOWHERE,
+                   "there is no animation '%s'; did you mean '%s'?", name, nearest.best);
+}

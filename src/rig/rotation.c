@@ -1,0 +1,66 @@
+/* Quaternion interpolation and construction. */
+#include "rig/rotation.h"
+
+bool mt_quat_make_unit(float xyzw[4]) {
+    const double x = xyzw[0], y = xyzw[1], z = xyzw[2], w = xyzw[3];
+    const double length = sqrt(x * x + y * y + z * z + w * w);
+    if (!(length > 0 && isfinite(length))) {
+        return false;
+    }
+    for (int i = 0; i < 4; i++) {
+        xyzw[i] = (float)(xyzw[i] / length);
+    }
+    return true;
+}
+
+/* sin(t * angle) / sin(angle), as a series in the angle's cosine: Eberly, "A Fast and Accurate
+ * Algorithm for Computing SLERP", 2011. Each term is under half of the last, and neighbouring keys
+ * need only two or three. */
+static float slerp_share(double t, double cosine) {
+    double term = t;
+    double sum = t;
+    for (int i = 1; term > 1e-9; i++) {
+        term *= (i * i - t * t) * (1 - cosine) / (i * (2 * i + 1));
+        sum += term;
+    }
+    return (float)sum;
+}
+
+versors mt_quat_slerp(versors from, versors to, float t) {
+    const float dot = glms_quat_dot(from, to);
+    const double cosine = fabsf(dot) < 1 ? fabsf(dot) : 1;
+    const float from_share = slerp_share(1.0 - t, cosine);
+    const float to_share = dot < 0 ? -slerp_share(t, cosine) : slerp_share(t, cosine);
+    versors blend;
+    for (int i = 0; i < 4; i++) {
+        blend.raw[i] = from.raw[i] * from_share + to.raw[i] * to_share;
+    }
+    return blend;
+}
+
+static versors from_half_angle(vec3s axis, mt_sin_cos half) {
+    const vec3s part = glms_vec3_scale(axis, (float)half.sin);
+    return glms_quat_init(part.x, part.y, part.z, (float)half.cos);
+}
+
+versors mt_quat_about(vec3s axis, double radians) {
+    return from_half_angle(axis, mt_sin_cos_radians(radians / 2));
+}
+
+versors mt_quat_power(versors rotation, float exponent) {
+    const float sine = glms_quat_imaglen(rotation);
+    if (exponent == 1 || sine == 0) {
+        return rotation;
+    }
+    const vec3s axis = glms_vec3_divs(mt_vec3_load(rotation.raw), rotation.w < 0 ? -sine : sine);
+    return mt_quat_about(axis, 2 * mt_atan2(sine, fabsf(rotation.w)) * exponent);
+}
+
+versors mt_quat_of_euler(const float degrees[3]) {
+    versors rotation = glms_quat_identity();
+    for (int axis = 0; axis < 3; axis++) {
+        const mt_sin_cos half = mt_sin_cos_degrees(degrees[axis] / 2.0);
+        rotation = glms_quat_mul(from_half_angle(mt_axis_vector(axis), half), rotation);
+    }
+    return rotation;
+}
