@@ -1,0 +1,31 @@
+/* Giving a model an animation made of poses. */
+#include "mesh/model.h"
+#include "rig/poses.h"
+
+mt_status mt_model_add_animation(mt_model *model, const char *name, const mt_poses *poses,
+                                 double fps, const mt_context *context) {
+    mt_rig *rig = model->rig;
+    if (!rig) {
+        return mt_fail(context, MT_E_CANNOT_REPRESENT, mt_in_file(model->path),
+                       "the model has no rig to animate");
+    }
+    if (poses->rig != rig) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "the poses are of another rig");
+    }
+    mt_animation animation;
+    mt_status status = mt_poses_bake(poses, name ? name : "", fps, context, &animation);
+    if (status == MT_OK) {
+        status = mt_push(rig->animations, animation);
+    }
+    if (status != MT_OK) {
+        mt_animation_clear(&animation);
+        return status;
+    }
+    for (size_t i = 0; i < mt_count(poses->spans); i++) {
+        mt_animation *source = &rig->animations[poses->spans[i].animation];
+        if (mt_span_is_sampled(&poses->spans[i]) && source->kind == MT_ANIMATION_MOTION) {
+            source->kind = MT_ANIMATION_BAKED_MOTION;
+        }
+    }
+    return MT_OK;
+}
