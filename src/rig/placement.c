@@ -2,7 +2,7 @@
  *
  * With P the placement and K its linear part, a joint's model-space transform G becomes P G K^-1
  * and its inverse bind B becomes K B P^-1. So joints keep their scale, and only lengths change. */
-#include "rig/pose_state.h"
+#include "rig/rig.h"
 
 void mt_rig_place(mt_rig *rig, const double matrix[16]) {
     if (!rig) {

@@ -24,12 +24,6 @@ void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose
 /* Reports a pose whose numbers overflowed. */
 mt_status mt_fail_infinite_pose(const mt_poses *poses, size_t pose, const mt_context *context);
 
-static inline float *mt_transform_part(mt_transform *transform, mt_channel channel) {
-    return channel == MT_CHANNEL_TRANSLATION ? transform->translation
-           : channel == MT_CHANNEL_ROTATION  ? transform->rotation
-                                             : transform->scale;
-}
-
 static inline float *mt_pose_value(const mt_pose_state *state, mt_channel channel, size_t target) {
     return channel == MT_CHANNEL_MORPH ? &state->morph_weights[target]
                                        : mt_transform_part(&state->locals[target], channel);

@@ -32,6 +32,12 @@ static inline size_t mt_channel_floats(mt_channel channel) {
     return channel == MT_CHANNEL_MORPH ? 1 : channel == MT_CHANNEL_ROTATION ? 4 : 3;
 }
 
+static inline float *mt_transform_part(mt_transform *transform, mt_channel channel) {
+    return channel == MT_CHANNEL_TRANSLATION ? transform->translation
+           : channel == MT_CHANNEL_ROTATION  ? transform->rotation
+                                             : transform->scale;
+}
+
 typedef enum mt_interpolation {
     MT_STEP,
     MT_LINEAR,      /* slerp, for rotations */

@@ -1,0 +1,95 @@
+/* Writing a rig file, with one joint or one row of weights to a line. */
+#include "base/number_print.h"
+#include "formats/formats.h"
+#include "formats/rig_json/document.h"
+#include "mesh/model.h"
+
+static void warn_of_losses(const mt_model *model, const mt_context *context) {
+    const mt_rig *rig = model->rig;
+    size_t spherical = 0;
+    for (size_t i = 0; i < mt_count(model->blendings); i++) {
+        spherical += model->blendings[i].blend != MT_BLEND_LINEAR;
+    }
+    const struct {
+        size_t count;
+        const char *what;
+    } losses[] = {{mt_count(rig->morphs), "morphs"},
+                  {spherical, "SDEF or QDEF, so those vertices blend linearly"}};
+    for (size_t i = 0; i < MT_LENGTH(losses); i++) {
+        if (losses[i].count > 0) {
+            mt_warn_times(context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE, losses[i].count,
+                          "a rig file cannot hold %s", losses[i].what);
+        }
+    }
+    mt_rig_warn_of_lost_rules(rig, "a rig file", context);
+}
+
+static mt_status write_joint(mt_sink *sink, const mt_rig *rig, size_t index,
+                             const mt_context *context) {
+    mt_joint joint = mt_rig_placed_joint(rig, index);
+    bool finite = mt_floats_are_finite(joint.inverse_bind, 16);
+    json_t *object = json_object();
+    mt_json_set(&object, "name", mt_json_text(joint.name));
+    mt_json_set(&object, "parent",
+                mt_json_text(joint.parent == MT_NONE ? NULL : rig->joints[joint.parent].name));
+    for (mt_channel part = MT_CHANNEL_TRANSLATION; part <= MT_CHANNEL_SCALE; part++) {
+        const float *value = mt_transform_part(&joint.rest, part);
+        finite = finite && mt_floats_are_finite(value, mt_channel_floats(part));
+        mt_json_set(&object, mt_part_key(part), mt_json_floats(value, mt_channel_floats(part)));
+    }
+    if (!rig->rest_is_bind) {
+        mt_json_set(&object, "inverse_bind", mt_json_floats(joint.inverse_bind, 16));
+    }
+    char *text;
+    MT_TRY(mt_json_print(object, false, &text));
+    mt_sink_write(sink, text, mt_count(text));
+    mt_release(text);
+    return finite ? MT_OK
+                  : mt_fail(context, MT_E_CANNOT_REPRESENT, MT_NOWHERE,
+                            "joint '%s' is too far out for a float", joint.name);
+}
+
+/* Rows are nearly all of the file, so they skip the JSON tree. */
+static void write_row(mt_sink *sink, const mt_influences *influences) {
+    char text[4 * 2 * (MT_NUMBER_TEXT_MAX + 2)];
+    char *end = stpcpy(text, "[");
+    for (size_t i = 0; i < 4 && influences->weights[i] > 0; i++) {
+        end = mt_print_unsigned(stpcpy(end, i == 0 ? "[" : ",["), influences->joints[i]);
+        end = mt_print_float(stpcpy(end, ","), influences->weights[i]);
+        end = stpcpy(end, "]");
+    }
+    end = stpcpy(end, "]");
+    mt_sink_write(sink, text, (size_t)(end - text));
+}
+
+static void begin_line(mt_sink *sink, size_t index) {
+    const char *text = index == 0 ? "\n  " : ",\n  ";
+    mt_sink_write(sink, text, strlen(text));
+}
+
+static mt_status write_document(mt_sink *sink, const mt_model *model, const mt_context *context) {
+    mt_sink_print(sink, "{\"schema\": %d,\n \"joints\": [", MT_RIG_SCHEMA);
+    for (size_t i = 0; i < mt_count(model->rig->joints); i++) {
+        begin_line(sink, i);
+        MT_TRY(write_joint(sink, model->rig, i, context));
+    }
+    mt_sink_print(sink, "],\n \"weights\": [");
+    for (size_t i = 0; i < mt_count(model->positions); i++) {
+        begin_line(sink, i);
+        write_row(sink, model->influences ? &model->influences[i] : &(mt_influences){0});
+    }
+    mt_sink_print(sink, "]}\n");
+    return MT_OK;
+}
+
+mt_status mt_rig_json_write(const mt_model *model, const char *path,
+                            const mt_write_options *options, const mt_context *context) {
+    if (!model->rig) {
+        return mt_fail(context, MT_E_CANNOT_REPRESENT, mt_in_file(model->path),
+                       "the model has no rig to write");
+    }
+    warn_of_losses(model, context);
+    mt_sink *sink;
+    MT_TRY(mt_sink_open(options->transaction, path, context, &sink));
+    return mt_sink_close(sink, write_document(sink, model, context), context);
+}
