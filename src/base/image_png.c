@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <zlib.h>
 
+/* stb leaks the packed rows if its last allocation fails. This lasts for one call, on one thread. */
+static _Thread_local unsigned char *packed_rows;
+
 /* stb's own deflate asserts when memory runs out, and packs less tightly. */
 static unsigned char *deflate_rows(unsigned char *rows, int size, int *packed_size, int level) {
     (void)level;
@@ -14,6 +17,7 @@ static unsigned char *deflate_rows(unsigned char *rows, int size, int *packed_si
         return NULL;
     }
     *packed_size = (int)length;
+    packed_rows = packed;
     return packed;
 }
 
@@ -27,8 +31,12 @@ static unsigned char *deflate_rows(unsigned char *rows, int size, int *packed_si
 
 mt_status mt_image_encode_png(const mt_image *image, uint8_t **png, size_t *size) {
     int length = 0;
+    packed_rows = NULL;
     *png =
         stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &length);
+    if (!*png) {
+        free(packed_rows);
+    }
     *size = (size_t)length;
     return mt_allocated(*png);
 }

@@ -1,0 +1,54 @@
+/* The sRGB curve, and colours that tell things apart. */
+#include "render/color.h"
+
+/* By Newton's method, since libm's pow() differs between platforms. For x in [0.001, 1]. */
+static double fifth_root(double x) {
+    double root = 1;
+    for (int i = 0; i < 16; i++) {
+        root = (4 * root + x / (root * root * root * root)) / 5;
+    }
+    return root;
+}
+
+static double to_linear(double encoded) {
+    if (encoded <= 0.04045) {
+        return encoded / 12.92;
+    }
+    const double base = (encoded + 0.055) / 1.055;
+    return base * base * fifth_root(base * base);
+}
+
+void mt_srgb_init(mt_srgb *srgb) {
+    size_t step = 0;
+    for (int byte = 0; byte < 256; byte++) {
+        srgb->linear[byte] = (float)to_linear(byte / 255.0);
+        const double end = byte < 255 ? to_linear((byte + 0.5) / 255) : 1;
+        while ((double)step <= end * MT_SRGB_STEPS) {
+            srgb->bytes[step++] = (uint8_t)byte;
+        }
+    }
+}
+
+vec3s mt_srgb_decode(const mt_srgb *srgb, vec3s encoded) {
+    vec3s color;
+    for (int i = 0; i < 3; i++) {
+        const float place = mt_saturate(encoded.raw[i]) * 255;
+        const int below = place < 254 ? (int)place : 254;
+        color.raw[i] = glm_lerp(srgb->linear[below], srgb->linear[below + 1], place - (float)below);
+    }
+    return color;
+}
+
+vec3s mt_distinct_color(uint32_t index) {
+    /* Steps of the golden ratio spread hues evenly, however many there are. */
+    const uint32_t golden_turn = 0x9E3779B9, blue = 0x94000000;
+    const float hue = (float)((blue + index * golden_turn) >> 16) / 65536;
+    vec3s color;
+    for (int i = 0; i < 3; i++) {
+        const float apart = fabsf(hue - (float)i / 3);
+        const float share = mt_saturate(2 - 6 * glm_min(apart, 1 - apart));
+        const float brightness = glm_lerp(0.3F, 0.88F, share);
+        color.raw[i] = brightness * brightness;
+    }
+    return color;
+}

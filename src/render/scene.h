@@ -1,0 +1,36 @@
+/* What a mode draws of a model: the same in every pose and from every side. */
+#ifndef MT_RENDER_SCENE_H
+#define MT_RENDER_SCENE_H
+
+#include "render/surface.h"
+
+#include <meshtool/render.h>
+
+/* A triangle, or a line or a point if its last vertices are MT_NONE. */
+typedef struct mt_shape {
+    uint32_t vertices[3];
+    uint32_t surface;
+} mt_shape;
+
+static inline size_t mt_shape_size(const mt_shape *shape) {
+    return shape->vertices[2] != MT_NONE ? 3 : shape->vertices[1] != MT_NONE ? 2 : 1;
+}
+
+/* Zeroed is empty. It points into itself, so it stays put once built. */
+typedef struct mt_scene {
+    mt_render_mode mode;
+    mt_indexed_mesh *mesh;
+    mt_shape *shapes;
+    size_t shape_counts[3]; /* by mt_primitive */
+    mt_surface *surfaces;
+    bool linear_colors; /* the mesh's own; else they are sRGB */
+    mt_mipmap_cache images;
+    mt_srgb srgb;
+} mt_scene;
+
+/* `size` is the picture's, in pixels. The caller frees the scene, after a failure too. */
+mt_status mt_scene_build(const mt_model *model, mt_render_mode mode, uint32_t size,
+                         const mt_context *context, mt_scene *scene);
+void mt_scene_free(mt_scene *scene);
+
+#endif

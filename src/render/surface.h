@@ -1,0 +1,48 @@
+/* What a material looks like, with its images loaded. */
+#ifndef MT_RENDER_SURFACE_H
+#define MT_RENDER_SURFACE_H
+
+#include "base/names.h"
+#include "render/mipmap.h"
+
+#include <meshtool/material.h>
+
+/* The images of one scene, each loaded once. Set the first two fields, and zero the rest. */
+typedef struct mt_mipmap_cache {
+    const mt_srgb *srgb;
+    uint32_t max_side;
+    mt_names sources;
+    mt_mipmap *mipmaps; /* one per source; empty where the image is unusable */
+} mt_mipmap_cache;
+
+void mt_mipmap_cache_free(mt_mipmap_cache *cache);
+
+typedef struct mt_map {
+    mt_mipmap mipmap; /* borrowed from the cache; empty if there is none */
+    vec2s scale, offset;
+    bool clamp;
+} mt_map;
+
+typedef struct mt_surface {
+    vec3s color, emission, specular;
+    float shininess;
+    float opacity;
+    mt_map color_map;
+    mt_map opacity_map;
+    bool two_sided; /* its back is meant to be seen */
+} mt_surface;
+
+static inline mt_surface mt_plain_surface(vec3s color) {
+    return (mt_surface){.color = color, .opacity = 1};
+}
+
+/* Changes `surface` as far as the material says. Without a `cache`, textures are left out. An
+ * unusable image only warns. */
+mt_status mt_surface_apply(mt_surface *surface, const mt_material *material, mt_mipmap_cache *cache,
+                           const mt_context *context);
+
+/* `footprint` is the area in texture coordinates that one pixel covers. */
+vec4s mt_map_sample(const mt_map *map, vec2s uv, float footprint);
+float mt_surface_opacity(const mt_surface *surface, const mt_srgb *srgb, vec2s uv, float footprint);
+
+#endif
