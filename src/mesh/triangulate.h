@@ -15,6 +15,16 @@ mt_status mt_triangulate_face(mt_triangulator *triangulator, const mt_model *mod
                               uint32_t *corners);
 void mt_triangulator_free(mt_triangulator *triangulator);
 
+/* Whether triangles abc and acd face the same way, and neither is a sliver. If so, they are what
+ * mt_triangulate_face makes of the quad. */
+static inline bool mt_quad_splits_from_first(mt_dvec3 a, mt_dvec3 b, mt_dvec3 c, mt_dvec3 d) {
+    const mt_dvec3 diagonal = mt_dvec3_sub(c, a);
+    const mt_dvec3 first = mt_dvec3_cross(mt_dvec3_sub(b, a), diagonal);
+    const mt_dvec3 second = mt_dvec3_cross(diagonal, mt_dvec3_sub(d, a));
+    const mt_dvec3 whole = mt_dvec3_add(first, second);
+    return mt_dvec3_dot(first, second) > 1e-5 * mt_dvec3_dot(whole, whole);
+}
+
 /* Twice the polygon's area along its normal, by Newell's method. */
 mt_dvec3 mt_face_area_vector(const mt_model *model, size_t face);
 
