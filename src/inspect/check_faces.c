@@ -1,0 +1,130 @@
+/* The rules that look at one polygon at a time. */
+#include "inspect/check.h"
+
+#include "mesh/coincident.h"
+#include "mesh/triangulate.h"
+
+#include <float.h>
+
+typedef struct face_scan {
+    mt_checker *checker;
+    uint32_t *sorted; /* the checker's `points`, in ascending order within each face seen so far */
+    mt_index_table distinct_faces;
+    uint32_t face; /* the one being looked at */
+} face_scan;
+
+static double largest_component(mt_dvec3 a) {
+    const double xy = MT_MAX(fabs(a.x), fabs(a.y));
+    return MT_MAX(xy, fabs(a.z));
+}
+
+/* Whether rounding the corners of a flattened polygon could account for all of this area. */
+static bool is_degenerate(const mt_model *model, uint32_t face, mt_dvec3 area) {
+    const uint32_t *corners = model->corner_positions + model->face_starts[face];
+    const mt_dvec3 first = model->positions[corners[0]];
+    double span = 0;
+    for (size_t i = 1; i < mt_face_size(model, face); i++) {
+        const double reach = largest_component(mt_dvec3_sub(model->positions[corners[i]], first));
+        span = MT_MAX(span, reach);
+    }
+    return largest_component(area) <= 4 * DBL_EPSILON * (largest_component(first) + span) * span;
+}
+
+static bool has_bad_normal(const mt_model *model, uint32_t face, mt_dvec3 facing) {
+    const double rounding = 1e-3; /* lets a normal that lies in the face's plane pass */
+    for (size_t corner = model->face_starts[face]; corner < model->face_starts[face + 1];
+         corner++) {
+        const float *value = mt_corner_value(model, MT_CORNER_NORMAL, corner);
+        if (!value) {
+            continue;
+        }
+        const mt_dvec3 normal = mt_dvec3_of_floats(value);
+        const double length = mt_dvec3_length(normal);
+        if (length == 0 || mt_dvec3_dot(normal, facing) < -rounding * length) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static int ascending(const void *left, const void *right) {
+    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    return (a > b) - (a < b);
+}
+
+static bool has_same_points(const void *key, uint32_t other) {
+    const face_scan *scan = key;
+    const mt_model *model = scan->checker->model;
+    const size_t size = mt_face_size(model, scan->face);
+    return size == mt_face_size(model, other) &&
+           memcmp(scan->sorted + model->face_starts[scan->face],
+                  scan->sorted + model->face_starts[other], size * sizeof *scan->sorted) == 0;
+}
+
+static mt_status look_at_face(face_scan *scan) {
+    mt_checker *checker = scan->checker;
+    const mt_model *model = checker->model;
+    const uint32_t face = scan->face;
+    const mt_dvec3 area = mt_face_area_vector(model, face);
+    const bool degenerate = is_degenerate(model, face, area);
+    if (degenerate) {
+        mt_tally_add(&checker->tallies[MT_W_DEGENERATE_FACE], face, MT_NONE);
+    }
+    if (model->attributes[MT_CORNER_NORMAL].indices &&
+        has_bad_normal(model, face, degenerate ? (mt_dvec3){0, 0, 0} : mt_dvec3_unit(area))) {
+        mt_tally_add(&checker->tallies[MT_W_BAD_NORMAL], face, MT_NONE);
+    }
+
+    uint32_t *points = scan->sorted + model->face_starts[face];
+    const size_t size = mt_face_size(model, face);
+    qsort(points, size, sizeof *points, ascending);
+    size_t distinct = 1;
+    for (size_t i = 1; i < size; i++) {
+        distinct += points[i] != points[i - 1];
+    }
+    if (distinct < 3) {
+        return MT_OK;
+    }
+    const uint64_t hash = mt_hash(points, size * sizeof *points);
+    const uint32_t twin = mt_index_table_find(&scan->distinct_faces, hash, has_same_points, scan);
+    if (twin != MT_NONE) {
+        mt_tally_add(&checker->tallies[MT_W_DUPLICATE_FACE], face, twin);
+        return MT_OK;
+    }
+    MT_TRY(mt_index_table_add(&scan->distinct_faces, hash, face));
+    return mt_push(checker->surface, face);
+}
+
+static mt_status find_points(mt_checker *checker) {
+    const mt_model *model = checker->model;
+    MT_TRY(mt_resize(checker->points, mt_count(model->corner_positions)));
+    uint32_t *firsts = NULL;
+    const mt_status status = mt_find_coincident(model, &firsts);
+    for (size_t corner = 0; status == MT_OK && corner < mt_count(checker->points); corner++) {
+        checker->points[corner] = firsts[model->corner_positions[corner]];
+    }
+    mt_release(firsts);
+    return status;
+}
+
+static mt_status scan_polygons(face_scan *scan) {
+    const mt_model *model = scan->checker->model;
+    MT_TRY(find_points(scan->checker));
+    MT_TRY(mt_append_all(scan->sorted, scan->checker->points));
+    MT_TRY(mt_index_table_reserve(&scan->distinct_faces, mt_face_count(model)));
+    for (size_t run = 0; run < mt_count(model->runs); run++) {
+        const uint32_t end = model->runs[run].primitive == MT_TRIANGLES ? mt_run_end(model, run) : 0;
+        for (scan->face = model->runs[run].first_face; scan->face < end; scan->face++) {
+            MT_TRY(look_at_face(scan));
+        }
+    }
+    return MT_OK;
+}
+
+mt_status mt_check_faces(mt_checker *checker) {
+    face_scan scan = {.checker = checker};
+    const mt_status status = scan_polygons(&scan);
+    mt_release(scan.sorted);
+    mt_index_table_free(&scan.distinct_faces);
+    return status;
+}

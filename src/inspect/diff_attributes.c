@@ -1,0 +1,102 @@
+/* Measuring how far apart paired corners are. */
+#include "inspect/diff.h"
+
+#include "base/trig.h"
+
+/* NaN if either is. */
+static double larger(double a, double b) {
+    return a > b || isnan(a) ? a : b;
+}
+
+static double largest_gap(const float *a, const float *b, size_t width) {
+    double gap = 0;
+    for (size_t i = 0; i < width; i++) {
+        gap = larger(gap, fabs((double)a[i] - b[i]));
+    }
+    return gap;
+}
+
+static double degrees_between(const float *first, const float *second) {
+    const mt_dvec3 a = mt_dvec3_of_floats(first), b = mt_dvec3_of_floats(second);
+    const double sine = mt_dvec3_length(mt_dvec3_cross(a, b)), cosine = mt_dvec3_dot(a, b);
+    if (!isfinite(cosine)) {
+        return NAN;
+    }
+    if (sine == 0) {
+        return cosine > 0 || largest_gap(first, second, 3) == 0 ? 0 : 180;
+    }
+    return mt_atan2(sine, cosine) * (180 / MT_PI);
+}
+
+/* The largest change in any one joint's weight, whichever slot holds it. */
+static double weight_gap(const mt_differ *differ, const size_t vertices[2]) {
+    uint32_t joints[8];
+    double weights[8];
+    for (size_t i = 0; i < 8; i++) {
+        const mt_indexed_mesh *mesh = differ->sides[i / 4].mesh;
+        const size_t slot = 4 * vertices[i / 4] + i % 4;
+        const bool is_mapped = i >= 4 && mesh->joints[slot] < mt_count(differ->joint_map);
+        joints[i] = is_mapped ? differ->joint_map[mesh->joints[slot]] : mesh->joints[slot];
+        weights[i] = i < 4 ? mesh->weights[slot] : -mesh->weights[slot];
+    }
+    double gap = 0;
+    for (size_t i = 0; i < 8; i++) {
+        double change = 0;
+        for (size_t j = 0; j < 8; j++) {
+            change += joints[j] == joints[i] ? weights[j] : 0;
+        }
+        gap = larger(gap, fabs(change));
+    }
+    return gap;
+}
+
+static double error_between(const mt_differ *differ, mt_attribute attribute, size_t u, size_t v) {
+    const mt_indexed_mesh *a = differ->sides[0].mesh, *b = differ->sides[1].mesh;
+    switch (attribute) {
+    case MT_POSITION:
+        return mt_dvec3_length(mt_dvec3_sub(differ->sides[0].positions[a->source_indices[u]],
+                                            differ->sides[1].positions[b->source_indices[v]]));
+    case MT_NORMAL:
+        return degrees_between(a->normals + 3 * u, b->normals + 3 * v);
+    case MT_TANGENT:
+        /* The other handedness turns the bitangent right round. */
+        return larger(degrees_between(a->tangents + 4 * u, b->tangents + 4 * v),
+                      (a->tangents[4 * u + 3] < 0) != (b->tangents[4 * v + 3] < 0) ? 180 : 0);
+    case MT_TEXCOORD:
+        return largest_gap(a->texcoords + 2 * u, b->texcoords + 2 * v, 2);
+    case MT_TEXCOORD1:
+        return largest_gap(a->texcoords1 + 2 * u, b->texcoords1 + 2 * v, 2);
+    case MT_COLOR:
+        return largest_gap(a->colors + 4 * u, b->colors + 4 * v, 4);
+    default:
+        return weight_gap(differ, (const size_t[]){u, v});
+    }
+}
+
+bool mt_submeshes_pair(const mt_differ *differ, size_t submesh) {
+    const mt_indexed_mesh *a = differ->sides[0].mesh, *b = differ->sides[1].mesh;
+    return submesh < a->submesh_count && submesh < b->submesh_count &&
+           a->submeshes[submesh].primitive == b->submeshes[submesh].primitive &&
+           a->submeshes[submesh].index_count == b->submeshes[submesh].index_count;
+}
+
+void mt_diff_attribute(const mt_differ *differ, const char *pose, mt_attribute_difference *total) {
+    const mt_indexed_mesh *a = differ->sides[0].mesh, *b = differ->sides[1].mesh;
+    for (size_t submesh = 0; submesh < a->submesh_count; submesh++) {
+        if (!mt_submeshes_pair(differ, submesh)) {
+            continue;
+        }
+        const uint32_t *first = a->indices + a->submeshes[submesh].first_index;
+        const uint32_t *second = b->indices + b->submeshes[submesh].first_index;
+        for (size_t i = 0; i < a->submeshes[submesh].index_count; i++) {
+            double error = error_between(differ, total->attribute, first[i], second[i]);
+            error = isnan(error) ? INFINITY : error;
+            total->rms_error += error * error;
+            if (total->compared++ == 0 || error > total->max_error) {
+                total->max_error = error;
+                total->worst_vertex = first[i];
+                total->worst_pose = pose;
+            }
+        }
+    }
+}

@@ -1,0 +1,178 @@
+/* Comparing materials. Formats say different things about one, so between two formats only what
+ * both say is compared, and the diffuse texture. */
+#include "inspect/diff.h"
+
+#include "base/image.h"
+#include "base/path.h"
+#include "base/stream.h"
+#include "mesh/material.h"
+
+#include <strings.h>
+
+static const char kind[] = "material";
+static const char *const ordinals[2] = {"first", "second"};
+
+static bool same_format(const mt_differ *differ) {
+    const char *a = differ->sides[0].model->path, *b = differ->sides[1].model->path;
+    return strcasecmp(a ? mt_path_extension(a) : "", b ? mt_path_extension(b) : "") == 0;
+}
+
+static bool same_value(const mt_property *a, const mt_property *b) {
+    if (a->text || b->text) {
+        return a->text && b->text && strcmp(a->text, b->text) == 0;
+    }
+    bool same = a->number_count == b->number_count;
+    for (size_t i = 0; same && i < a->number_count; i++) {
+        same = fabs(a->numbers[i] - b->numbers[i]) <= 1e-5 * fmax(1, fabs(a->numbers[i]));
+    }
+    return same;
+}
+
+static bool same_options(const mt_texture *a, const mt_texture *b) {
+    bool same = a->option_count == b->option_count;
+    for (size_t i = 0; same && i < a->option_count; i++) {
+        const mt_property *other = mt_texture_option(b, a->options[i].key);
+        same = other && same_value(mt_texture_option(a, a->options[i].key), other);
+    }
+    return same;
+}
+
+typedef struct image_file {
+    const void *data;
+    size_t size;
+    uint8_t *read;
+    mt_image decoded;
+} image_file;
+
+/* A writer may have had to change an image's format, so other bytes can still be the same image. */
+static mt_status compare_images(const mt_texture *const textures[2], image_file files[2],
+                                const mt_context *context, bool *same) {
+    for (size_t i = 0; i < 2; i++) {
+        files[i] = (image_file){.data = textures[i]->data, .size = textures[i]->size};
+        if (!files[i].data) {
+            const mt_input input = {.path = textures[i]->found_at};
+            MT_TRY(mt_input_read_all(&input, context, &files[i].read));
+            files[i].data = files[i].read;
+            files[i].size = mt_count(files[i].read);
+        }
+    }
+    *same = files[0].size == files[1].size &&
+            memcmp(files[0].data, files[1].data, files[0].size) == 0;
+    if (*same) {
+        return MT_OK;
+    }
+    for (size_t i = 0; i < 2; i++) {
+        const mt_status status =
+            mt_image_decode(files[i].data, files[i].size, &files[i].decoded, NULL);
+        if (status != MT_OK) {
+            return status == MT_OUT_OF_MEMORY ? status : MT_OK;
+        }
+    }
+    const mt_image *a = &files[0].decoded, *b = &files[1].decoded;
+    *same = a->width == b->width && a->height == b->height &&
+            memcmp(a->pixels, b->pixels, 4 * (size_t)a->width * a->height) == 0;
+    return MT_OK;
+}
+
+/* By content, wherever each is kept. A missing file has only its name. */
+static mt_status same_image(const mt_texture *a, const mt_texture *b, const mt_context *context,
+                            bool *same) {
+    if (!(a->data || a->found_at) || !(b->data || b->found_at)) {
+        *same = strcmp(mt_path_base_name(a->path), mt_path_base_name(b->path)) == 0;
+        return MT_OK;
+    }
+    *same = a->found_at && b->found_at && strcmp(a->found_at, b->found_at) == 0;
+    if (*same) {
+        return MT_OK;
+    }
+    image_file files[2] = {{0}};
+    const mt_status status = compare_images((const mt_texture *[]){a, b}, files, context, same);
+    for (size_t i = 0; i < 2; i++) {
+        mt_release(files[i].read);
+        mt_image_free(&files[i].decoded);
+    }
+    return status;
+}
+
+static mt_status add_one_sided(mt_differ *differ, const mt_material *material, size_t side,
+                               const char *key) {
+    return mt_add_mismatch(differ, kind, "only the %s gives material '%s' a %s", ordinals[side],
+                           material->name, key);
+}
+
+static mt_status diff_values(mt_differ *differ, const mt_material *own, const mt_material *other,
+                             size_t side) {
+    for (size_t i = 0; i < own->value_count; i++) {
+        const mt_property *value = &own->values[i], *twin = mt_material_value(other, value->key);
+        if (!twin && same_format(differ)) {
+            MT_TRY(add_one_sided(differ, own, side, value->key));
+        } else if (twin && side == 0 && !same_value(mt_material_value(own, value->key), twin)) {
+            MT_TRY(mt_add_mismatch(differ, kind, "%s differs in material '%s'", value->key,
+                                   own->name));
+        }
+    }
+    return MT_OK;
+}
+
+/* The texture in the same place among those of its key: a reflection cube has six `refl`. */
+static const mt_texture *twin_of(const mt_material *own, size_t index, const mt_material *other) {
+    const char *key = own->textures[index].key;
+    size_t earlier = 0;
+    for (size_t i = 0; i < index; i++) {
+        earlier += strcmp(own->textures[i].key, key) == 0;
+    }
+    for (size_t i = 0; i < other->texture_count; i++) {
+        if (strcmp(other->textures[i].key, key) == 0 && earlier-- == 0) {
+            return &other->textures[i];
+        }
+    }
+    return NULL;
+}
+
+static mt_status diff_textures(mt_differ *differ, const mt_material *own, const mt_material *other,
+                               size_t side) {
+    for (size_t i = 0; i < own->texture_count; i++) {
+        const mt_texture *texture = &own->textures[i], *twin = twin_of(own, i, other);
+        if (!twin && (same_format(differ) || strcmp(texture->key, "map_Kd") == 0)) {
+            MT_TRY(add_one_sided(differ, own, side, texture->key));
+        }
+        if (!twin || side > 0) {
+            continue;
+        }
+        bool same;
+        MT_TRY(same_image(texture, twin, differ->context, &same));
+        if (!same) {
+            MT_TRY(mt_add_mismatch(differ, kind, "%s of material '%s' is another image: '%s', '%s'",
+                                   texture->key, own->name, texture->path, twin->path));
+        } else if (same_format(differ) && !same_options(texture, twin)) {
+            MT_TRY(mt_add_mismatch(differ, kind, "the options of %s differ in material '%s'",
+                                   texture->key, own->name));
+        }
+    }
+    return MT_OK;
+}
+
+mt_status mt_diff_materials(mt_differ *differ, size_t submesh) {
+    const mt_material *pair[2];
+    for (size_t side = 0; side < 2; side++) {
+        const uint32_t index = differ->sides[side].mesh->submeshes[submesh].material;
+        pair[side] = index == MT_NONE ? NULL : &differ->sides[side].model->materials[index];
+    }
+    if (!pair[0] || !pair[1]) {
+        const size_t side = pair[0] ? 0 : 1;
+        return !pair[side] ? MT_OK
+                           : mt_add_mismatch(differ, kind,
+                                             "only the %s gives submesh %zu a material, '%s'",
+                                             ordinals[side], submesh, pair[side]->name);
+    }
+    if (strcmp(pair[0]->name, pair[1]->name) != 0) {
+        return mt_add_mismatch(differ, kind,
+                               "submesh %zu has material '%s' in the first and '%s' in the second",
+                               submesh, pair[0]->name, pair[1]->name);
+    }
+    for (size_t side = 0; side < 2; side++) {
+        MT_TRY(diff_values(differ, pair[side], pair[1 - side], side));
+        MT_TRY(diff_textures(differ, pair[side], pair[1 - side], side));
+    }
+    return MT_OK;
+}
