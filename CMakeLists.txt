@@ -38,6 +38,18 @@ add_library(meshtool_private INTERFACE)
 target_include_directories(meshtool_private INTERFACE src include)
 target_include_directories(meshtool_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
 
+# An OpenCL device compiles its kernel at run time, from text that the library carries.
+file(READ src/skin/gpu/kernel.cl opencl_text)
+foreach(part skin/gpu/kernel.cl skin/gpu/launch.h skin/records.h skin/deform.h)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${part})
+    file(READ src/${part} part_text)
+    string(REPLACE "#include \"${part}\"" "${part_text}" opencl_text "${opencl_text}")
+endforeach()
+string(HEX "${opencl_text}" opencl_text)
+string(REGEX REPLACE "(..)" "0x\\1," opencl_text "${opencl_text}")
+file(CONFIGURE OUTPUT generated/kernel_text.inc CONTENT "${opencl_text}")
+target_include_directories(meshtool_private INTERFACE ${PROJECT_BINARY_DIR}/generated)
+
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM library_sources ${cli_sources} "")

@@ -45,6 +45,7 @@ typedef struct mt_skin_job {
     void *buffers[MT_MAX_BUFFERS];
     mt_bounds *bounds; /* one per pose, or NULL */
     double *errors;    /* the largest quantisation error of each layout attribute, or NULL */
+    size_t first_pose; /* only numbers the poses in messages */
 } mt_skin_job;
 
 /* Morphs, skins and packs. Normals and tangents come out unit length. The bytes are the same for

@@ -1,0 +1,227 @@
+/* Running a skin job on the CPU's threads. Poses are taken in groups of one per SIMD lane, and a
+ * task is one block of vertices in one group. */
+#include "skin/cpu_job.h"
+
+#include "base/pipeline.h"
+#include "skin/joints.h"
+
+enum { CACHE_LINE = 64, RECORD_FLOATS = sizeof(mt_joint_record) / sizeof(float) };
+
+typedef struct worker {
+    mt_output_scratch scratch;
+    float positions[MT_MAX_LANES][3 * MT_BLOCK_SIZE];
+    float normals[MT_MAX_LANES][3 * MT_BLOCK_SIZE];
+    float tangents[MT_MAX_LANES][4 * MT_BLOCK_SIZE];
+    mt_box *boxes; /* one per pose of the job, or NULL */
+    size_t unfit_pose;
+
+    /* The group that it has prepared. */
+    size_t first_pose, pose_count;
+    int features[MT_MAX_LANES];
+    int group_features;
+    mt_joint_record *joints;                  /* [pose][joint] */
+    _Alignas(CACHE_LINE) float lane_joints[]; /* [joint][RECORD_FLOATS][lane] */
+} worker;
+
+typedef struct cpu_job {
+    const mt_skin_job *job;
+    mt_skin_output output;
+    mt_skin_kernel kernel;
+    worker **workers;
+} cpu_job;
+
+static mt_skin_kernel kernel_for(mt_kernel kernel) {
+    switch (kernel) {
+#ifdef MT_HAVE_AVX2
+    case MT_KERNEL_AVX2:
+        return mt_skin_kernel_avx2();
+#endif
+#ifdef MT_HAVE_NEON
+    case MT_KERNEL_NEON:
+        return mt_skin_kernel_neon();
+#endif
+    default:
+        return mt_skin_kernel_scalar();
+    }
+}
+
+/* With half of the lanes or more to spare, poses go faster one at a time. */
+static bool fills_lanes(const cpu_job *run, size_t pose_count) {
+    return run->kernel.pose_per_lane && 2 * pose_count > run->kernel.lanes;
+}
+
+static void interleave_joints(const cpu_job *run, worker *self) {
+    const size_t count = mt_record_count(run->job->skinner), lanes = run->kernel.lanes;
+    for (size_t lane = 0; lane < lanes; lane++) {
+        const float *floats = (float *)(self->joints + MT_MIN(lane, self->pose_count - 1) * count);
+        for (size_t i = 0; i < count * RECORD_FLOATS; i++) {
+            self->lane_joints[i * lanes + lane] = floats[i];
+        }
+    }
+}
+
+static bool prepare_group(const cpu_job *run, worker *self, size_t first_pose) {
+    const size_t size = mt_record_count(run->job->skinner);
+    self->first_pose = SIZE_MAX;
+    self->pose_count = MT_MIN(run->kernel.lanes, run->job->pose_count - first_pose);
+    self->group_features = 0;
+    for (size_t i = 0; i < self->pose_count; i++) {
+        self->features[i] = run->output.features;
+        if (!mt_prepare_joints(run->job, first_pose + i, self->joints + i * size,
+                               &self->features[i])) {
+            self->unfit_pose = MT_MIN(self->unfit_pose, first_pose + i);
+            return false;
+        }
+        self->group_features |= self->features[i];
+    }
+    if (fills_lanes(run, self->pose_count)) {
+        interleave_joints(run, self);
+    }
+    self->first_pose = first_pose;
+    return true;
+}
+
+/* The job's buffer if it is written in place, else the worker's scratch array. */
+static mt_destination destination(mt_destination in_place, size_t pose, size_t block,
+                                  float *scratch, size_t width) {
+    if (!in_place.first) {
+        const size_t stride = width * sizeof *scratch;
+        return (mt_destination){(uint8_t *)scratch, stride, stride * MT_BLOCK_SIZE};
+    }
+    in_place.first += pose * in_place.pose_stride + block * MT_BLOCK_SIZE * in_place.stride;
+    return in_place;
+}
+
+/* Describes a block in pose `i` of the worker's group. */
+static mt_kernel_block describe(const cpu_job *run, worker *self, size_t block, size_t i,
+                                const mt_indexed_mesh *slice) {
+    const mt_skinner *skinner = run->job->skinner;
+    const size_t first = block * MT_BLOCK_SIZE, pose = self->first_pose + i;
+    return (mt_kernel_block){
+        .count = slice->vertex_count,
+        .bindings = skinner->bindings + first,
+        .blendings = skinner->blendings ? skinner->blendings + first : NULL,
+        .blends = skinner->blocks[block].blends,
+        .positions = slice->positions,
+        .normals = slice->normals,
+        .tangents = slice->tangents,
+        .features = self->features[i],
+        .pose_count = 1,
+        .joints = self->joints + i * mt_record_count(skinner),
+        .position = destination(run->output.position, pose, block, self->positions[i], 3),
+        .normal = destination(run->output.normal, pose, block, self->normals[i], 3),
+        .tangent = destination(run->output.tangent, pose, block, self->tangents[i], 4),
+        .keep_positions = run->output.attributes & MT_BIT(MT_POSITION),
+        .boxes = self->boxes ? self->boxes + pose : NULL};
+}
+
+static bool group_is_morphed(const cpu_job *run, const worker *self, size_t block) {
+    for (size_t i = 0; i < self->pose_count; i++) {
+        const float *weights = mt_job_morph_weights(run->job, self->first_pose + i);
+        if (mt_block_is_morphed(run->job->skinner, block, weights)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Poses can share a pass over a block only if no morph makes its vertices differ among them. */
+static void skin_block(const cpu_job *run, worker *self, size_t block) {
+    const mt_skinner *skinner = run->job->skinner;
+    const mt_indexed_mesh unposed = mt_vertex_slice(skinner->mesh, block * MT_BLOCK_SIZE,
+                                                    mt_block_vertex_count(skinner, block));
+    if (fills_lanes(run, self->pose_count) && !group_is_morphed(run, self, block)) {
+        mt_kernel_block all = describe(run, self, block, 0, &unposed);
+        all.features = self->group_features;
+        all.pose_count = self->pose_count;
+        all.joints = self->lane_joints;
+        run->kernel.pose_per_lane(&all);
+        return;
+    }
+    const uint32_t skinned = (run->output.attributes | MT_BIT(MT_POSITION)) & ~MT_BIT(MT_TEXCOORD);
+    for (size_t i = 0; i < self->pose_count; i++) {
+        mt_indexed_mesh slice = unposed;
+        mt_morph_block(skinner, block, mt_job_morph_weights(run->job, self->first_pose + i),
+                       skinned, &self->scratch.morphed, &slice);
+        const mt_kernel_block one = describe(run, self, block, i, &slice);
+        run->kernel.one_pose(&one);
+    }
+}
+
+static void run_tasks(void *user, size_t begin, size_t end, unsigned worker_index) {
+    const cpu_job *run = user;
+    worker *self = run->workers[worker_index];
+    const size_t block_count = mt_count(run->job->skinner->blocks);
+    for (size_t task = begin; task < end; task++) {
+        const size_t first_pose = task / block_count * run->kernel.lanes,
+                     block = task % block_count;
+        if (first_pose != self->first_pose && !prepare_group(run, self, first_pose)) {
+            return;
+        }
+        skin_block(run, self, block);
+        const mt_skinned_block skinned = {block,
+                                          first_pose,
+                                          self->pose_count,
+                                          self->positions[0],
+                                          self->normals[0],
+                                          self->tangents[0],
+                                          MT_BLOCK_SIZE};
+        mt_skin_output_complete(&run->output, &skinned, &self->scratch);
+    }
+}
+
+/* A worker is one allocation, most of which a small job never touches. */
+static worker *create_worker(const cpu_job *run) {
+    const mt_skin_job *job = run->job;
+    const size_t size = mt_record_count(job->skinner) * RECORD_FLOATS;
+    const size_t lane_floats = fills_lanes(run, job->pose_count) ? size * run->kernel.lanes : 0;
+    const size_t floats = lane_floats + size * MT_MIN(run->kernel.lanes, job->pose_count);
+    const size_t box_count = job->bounds ? job->pose_count : 0;
+    const size_t bytes = sizeof(worker) + floats * sizeof(float) + box_count * sizeof(mt_box);
+    worker *self = aligned_alloc(CACHE_LINE, (bytes / CACHE_LINE + 1) * CACHE_LINE);
+    if (!self) {
+        return NULL;
+    }
+    self->scratch.report = (mt_pack_report){0};
+    self->first_pose = self->unfit_pose = SIZE_MAX;
+    self->joints = (mt_joint_record *)(self->lane_joints + lane_floats);
+    self->boxes = job->bounds ? (mt_box *)(self->lane_joints + floats) : NULL;
+    for (size_t pose = 0; pose < box_count; pose++) {
+        self->boxes[pose] = MT_EMPTY_BOX;
+    }
+    return self;
+}
+
+static void collect(const worker *self, size_t pose_count, mt_skin_findings *findings) {
+    mt_pack_report_merge(&findings->report, &self->scratch.report);
+    findings->unfit_pose = MT_MIN(findings->unfit_pose, self->unfit_pose);
+    for (size_t pose = 0; self->boxes && pose < pose_count; pose++) {
+        findings->boxes[pose] = mt_box_union(findings->boxes[pose], self->boxes[pose]);
+    }
+}
+
+mt_status mt_cpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
+                      const mt_context *context) {
+    cpu_job run = {.job = job, .output = mt_skin_output_plan(job, true, context)};
+    run.kernel = kernel_for(run.output.kernel);
+    const size_t groups = (job->pose_count + run.kernel.lanes - 1) / run.kernel.lanes;
+    const size_t tasks = groups * mt_count(job->skinner->blocks);
+
+    /* Long runs of tasks save preparing a group on every thread; 16 a thread still even out. */
+    const size_t claim = MT_MAX(tasks / (16 * (size_t)mt_pool_size(mt_pool_of(context))), 16);
+    mt_pool *pool = tasks > claim ? mt_pool_of(context) : NULL;
+    mt_status status = mt_resize_zeroed(run.workers, mt_pool_size(pool));
+    for (size_t i = 0; status == MT_OK && i < mt_count(run.workers); i++) {
+        run.workers[i] = create_worker(&run);
+        status = mt_allocated(run.workers[i]);
+    }
+    if (status == MT_OK) {
+        mt_parallel_for(pool, tasks, claim, run_tasks, &run);
+    }
+    for (size_t i = 0; i < mt_count(run.workers) && run.workers[i]; i++) {
+        collect(run.workers[i], job->pose_count, findings);
+        free(run.workers[i]);
+    }
+    mt_release(run.workers);
+    return status;
+}

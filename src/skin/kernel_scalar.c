@@ -1,0 +1,51 @@
+/* The reference kernel: one vertex of one pose at a time, in plain floats. */
+#include "skin/kernel.h"
+
+#include <float.h>
+#include <math.h>
+
+#define MT_KERNEL_INLINE MT_ALWAYS_INLINE
+
+typedef float real;
+typedef int mask;
+
+MT_KERNEL_INLINE real splat(float value) {
+    return value;
+}
+
+MT_KERNEL_INLINE real root(real square) {
+    return sqrtf(square);
+}
+
+MT_KERNEL_INLINE real choose(mask condition, real yes, real no) {
+    return condition ? yes : no;
+}
+
+#include "skin/deform.h"
+
+#include "skin/broadcast.h"
+
+static void store(mt_destination to, size_t index, const void *value, size_t size) {
+    memcpy(to.first + index * to.stride, value, size);
+}
+
+static void skin_one_pose(const mt_kernel_block *block) {
+    for (size_t i = 0; i < block->count; i++) {
+        const vertex v = deform_one(block, i, block->features, false);
+        store(block->position, i, &v.position, sizeof v.position);
+        if (block->features & MT_WITH_NORMALS) {
+            store(block->normal, i, &v.normal, sizeof v.normal);
+        }
+        if (block->features & MT_WITH_TANGENTS) {
+            const vector4 tangent = {v.tangent.x, v.tangent.y, v.tangent.z, v.handedness};
+            store(block->tangent, i, &tangent, sizeof tangent);
+        }
+    }
+    if (block->boxes) {
+        mt_box_grow(block->boxes, block->position.first, block->position.stride, block->count);
+    }
+}
+
+mt_skin_kernel mt_skin_kernel_scalar(void) {
+    return (mt_skin_kernel){.lanes = 1, .one_pose = skin_one_pose};
+}

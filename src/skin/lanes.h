@@ -1,0 +1,43 @@
+/* Moving values between memory and SIMD lanes. Beyond what deform.h needs, an instruction set's
+ * file brings:
+ *   LANES, quad                       the floats in a real, and a vector of four
+ *   lanes_of_quads, quads_of_lanes    transposes between a vector4 and LANES quads
+ *   lesser, greater                   the minimum and maximum of each lane
+ *   MT_KERNEL_TARGET                  the attribute of a function that is not inlined */
+#ifndef MT_SKIN_LANES_H
+#define MT_SKIN_LANES_H
+
+#include "skin/kernel.h"
+
+#define EACH_LANE(lane) _Pragma("GCC unroll 8") for (size_t lane = 0; (lane) < LANES; (lane)++)
+
+MT_KERNEL_INLINE quad load_quad(const float *xyzw) {
+    quad value;
+    memcpy(&value, xyzw, sizeof value);
+    return value;
+}
+
+MT_KERNEL_INLINE quad load_xyz(const float *xyz) {
+    return (quad){xyz[0], xyz[1], xyz[2], 0.0f};
+}
+
+/* Writing all four floats takes one store where three take two, so do so wherever there is room. */
+MT_KERNEL_INLINE void store_quad(uint8_t *to, quad value, bool room_for_w) {
+    if (room_for_w) {
+        memcpy(to, &value, sizeof value);
+    } else {
+        const float xy[2] = {value[0], value[1]}, z = value[2];
+        memcpy(to, xy, sizeof xy);
+        memcpy(to + sizeof xy, &z, sizeof z);
+    }
+}
+
+MT_KERNEL_INLINE vector3 xyz_of(vector4 a) {
+    return (vector3){a.x, a.y, a.z};
+}
+
+MT_KERNEL_INLINE vector4 with_w(vector3 a, real w) {
+    return (vector4){a.x, a.y, a.z, w};
+}
+
+#endif

@@ -1,0 +1,131 @@
+/* Putting a rigged model in its rest pose for good. */
+#include "mesh/model.h"
+#include "rig/rig.h"
+
+#include <meshtool/edit.h>
+#include <meshtool/skin.h>
+
+/* What multiplying a chain of joints by its own inverse leaves, as a share of the numbers in it. */
+#define AXIS_ROUNDING 1e-5
+#define TRANSLATION_ROUNDING 2e-6
+
+/* The parts of a model that a pose replaces. */
+typedef struct posed_parts {
+    mt_dvec3 *positions;
+    mt_corner_attribute attributes[MT_CORNER_KIND_COUNT];
+    float *texcoord_depths;
+} posed_parts;
+
+typedef struct baking {
+    mt_poses *poses;
+    float *palette, *morph_weights;
+    posed_parts parts;
+} baking;
+
+/* The largest coordinate among the model's bounds and joints. */
+static double largest_coordinate(const mt_model *model) {
+    const mt_bounds bounds = mt_model_bounds(model);
+    double largest = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        largest = fmax(largest, fmax(fabs(bounds.min[axis]), fabs(bounds.max[axis])));
+        for (size_t joint = 0; joint < mt_rig_joint_count(model->rig); joint++) {
+            largest = fmax(largest, fabsf(model->rig->joints[joint].inverse_bind[12 + axis]));
+        }
+    }
+    return largest;
+}
+
+static bool is_identity(const float *matrix, double translation_tolerance) {
+    for (int column = 0; column < 4; column++) {
+        const double tolerance = column == 3 ? translation_tolerance : AXIS_ROUNDING;
+        for (int row = 0; row < 3; row++) {
+            if (!(fabs((double)matrix[4 * column + row] - (row == column)) <= tolerance)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+static bool moves_anything(const mt_model *model, const baking *state) {
+    for (size_t morph = 0; morph < mt_count(model->morph_targets); morph++) {
+        if (state->morph_weights[morph] != 0 &&
+            mt_count(model->morph_targets[morph].elements) > 0) {
+            return true;
+        }
+    }
+    const double tolerance = TRANSLATION_ROUNDING * largest_coordinate(model);
+    for (size_t position = 0; position < mt_count(model->influences); position++) {
+        const mt_influences *by = &model->influences[position];
+        for (int i = 0; i < 4; i++) {
+            if (by->weights[i] != 0 &&
+                !is_identity(state->palette + 16 * by->joints[i], tolerance)) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+static mt_status copy_parts(void *user, size_t pose, const mt_model *posed,
+                            const mt_context *context) {
+    (void)pose, (void)context;
+    posed_parts *parts = user;
+    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+        MT_TRY(mt_append_all(parts->attributes[kind].values, posed->attributes[kind].values));
+        MT_TRY(mt_append_all(parts->attributes[kind].indices, posed->attributes[kind].indices));
+    }
+    MT_TRY(mt_append_all(parts->texcoord_depths, posed->texcoord_depths));
+    return mt_append_all(parts->positions, posed->positions);
+}
+
+static void swap_parts(mt_model *model, posed_parts *parts) {
+    const posed_parts incoming = *parts;
+    parts->positions = model->positions;
+    parts->texcoord_depths = model->texcoord_depths;
+    memcpy(parts->attributes, model->attributes, sizeof parts->attributes);
+    model->positions = incoming.positions;
+    model->texcoord_depths = incoming.texcoord_depths;
+    memcpy(model->attributes, incoming.attributes, sizeof model->attributes);
+}
+
+/* Faces keep their order of corners: a reader has already reversed those under a mirrored node. */
+static mt_status move_to_rest(mt_model *model, baking *state, const mt_context *context) {
+    MT_TRY(mt_poses_create(model->rig, NULL, &state->poses));
+    MT_TRY(mt_poses_add_rest(state->poses));
+    MT_TRY(mt_resize(state->palette, 16 * mt_rig_joint_count(model->rig)));
+    MT_TRY(mt_resize(state->morph_weights, mt_rig_morph_count(model->rig)));
+    MT_TRY(mt_poses_evaluate(state->poses, 0, 1, state->palette, state->morph_weights, context));
+    if (!moves_anything(model, state)) {
+        return MT_OK; /* a trip through floats would only cost precision */
+    }
+    MT_TRY(mt_model_for_each_pose(model, state->poses, NULL, copy_parts, &state->parts, context));
+    swap_parts(model, &state->parts);
+    model->float_positions = true;
+    return MT_OK;
+}
+
+mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context) {
+    if (!model->rig) {
+        return MT_OK;
+    }
+    baking state = {0};
+    const mt_status status = move_to_rest(model, &state, context);
+    mt_poses_free(state.poses);
+    mt_release(state.palette);
+    mt_release(state.morph_weights);
+    mt_release(state.parts.positions);
+    mt_release(state.parts.texcoord_depths);
+    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+        mt_corner_attribute_free(&state.parts.attributes[kind]);
+    }
+
+    mt_rig_free(model->rig);
+    model->rig = NULL;
+    mt_morph_targets_free(model->morph_targets);
+    model->morph_targets = NULL;
+    mt_release(model->influences);
+    mt_release(model->blendings);
+    mt_release(model->source_weights);
+    return status;
+}
