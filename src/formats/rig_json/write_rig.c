@@ -14,6 +14,7 @@ static void warn_of_losses(const mt_model *model, const mt_context *context) {
         size_t count;
         const char *what;
     } losses[] = {{mt_count(rig->morphs), "morphs"},
+                  {mt_count(rig->animations), "animations"},
                   {spherical, "SDEF or QDEF, so those vertices blend linearly"}};
     for (size_t i = 0; i < MT_LENGTH(losses); i++) {
         if (losses[i].count > 0) {
