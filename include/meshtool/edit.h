@@ -52,7 +52,7 @@ typedef struct mt_placement {
 MT_API mt_status mt_model_place(mt_model *model, const mt_placement *placement,
                                 const mt_context *context);
 
-/* Reverses each polygon's corners. Normals stay as they are. */
+/* Reverses each polygon's corners, keeping its first one first. Normals stay as they are. */
 MT_API void mt_model_flip_winding(mt_model *model);
 
 /* Turns polygons into triangles, or into their unique edges or points. */
@@ -66,7 +66,8 @@ typedef enum mt_normals { MT_NORMALS_SMOOTH, MT_NORMALS_FLAT, MT_NORMALS_NONE } 
 MT_API mt_status mt_model_set_normals(mt_model *model, mt_normals normals, double crease,
                                       const mt_context *context);
 
-/* Merges positions within `epsilon` of each other, and other attributes of equal value. */
+/* Merges positions within `epsilon` of each other, and other attributes of equal value. Positions
+ * whose colours, weights or morphs differ stay apart. Every face stays, even one that collapses. */
 MT_API mt_status mt_model_weld(mt_model *model, double epsilon, const mt_context *context);
 
 /* Catmull-Clark. A result past the size limit is refused before any work. */

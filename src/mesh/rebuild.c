@@ -65,7 +65,7 @@ void mt_face_list_free(mt_face_list *faces) {
     mt_release(faces->origins);
 }
 
-static size_t run_of_face(const mt_model *model, uint32_t face) {
+size_t mt_run_of_face(const mt_model *model, size_t face) {
     size_t low = 0;
     size_t high = mt_count(model->runs);
     while (high - low > 1) {
@@ -87,7 +87,7 @@ static mt_status inherit_runs(const mt_model *model, const uint32_t *origins, mt
         if (origins[face] >= begin && origins[face] < end) {
             continue;
         }
-        const size_t source = run_of_face(model, origins[face]);
+        const size_t source = mt_run_of_face(model, origins[face]);
         mt_run run = model->runs[source];
         begin = run.first_face;
         end = mt_run_end(model, source);
@@ -235,7 +235,10 @@ static mt_status list_occurrences(occurrences *blocks, uint32_t **kept) {
     return MT_OK;
 }
 
-mt_status mt_compact_indices(uint32_t *indices, size_t count, size_t range, uint32_t **kept) {
+/* Renumbers the array `indices`, each below `range` or MT_NONE, to count only the values that occur,
+ * and sets the array `*kept` to those values in ascending order. */
+static mt_status compact_indices(uint32_t *indices, size_t range, uint32_t **kept) {
+    const size_t count = mt_count(indices);
     occurrences *blocks = NULL;
     MT_TRY(mt_resize_zeroed(blocks, range / 32 + 1));
     for (size_t i = 0; i < count; i++) {
@@ -271,23 +274,32 @@ static mt_status take_values(const mt_model *from, mt_corner_kind kind, picks pi
     return MT_OK;
 }
 
-/* `to` has its faces, whose corners index into `from`. */
-static mt_status take_used(const mt_model *from, mt_model *to) {
+/* In these two, `to` has its faces, whose corners index into `from`. */
+static mt_status take_used_values(const mt_model *from, mt_model *to) {
     uint32_t *kept = NULL;
-    mt_status status = mt_compact_indices(to->corner_positions, mt_count(to->corner_positions),
-                                          mt_count(from->positions), &kept);
-    if (status == MT_OK) {
-        status = take_positions(from, (picks){kept, mt_count(kept), NULL}, to);
-    }
+    mt_status status = MT_OK;
     for (mt_corner_kind kind = 0; status == MT_OK && kind < MT_CORNER_KIND_COUNT; kind++) {
-        uint32_t *indices = to->attributes[kind].indices;
-        status = mt_compact_indices(indices, mt_count(indices), mt_value_count(from, kind), &kept);
+        status = compact_indices(to->attributes[kind].indices, mt_value_count(from, kind), &kept);
         if (status == MT_OK) {
             status = take_values(from, kind, (picks){kept, mt_count(kept), NULL}, to);
         }
     }
     mt_release(kept);
     return status;
+}
+
+static mt_status take_used(const mt_model *from, mt_model *to) {
+    uint32_t *kept = NULL;
+    mt_status status = compact_indices(to->corner_positions, mt_count(from->positions), &kept);
+    if (status == MT_OK) {
+        status = take_positions(from, (picks){kept, mt_count(kept), NULL}, to);
+    }
+    mt_release(kept);
+    return status == MT_OK ? take_used_values(from, to) : status;
+}
+
+mt_status mt_model_drop_unused_values(mt_model *model) {
+    return take_used_values(model, model);
 }
 
 mt_status mt_model_drop_unused(mt_model *model) {

@@ -26,13 +26,13 @@ mt_status mt_model_replace_positions(mt_model *model, const uint32_t *kept, size
 
 /* Drops the positions and attribute values that no corner uses, keeping the order of the rest. */
 mt_status mt_model_drop_unused(mt_model *model);
+mt_status mt_model_drop_unused_values(mt_model *model); /* but no positions */
 
 /* Gives the empty model `part` these faces of `model`, with the positions and values that they use.
  * Its runs still hold `model`'s materials, objects and groups. */
 mt_status mt_model_copy_faces(const mt_model *model, const mt_face_list *faces, mt_model *part);
 
-/* Renumbers `indices`, each below `range` or MT_NONE, to count only the values that occur, and sets
- * the array `*kept` to those values in ascending order. */
-mt_status mt_compact_indices(uint32_t *indices, size_t count, size_t range, uint32_t **kept);
+/* The run that holds `face`, by binary search. */
+size_t mt_run_of_face(const mt_model *model, size_t face);
 
 #endif

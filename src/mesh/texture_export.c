@@ -11,9 +11,6 @@
 #include <sys/stat.h>
 #include <zlib.h>
 
-/* Leaves room for a checksum and an extension in the 255 bytes that a file's name may have. */
-enum { MAX_STEM_LENGTH = 200 };
-
 typedef struct image_file {
     const void *data;
     size_t size;
@@ -75,9 +72,6 @@ static mt_status write_image(const mt_texture_export *exporter, const char *safe
         extension = mt_path_extension(safe_name);
         stem -= strlen(extension) + 1;
     }
-    while (stem > MAX_STEM_LENGTH || (stem > 0 && (safe_name[stem] & 0xC0) == 0x80)) {
-        stem--;
-    }
     bool claimed = false;
     *name = mt_text_format("%.*s.%s", (int)stem, safe_name, extension);
     MT_TRY(claim_name(exporter, *name, image, &claimed));
@@ -90,7 +84,7 @@ static mt_status write_image(const mt_texture_export *exporter, const char *safe
         MT_TRY(claim_name(exporter, *name, image, &claimed));
     }
     mt_warn(exporter->context, MT_W_RENAMED, mt_in_file(exporter->output_path),
-            "the image \"%s\" is written as \"%s\", because another file has its name", safe_name,
+            "the image '%s' is written as '%s', because another file has its name", safe_name,
             *name);
     return MT_OK;
 }
@@ -101,7 +95,7 @@ static mt_status export_bytes(const mt_texture_export *exporter, const char *nam
     const char *extension = mt_image_extension(image.data, image.size);
     if (!extension) {
         mt_warn(exporter->context, MT_W_BAD_TEXTURE, mt_in_file(exporter->output_path),
-                "the texture \"%s\" is not an image of a known format, and is not copied", name);
+                "the texture '%s' is not an image of a known format, and is not copied", name);
         return MT_OK;
     }
     const char *base_name = mt_path_base_name(name);
@@ -135,7 +129,7 @@ static mt_status choose_path(const mt_texture_export *exporter, const mt_texture
     if (texture->data || exporter->mode == MT_TEXTURES_COPY) {
         if (direct) {
             mt_warn(exporter->context, MT_W_LOST_IN_OUTPUT, mt_in_file(exporter->output_path),
-                    "the image \"%s\" is not written, because the output is not in a folder",
+                    "the image '%s' is not written, because the output is not in a folder",
                     texture->path);
         } else {
             MT_TRY(export_image(exporter, texture, path));

@@ -1,0 +1,99 @@
+/* Telling the user what an output format leaves out. */
+#include "mesh/losses.h"
+
+/* In the order of mt_feature's bits. */
+static const char feature_names[][32] = {"lines",
+                                         "points",
+                                         "vertex normals",
+                                         "tangents",
+                                         "texcoords",
+                                         "third texcoord numbers",
+                                         "second set of texcoords",
+                                         "vertex colours",
+                                         "vertex alpha",
+                                         "materials",
+                                         "objects",
+                                         "groups",
+                                         "smoothing groups",
+                                         "weights",
+                                         "rig"};
+
+static unsigned when(bool condition, mt_feature feature) {
+    return condition ? feature : 0;
+}
+
+static unsigned features_of_run(const mt_run *run) {
+    return when(run->primitive == MT_LINES, MT_HAS_LINES) |
+           when(run->primitive == MT_POINTS, MT_HAS_POINTS) |
+           when(run->material != MT_NONE, MT_HAS_MATERIALS) |
+           when(run->object != MT_NONE, MT_HAS_OBJECTS) |
+           when(run->group_count > 0, MT_HAS_GROUPS) |
+           when(run->smoothing != MT_SMOOTHING_UNSET && run->smoothing != 0, MT_HAS_SMOOTHING);
+}
+
+static bool any_differs(const float *values, size_t first, size_t stride, float usual) {
+    for (size_t i = first; i < mt_count(values); i += stride) {
+        if (values[i] != usual) {
+            return true;
+        }
+    }
+    return false;
+}
+
+unsigned mt_model_features(const mt_model *model) {
+    const mt_corner_attribute *attributes = model->attributes;
+    unsigned features = when(attributes[MT_CORNER_NORMAL].indices, MT_HAS_NORMALS) |
+                        when(attributes[MT_CORNER_TANGENT].indices, MT_HAS_TANGENTS) |
+                        when(attributes[MT_CORNER_TEXCOORD].indices, MT_HAS_TEXCOORDS) |
+                        when(attributes[MT_CORNER_TEXCOORD1].indices, MT_HAS_TEXCOORDS1) |
+                        when(any_differs(model->texcoord_depths, 0, 1, 0), MT_HAS_TEXCOORD_DEPTHS) |
+                        when(model->colors, MT_HAS_COLORS) |
+                        when(any_differs(model->colors, 3, 4, 1), MT_HAS_ALPHA) |
+                        when(mt_count(model->source_weights) > 0, MT_HAS_SOURCE_WEIGHTS) |
+                        when(model->rig, MT_HAS_RIG);
+    for (size_t i = 0; i < mt_count(model->runs); i++) {
+        features |= features_of_run(&model->runs[i]);
+    }
+    return features;
+}
+
+void mt_warn_of_losses(unsigned lost, const char *format_name, const char *path,
+                       const mt_write_options *options, const mt_context *context) {
+    if (options->rig_goes_along) {
+        lost &= ~(unsigned)(MT_HAS_RIG | MT_HAS_SOURCE_WEIGHTS);
+    }
+    if (lost == 0) {
+        return;
+    }
+    char list[sizeof feature_names + MT_LENGTH(feature_names) * sizeof " and "];
+    char *end = list;
+    for (unsigned left = lost; left != 0; left &= left - 1) {
+        const bool last = (left & (left - 1)) == 0;
+        end = stpcpy(end, left == lost ? "" : last ? " and " : ", ");
+        end = stpcpy(end, feature_names[__builtin_ctz(left)]);
+    }
+    mt_warn(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path), "%s output leaves out the model's %s",
+            format_name, list);
+}
+
+double mt_narrowing_share(const mt_model *model) {
+    if (model->float_positions) {
+        return 0;
+    }
+    double error = 0;
+    for (size_t corner = 0; corner < mt_count(model->corner_positions); corner++) {
+        const mt_dvec3 position = model->positions[model->corner_positions[corner]];
+        for (int axis = 0; axis < 3; axis++) {
+            const double value = mt_dvec3_axis(position, axis);
+            error = MT_MAX(error, fabs((float)value - value));
+        }
+    }
+    if (error == 0 || isinf(error)) {
+        return error;
+    }
+    const mt_bounds bounds = mt_model_bounds(model);
+    const double diagonal =
+        mt_dvec3_length((mt_dvec3){bounds.max[0] - bounds.min[0], bounds.max[1] - bounds.min[1],
+                                   bounds.max[2] - bounds.min[2]});
+    return error < diagonal ? error / diagonal : 1;
+}

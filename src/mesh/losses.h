@@ -1,0 +1,37 @@
+/* Telling the user what an output format leaves out. */
+#ifndef MT_MESH_LOSSES_H
+#define MT_MESH_LOSSES_H
+
+#include "mesh/model.h"
+
+/* What a model may have besides its positions and polygons. */
+typedef enum mt_feature {
+    MT_HAS_LINES = 1 << 0,
+    MT_HAS_POINTS = 1 << 1,
+    MT_HAS_NORMALS = 1 << 2,
+    MT_HAS_TANGENTS = 1 << 3,
+    MT_HAS_TEXCOORDS = 1 << 4,
+    MT_HAS_TEXCOORD_DEPTHS = 1 << 5,
+    MT_HAS_TEXCOORDS1 = 1 << 6,
+    MT_HAS_COLORS = 1 << 7,
+    MT_HAS_ALPHA = 1 << 8,
+    MT_HAS_MATERIALS = 1 << 9,
+    MT_HAS_OBJECTS = 1 << 10,
+    MT_HAS_GROUPS = 1 << 11,
+    MT_HAS_SMOOTHING = 1 << 12,
+    MT_HAS_SOURCE_WEIGHTS = 1 << 13,
+    MT_HAS_RIG = 1 << 14
+} mt_feature;
+
+/* The set of those that it has. */
+unsigned mt_model_features(const mt_model *model);
+
+/* Warns once, naming each of the set `lost`, that the file at `path` will lack them. */
+void mt_warn_of_losses(unsigned lost, const char *format_name, const char *path,
+                       const mt_write_options *options, const mt_context *context);
+
+/* The most that float32 would move a used coordinate, as a share of the bounding box's diagonal.
+ * Infinite if one is beyond its range. */
+double mt_narrowing_share(const mt_model *model);
+
+#endif
