@@ -1,0 +1,229 @@
+/* The STL reader, for binary and ASCII files. Corners with equal coordinates share a position. */
+#include "base/cursor.h"
+#include "base/stream.h"
+#include "base/text.h"
+#include "base/words.h"
+#include "formats/formats.h"
+#include "formats/stl/stl.h"
+#include "mesh/model.h"
+
+typedef struct stl_reader {
+    mt_model *model;
+    const mt_read_options *options;
+    const mt_context *context;
+    mt_index_table positions;
+    mt_dvec3 wanted; /* the position being looked up */
+    mt_words words;
+} stl_reader;
+
+static bool is_wanted(const void *key, uint32_t index) {
+    const stl_reader *reader = key;
+    const mt_dvec3 known = reader->model->positions[index];
+    return known.x == reader->wanted.x && known.y == reader->wanted.y &&
+           known.z == reader->wanted.z;
+}
+
+static mt_status add_corner(stl_reader *reader, mt_dvec3 point, mt_place place) {
+    mt_model *model = reader->model;
+    if (!isfinite(point.x) || !isfinite(point.y) || !isfinite(point.z)) {
+        return mt_fail(reader->context, MT_E_BAD_POSITION, place, "a vertex is NaN or infinite");
+    }
+    if (mt_count(model->corner_positions) == MT_MAX_ELEMENTS) {
+        return mt_fail(reader->context, MT_E_TOO_LARGE, place, "there are more than %u corners",
+                       MT_MAX_ELEMENTS);
+    }
+    reader->wanted = mt_dvec3_add(point, (mt_dvec3){0, 0, 0}); /* so that -0 hashes as 0 */
+    const uint64_t hash = mt_hash(&reader->wanted, sizeof reader->wanted);
+    uint32_t index = mt_index_table_find(&reader->positions, hash, is_wanted, reader);
+    if (index == MT_NONE) {
+        index = (uint32_t)mt_count(model->positions);
+        MT_TRY(mt_push(model->positions, reader->wanted));
+        MT_TRY(mt_index_table_add(&reader->positions, hash, index));
+    }
+    return mt_push(model->corner_positions, index);
+}
+
+static mt_status end_face(mt_model *model) {
+    return mt_push(model->face_starts, (uint32_t)mt_count(model->corner_positions));
+}
+
+/* The cursor is at the first of `count` facets, which are all there. */
+static mt_status read_binary(stl_reader *reader, mt_cursor *cursor, uint32_t count) {
+    mt_model *model = reader->model;
+    model->float_positions = true;
+    MT_TRY(mt_model_begin_run(model, MT_PLAIN_RUN));
+    MT_TRY(mt_reserve(model->corner_positions, (size_t)3 * count));
+    MT_TRY(mt_index_table_reserve(&reader->positions, count / 2));
+    /* Plain files fill the spare field with zeros or blanks. Some programs put a colour there. */
+    bool coloured = memmem(cursor->bytes, MT_STL_TITLE_SIZE, "COLOR=", strlen("COLOR=")) != NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const mt_place place = mt_at_byte(model->path, cursor->offset);
+        mt_stl_facet facet;
+        mt_cursor_copy(cursor, &facet, MT_STL_FACET_SIZE);
+        for (int corner = 0; corner < 3; corner++) {
+            MT_TRY(add_corner(reader, mt_dvec3_of_floats(facet.corners[corner]), place));
+        }
+        MT_TRY(end_face(model));
+        coloured |= facet.spare != 0 && facet.spare != 0x2020;
+    }
+    if (coloured) {
+        mt_warn(reader->context, MT_W_IGNORED_DATA, mt_in_file(model->path),
+                "facet colours are not read");
+    }
+    if (mt_cursor_left(cursor) >= MT_STL_FACET_SIZE) {
+        mt_warn(reader->context, MT_W_IGNORED_DATA, mt_at_byte(model->path, cursor->offset),
+                "%zu bytes follow the %u triangles that the header counts", mt_cursor_left(cursor),
+                count);
+    }
+    return MT_OK;
+}
+
+static mt_place here(const stl_reader *reader) {
+    return mt_at_line(reader->model->path, reader->words.line);
+}
+
+static mt_word next_word(stl_reader *reader) {
+    mt_words_seek(&reader->words);
+    return mt_words_next(&reader->words);
+}
+
+static mt_status unexpected(stl_reader *reader, mt_word found, const char *expected) {
+    if (reader->words.at == reader->words.end) {
+        return mt_fail(reader->context, MT_E_TRUNCATED, here(reader),
+                       "the file is cut short where it needs %s", expected);
+    }
+    return mt_fail(reader->context, MT_E_MALFORMED, here(reader), "expected %s, not '%.*s'",
+                   expected, MT_QUOTE_WORD(found));
+}
+
+static mt_status read_vertex(stl_reader *reader) {
+    double xyz[3];
+    for (int axis = 0; axis < 3; axis++) {
+        if (!mt_words_seek(&reader->words) || !mt_words_number(&reader->words, &xyz[axis])) {
+            return unexpected(reader, next_word(reader), "a number");
+        }
+    }
+    return add_corner(reader, (mt_dvec3){xyz[0], xyz[1], xyz[2]}, here(reader));
+}
+
+/* After "facet". The normal says nothing that the winding does not, and is often wrong. */
+static mt_status read_facet(stl_reader *reader) {
+    mt_word word = next_word(reader);
+    for (int skipped = 0; skipped < 4 && !mt_word_is(word, "outer"); skipped++) {
+        word = next_word(reader);
+    }
+    if (!mt_word_is(word, "outer") || !mt_word_is(word = next_word(reader), "loop")) {
+        return unexpected(reader, word, "'outer loop'");
+    }
+    if (reader->options->keep_lines) {
+        MT_TRY(mt_push(reader->model->face_lines, reader->words.line));
+    }
+    size_t corners = 0;
+    for (; mt_word_is(word = next_word(reader), "vertex"); corners++) {
+        MT_TRY(read_vertex(reader));
+    }
+    if (corners < 3 || !mt_word_is(word, "endloop")) {
+        return unexpected(reader, word, corners < 3 ? "'vertex'" : "'endloop'");
+    }
+    if (!mt_word_is(word = next_word(reader), "endfacet")) {
+        return unexpected(reader, word, "'endfacet'");
+    }
+    return end_face(reader->model);
+}
+
+static mt_status begin_object(stl_reader *reader, mt_word name, mt_place place) {
+    mt_model *model = reader->model;
+    mt_run run = MT_PLAIN_RUN;
+    char *decoded = NULL;
+    if (reader->options->encoding) {
+        MT_TRY(mt_text_decode(name.text, name.length, reader->options->encoding, reader->context,
+                              &decoded));
+        name = (mt_word){decoded, strlen(decoded)};
+    }
+    const mt_status status =
+        name.length > 0 ? mt_names_intern(&model->objects, name.text, name.length, &run.object)
+                        : MT_OK;
+    free(decoded);
+    MT_TRY(status);
+    if (run.object != MT_NONE) {
+        mt_warn_unless_utf8(reader->context, place, model->objects.list[run.object]);
+    }
+    return mt_model_begin_run(model, run);
+}
+
+/* After "solid". */
+static mt_status read_solid(stl_reader *reader) {
+    const mt_place place = here(reader);
+    const mt_word name = mt_words_finish_line(&reader->words);
+    mt_word word = next_word(reader);
+    if (mt_word_is(word, "facet")) {
+        MT_TRY(begin_object(reader, name, place));
+    }
+    for (; mt_word_is(word, "facet"); word = next_word(reader)) {
+        MT_TRY(read_facet(reader));
+    }
+    /* Some programs write the keyword as two words. */
+    if (!mt_word_is(word, "endsolid") &&
+        !(mt_word_is(word, "end") && mt_word_is(next_word(reader), "solid"))) {
+        return unexpected(reader, word, "'facet' or 'endsolid'");
+    }
+    mt_words_finish_line(&reader->words);
+    return MT_OK;
+}
+
+static mt_status read_ascii(stl_reader *reader) {
+    while (mt_words_seek(&reader->words)) {
+        const mt_word word = next_word(reader);
+        if (!mt_word_is(word, "solid")) {
+            return unexpected(reader, word, "'solid'");
+        }
+        MT_TRY(read_solid(reader));
+    }
+    return MT_OK;
+}
+
+/* Binary titles often start with "solid" too, but a count's high byte is 0. */
+static bool looks_like_ascii(mt_words words) {
+    const size_t size = (size_t)(words.end - words.at);
+    const char *start = words.at;
+    return mt_words_seek(&words) && mt_word_is(mt_words_next(&words), "solid") &&
+           (!memchr(start, '\0', MT_MIN(size, MT_STL_HEADER_SIZE)) ||
+            memmem(start, MT_MIN(size, 512), "outer loop", strlen("outer loop")));
+}
+
+static mt_status read_stl(stl_reader *reader, const uint8_t *bytes) {
+    const mt_place file = mt_in_file(reader->model->path);
+    mt_cursor cursor = {.bytes = bytes, .size = mt_count(bytes)};
+    mt_cursor_take(&cursor, MT_STL_TITLE_SIZE);
+    const uint32_t count = mt_cursor_unsigned(&cursor, sizeof count);
+    const bool fits = mt_cursor_can_hold(&cursor, count, MT_STL_FACET_SIZE);
+    const bool fits_exactly = fits && mt_cursor_left(&cursor) == (size_t)count * MT_STL_FACET_SIZE;
+    reader->words = mt_words_of(bytes, cursor.size);
+    if (!fits_exactly && looks_like_ascii(reader->words)) {
+        MT_TRY(read_ascii(reader));
+    } else if (fits) {
+        MT_TRY(read_binary(reader, &cursor, count));
+    } else if (cursor.overrun || !memchr(bytes, '\0', cursor.size)) {
+        return mt_fail(reader->context, MT_E_NOT_A_MESH, file,
+                       "this is not an STL file: it is not binary STL, and does not start with "
+                       "'solid'");
+    } else {
+        return mt_fail(reader->context, MT_E_TRUNCATED, mt_at_byte(file.file, cursor.size),
+                       "the header counts %u triangles, but the file holds %zu", count,
+                       mt_cursor_left(&cursor) / MT_STL_FACET_SIZE);
+    }
+    return mt_face_count(reader->model) > 0
+               ? MT_OK
+               : mt_fail(reader->context, MT_E_NOT_A_MESH, file, "the file has no triangles");
+}
+
+mt_status mt_stl_read(const mt_input *input, const mt_read_options *options,
+                      const mt_context *context, mt_model *model) {
+    uint8_t *bytes;
+    MT_TRY(mt_input_read_all(input, context, &bytes));
+    stl_reader reader = {.model = model, .options = options, .context = context};
+    const mt_status status = read_stl(&reader, bytes);
+    mt_index_table_free(&reader.positions);
+    mt_release(bytes);
+    return status;
+}
