@@ -1,4 +1,5 @@
-/* Writing a long list of records: formatted in parallel, a block at a time, and written in order. */
+/* Writing a long list of records: formatted in parallel, a block at a time, and written in order.
+ */
 #ifndef MT_BASE_RECORDS_H
 #define MT_BASE_RECORDS_H
 

@@ -62,7 +62,8 @@ static inline bool mt_words_number(mt_words *words, double *value) {
     return true;
 }
 
-/* Moves to the next line. Returns what was left of this one, up to any NUL, without outer blanks. */
+/* Moves to the next line. Returns what was left of this one, up to any NUL, without outer blanks.
+ */
 static inline mt_word mt_words_finish_line(mt_words *words) {
     mt_words_skip_blanks(words);
     mt_word rest = {words->at, 0};

@@ -235,8 +235,8 @@ static mt_status list_occurrences(occurrences *blocks, uint32_t **kept) {
     return MT_OK;
 }
 
-/* Renumbers the array `indices`, each below `range` or MT_NONE, to count only the values that occur,
- * and sets the array `*kept` to those values in ascending order. */
+/* Renumbers the array `indices`, each below `range` or MT_NONE, to count only the values that
+ * occur, and sets the array `*kept` to those values in ascending order. */
 static mt_status compact_indices(uint32_t *indices, size_t range, uint32_t **kept) {
     const size_t count = mt_count(indices);
     occurrences *blocks = NULL;

@@ -155,9 +155,8 @@ mt_status mt_model_extract(const mt_model *model, uint32_t material, mt_primitiv
     return status;
 }
 
-static const char *const nouns[] = {[MT_SELECT_MATERIAL] = "material",
-                                    [MT_SELECT_OBJECT] = "object",
-                                    [MT_SELECT_GROUP] = "group"};
+static const char *const nouns[] = {
+    [MT_SELECT_MATERIAL] = "material", [MT_SELECT_OBJECT] = "object", [MT_SELECT_GROUP] = "group"};
 
 static const mt_names *names_for(const mt_model *model, mt_select_by by) {
     return by == MT_SELECT_MATERIAL ? &model->material_names

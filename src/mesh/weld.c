@@ -223,7 +223,8 @@ static mt_status weld_values(welder *self, mt_model *model, mt_corner_kind kind)
     MT_TRY(mt_resize(self->remap, count));
     for (uint32_t value = 0; value < count; value++) {
         const uint64_t print = self->prints[value] = value_fingerprint(model, kind, value);
-        const value_key key = {self->prints, model->attributes[kind].values, mt_corner_width(kind), value};
+        const value_key key = {self->prints, model->attributes[kind].values, mt_corner_width(kind),
+                               value};
         self->remap[value] = mt_index_table_find(&self->cells, print, same_value, &key);
         if (self->remap[value] == MT_NONE) {
             self->remap[value] = value;

@@ -194,8 +194,8 @@ static mt_status append_faces(const mt_model *model, mt_primitive primitive, siz
     const uint32_t *normals = model->attributes[MT_CORNER_NORMAL].indices;
     const size_t corner_count = starts[end] - starts[begin];
     char *out;
-    MT_TRY(mt_make_room(text, corner_count * CORNER_ROOM + (end - begin) * KEYWORD_ROOM + FIELD_ROOM,
-                        &out));
+    MT_TRY(mt_make_room(
+        text, corner_count * CORNER_ROOM + (end - begin) * KEYWORD_ROOM + FIELD_ROOM, &out));
     for (size_t face = begin; face < end; face++) {
         *out++ = keyword;
         for (size_t corner = starts[face], stop = starts[face + 1]; corner < stop; corner++) {
@@ -241,8 +241,7 @@ static uint32_t choose_unset_smoothing(const mt_model *model) {
 
 /* Whether the vertices say it all: a file of vertices alone is a point cloud. */
 static bool is_bare_cloud(const mt_model *model, unsigned features) {
-    const unsigned per_position =
-        MT_HAS_COLORS | MT_HAS_ALPHA | MT_HAS_SOURCE_WEIGHTS | MT_HAS_RIG;
+    const unsigned per_position = MT_HAS_COLORS | MT_HAS_ALPHA | MT_HAS_SOURCE_WEIGHTS | MT_HAS_RIG;
     const size_t count = mt_count(model->positions);
     bool bare = (features & ~per_position) == MT_HAS_POINTS && mt_face_count(model) == 1 &&
                 mt_count(model->corner_positions) == count;

@@ -215,7 +215,8 @@ static mt_status read_element(ply_reader *reader, const mt_ply_element *element)
     reader->fields = mt_ply_fields_of(element);
     if (element->count > 0 && reader->fields.role == MT_PLY_FACES &&
         !mt_ply_has(&reader->fields, MT_PLY_INDICES)) {
-        return mt_fail(reader->context, MT_E_MALFORMED, mt_at_line(reader->body.path, element->line),
+        return mt_fail(reader->context, MT_E_MALFORMED,
+                       mt_at_line(reader->body.path, element->line),
                        "the faces have no list named 'vertex_indices'");
     }
     MT_TRY(mt_ply_check_count(&reader->body, element));

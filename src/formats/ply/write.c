@@ -277,7 +277,8 @@ static mt_status write_body(const ply_writer *writer, size_t vertex_count, mt_si
                             const mt_context *context) {
     const size_t faces = mt_face_count(writer->model);
     MT_TRY(mt_write_records(sink, vertex_count, format_vertices, writer, context));
-    MT_TRY(mt_write_records(sink, writer->face_count ? faces : 0, format_polygons, writer, context));
+    MT_TRY(
+        mt_write_records(sink, writer->face_count ? faces : 0, format_polygons, writer, context));
     return mt_write_records(sink, writer->edge_count ? faces : 0, format_edges, writer, context);
 }
 
