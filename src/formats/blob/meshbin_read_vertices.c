@@ -1,0 +1,238 @@
+/* Decoding a .meshbin's vertex buffers into a model's attributes, and its poses into frames. */
+#include "formats/blob/meshbin_read.h"
+
+#include "base/text.h"
+#include "buffers/codec.h"
+#include "buffers/layout.h"
+#include "mesh/weights.h"
+
+#include <inttypes.h>
+
+static const mt_attribute corner_semantics[MT_CORNER_KIND_COUNT] = {
+    [MT_CORNER_TEXCOORD] = MT_TEXCOORD,
+    [MT_CORNER_NORMAL] = MT_NORMAL,
+    [MT_CORNER_TANGENT] = MT_TANGENT,
+    [MT_CORNER_TEXCOORD1] = MT_TEXCOORD1,
+};
+
+/* One attribute of the file. `record` is NULL if it has none. */
+typedef struct source {
+    const meshbin_attribute *record;
+    const meshbin_buffer *buffer;
+    mt_codec codec;
+} source;
+
+typedef struct decoder {
+    mt_meshbin_reader *reader;
+    size_t count;
+    source sources[MT_LAST_ATTRIBUTE + 1];
+} decoder;
+
+/* Of two copies of one attribute, the one with more of its components, else the more exact. */
+static bool is_better(const source *one, const source *other) {
+    const mt_vertex_format natural = mt_natural_format((mt_attribute)one->record->semantic);
+    const uint32_t wanted = mt_vertex_format_describe(natural)->components;
+    const uint32_t mine = MT_MIN(wanted, one->codec.row->info.components);
+    const uint32_t theirs = MT_MIN(wanted, other->codec.row->info.components);
+    return mine != theirs ? mine > theirs : one->record->max_error < other->record->max_error;
+}
+
+static void find_sources(decoder *in) {
+    const meshbin_file *file = &in->reader->file;
+    uint64_t unknown = 0;
+    for (uint64_t i = 0; i < meshbin_count(file, MESHBIN_ATTRIBUTES); i++) {
+        const meshbin_attribute *record = meshbin_attribute_at(file, i);
+        if (record->semantic == MT_NO_ATTRIBUTE || record->semantic > MT_LAST_ATTRIBUTE ||
+            meshbin_format_size(record->format) == 0) {
+            unknown++;
+            continue;
+        }
+        const source found = {record, meshbin_buffer_at(file, record->buffer),
+                              mt_codec_of((mt_vertex_format)record->format)};
+        source *best = &in->sources[record->semantic];
+        if (!best->record || is_better(&found, best)) {
+            *best = found;
+        }
+    }
+    if (unknown > 0) {
+        mt_warn_times(in->reader->context, MT_W_IGNORED_DATA, mt_in_file(in->reader->model->path),
+                      unknown, "an attribute of a kind or format that this version does not know");
+    }
+}
+
+static const uint8_t *bytes_of(const decoder *in, const source *from, uint64_t pose,
+                               size_t vertex) {
+    const uint8_t *vertices = meshbin_vertices(&in->reader->file, from->record->buffer, pose);
+    return vertices + vertex * from->buffer->stride + from->record->offset;
+}
+
+/* Components that the format lacks are 0, but a tangent's or colour's w is 1. */
+static void decode(const decoder *in, mt_attribute semantic, uint64_t pose, size_t vertex,
+                   double values[4]) {
+    const source *from = &in->sources[semantic];
+    values[0] = values[1] = values[2] = 0;
+    values[3] = semantic == MT_TANGENT || semantic == MT_COLOR ? 1 : 0;
+    mt_decode(&from->codec, bytes_of(in, from, pose, vertex), values);
+    if (from->record->flags & MESHBIN_BIAS) {
+        for (uint32_t i = 0; i < from->codec.row->info.components; i++) {
+            values[i] = 2 * values[i] - 1;
+        }
+    }
+}
+
+static mt_status bad_value(const decoder *in, mt_error_code code, mt_attribute semantic,
+                           uint64_t pose, size_t vertex) {
+    const void *bytes = bytes_of(in, &in->sources[semantic], pose, vertex);
+    return mt_fail(in->reader->context, code, mt_meshbin_place(in->reader, bytes),
+                   "vertex %zu has an impossible value for %s", vertex,
+                   mt_attribute_name(semantic));
+}
+
+static mt_status decode_positions(const decoder *in, uint64_t pose, mt_dvec3 **positions) {
+    MT_TRY(mt_resize(*positions, in->count));
+    for (size_t vertex = 0; vertex < in->count; vertex++) {
+        double values[4];
+        decode(in, MT_POSITION, pose, vertex, values);
+        if (!isfinite(values[0] + values[1] + values[2])) {
+            return bad_value(in, MT_E_BAD_POSITION, MT_POSITION, pose, vertex);
+        }
+        (*positions)[vertex] = (mt_dvec3){(float)values[0], (float)values[1], (float)values[2]};
+    }
+    return MT_OK;
+}
+
+/* Values that are not finite become 0. */
+static mt_status decode_floats(const decoder *in, mt_attribute semantic, uint64_t pose,
+                               float **floats) {
+    const size_t width = mt_vertex_format_describe(mt_natural_format(semantic))->components;
+    uint64_t not_finite = 0;
+    MT_TRY(mt_resize(*floats, in->count * width));
+    for (size_t vertex = 0; vertex < in->count; vertex++) {
+        double values[4];
+        decode(in, semantic, pose, vertex, values);
+        if (semantic == MT_TANGENT) {
+            values[3] = values[3] < 0 ? -1 : 1;
+        }
+        for (size_t i = 0; i < width; i++) {
+            const float value = (float)values[i];
+            not_finite += isfinite(value) ? 0 : 1;
+            (*floats)[vertex * width + i] = isfinite(value) ? value : 0;
+        }
+    }
+    if (not_finite > 0) {
+        mt_warn_times(in->reader->context, MT_W_NON_FINITE_ATTRIBUTE,
+                      mt_meshbin_place(in->reader, in->sources[semantic].record), not_finite,
+                      "a %s is not finite, and is read as 0", mt_attribute_name(semantic));
+    }
+    return MT_OK;
+}
+
+static bool is_whole_below(double value, double bound) {
+    return value >= 0 && value < bound && value == floor(value);
+}
+
+static mt_status decode_source_indices(const decoder *in) {
+    mt_model *model = in->reader->model;
+    MT_TRY(mt_resize(model->source_indices, in->count));
+    for (size_t vertex = 0; vertex < in->count; vertex++) {
+        double values[4];
+        decode(in, MT_SOURCE_INDEX, 0, vertex, values);
+        if (!is_whole_below(values[0], 0x1p32)) {
+            return bad_value(in, MT_E_BAD_INDEX, MT_SOURCE_INDEX, 0, vertex);
+        }
+        model->source_indices[vertex] = (uint32_t)values[0];
+    }
+    return MT_OK;
+}
+
+static mt_status decode_influences(const decoder *in) {
+    mt_model *model = in->reader->model;
+    const double joint_count = (double)mt_rig_joint_count(model->rig);
+    MT_TRY(mt_resize(model->influences, in->count));
+    for (size_t vertex = 0; vertex < in->count; vertex++) {
+        double joints[4];
+        double weights[4];
+        decode(in, MT_JOINTS, 0, vertex, joints);
+        decode(in, MT_WEIGHTS, 0, vertex, weights);
+        mt_joint_weight pairs[4];
+        for (size_t i = 0; i < 4; i++) {
+            if (!is_whole_below(joints[i], joint_count)) {
+                return bad_value(in, MT_E_BAD_RIG, MT_JOINTS, 0, vertex);
+            }
+            if (!(weights[i] >= 0 && weights[i] <= 1)) {
+                return bad_value(in, MT_E_BAD_RIG, MT_WEIGHTS, 0, vertex);
+            }
+            pairs[i] = (mt_joint_weight){(uint32_t)joints[i], (float)weights[i]};
+        }
+        model->influences[vertex] = mt_influences_of(pairs, 4, vertex, NULL);
+    }
+    return MT_OK;
+}
+
+static bool varies(const decoder *in, mt_attribute semantic) {
+    return in->sources[semantic].record && in->sources[semantic].buffer->pose_stride > 0;
+}
+
+static mt_status decode_frames(const decoder *in) {
+    const meshbin_file *file = &in->reader->file;
+    mt_model *model = in->reader->model;
+    MT_TRY(mt_resize_zeroed(model->frames, meshbin_count(file, MESHBIN_POSES)));
+    for (size_t pose = 0; pose < mt_count(model->frames); pose++) {
+        mt_frame *frame = &model->frames[pose];
+        const char *name;
+        MT_TRY(mt_meshbin_take_string(in->reader, meshbin_pose_at(file, pose)->name, &name));
+        MT_TRY(mt_text_copy(name, &frame->name));
+        if (varies(in, MT_POSITION)) {
+            MT_TRY(decode_positions(in, pose, &frame->positions));
+        }
+        for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+            if (varies(in, corner_semantics[kind])) {
+                MT_TRY(decode_floats(in, corner_semantics[kind], pose, &frame->values[kind]));
+            }
+        }
+    }
+    return MT_OK;
+}
+
+static mt_status decode_first_pose(const decoder *in) {
+    mt_model *model = in->reader->model;
+    model->float_positions = true;
+    MT_TRY(decode_positions(in, 0, &model->positions));
+    for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+        mt_corner_attribute *attribute = &model->attributes[kind];
+        if (in->sources[corner_semantics[kind]].record) {
+            MT_TRY(decode_floats(in, corner_semantics[kind], 0, &attribute->values));
+            MT_TRY(mt_append_all(attribute->indices, model->corner_positions));
+        }
+    }
+    if (in->sources[MT_COLOR].record) {
+        MT_TRY(decode_floats(in, MT_COLOR, 0, &model->colors));
+    }
+    return in->sources[MT_SOURCE_INDEX].record ? decode_source_indices(in) : MT_OK;
+}
+
+mt_status mt_meshbin_read_vertices(mt_meshbin_reader *reader) {
+    decoder in = {.reader = reader, .count = reader->file.header->vertex_count};
+    const mt_place place = mt_in_file(reader->model->path);
+    find_sources(&in);
+    if (!in.sources[MT_POSITION].record) {
+        return mt_fail(reader->context, MT_E_MISSING_ATTRIBUTE, place,
+                       "this .meshbin has no positions, so it cannot be read as a model");
+    }
+    MT_TRY(decode_first_pose(&in));
+
+    /* Posed vertices have left bind space, so their weights no longer apply. */
+    const uint64_t pose_count = meshbin_count(&reader->file, MESHBIN_POSES);
+    if (pose_count == 0) {
+        const bool weighted = in.sources[MT_JOINTS].record && in.sources[MT_WEIGHTS].record;
+        return weighted && reader->model->rig ? decode_influences(&in) : MT_OK;
+    }
+    if (reader->options->keep_frames) {
+        return decode_frames(&in);
+    }
+    if (pose_count > 1) {
+        mt_warn(reader->context, MT_W_IGNORED_DATA, place,
+                "only the first of the file's %" PRIu64 " poses is read", pose_count);
+    }
+    return MT_OK;
+}

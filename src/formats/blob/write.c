@@ -1,0 +1,90 @@
+/* Writing a .bin or .meshbin, with its manifest and C header. */
+#include "formats/blob/blob.h"
+
+#include "formats/blob/meshbin_tables.h"
+#include "mesh/model.h"
+
+static mt_status check_limits(const mt_blob *blob, const mt_context *context) {
+    const mt_blob_job *job = blob->job;
+    for (size_t limit = 0; limit < job->limit_count; limit++) {
+        const mt_error_limit *allowed = &job->limits[limit];
+        for (size_t i = 0; i < blob->attribute_count; i++) {
+            const mt_vertex_attribute *attribute = &job->layout->attributes[i];
+            if (attribute->semantic == allowed->attribute && blob->errors[i] > allowed->max_error) {
+                return mt_fail(context, MT_E_TOO_IMPRECISE, mt_in_file(job->model->path),
+                               "%s as %s is off by up to %.6g, over the limit of %.6g",
+                               mt_attribute_name(attribute->semantic),
+                               mt_vertex_format_describe(attribute->format)->name, blob->errors[i],
+                               allowed->max_error);
+            }
+        }
+    }
+    return MT_OK;
+}
+
+/* `tables` is NULL for bare buffers. */
+static mt_status stream_file(mt_blob *blob, mt_meshbin_tables *tables, mt_sink *sink,
+                             const mt_context *context) {
+    if (tables) {
+        mt_meshbin_write_head(tables, blob, sink);
+    }
+    MT_TRY(mt_blob_stream_shared(blob, sink, context));
+    if (blob->pose_count > 0) {
+        MT_TRY(check_limits(blob, context)); /* before the long part, if it must fail anyway */
+        MT_TRY(mt_blob_stream_poses(blob, sink, context));
+    }
+    MT_TRY(check_limits(blob, context));
+    MT_TRY(mt_blob_stream_indices(blob, sink, context));
+    if (tables) {
+        mt_meshbin_write_tables(tables, blob, sink);
+    }
+    return MT_OK;
+}
+
+static mt_status write_files(mt_blob *blob, mt_meshbin_tables *tables, const mt_context *context) {
+    const mt_blob_job *job = blob->job;
+    if (tables) {
+        MT_TRY(mt_meshbin_tables_build(tables, blob, context));
+    }
+    mt_sink *sink;
+    MT_TRY(mt_sink_open(job->options.transaction, job->path, context, &sink));
+    MT_TRY(mt_sink_close(sink, stream_file(blob, tables, sink, context), context));
+    if (job->manifest_path) {
+        MT_TRY(mt_blob_write_manifest(blob, context));
+    }
+    return job->header_path ? mt_blob_write_c_header(job, context) : MT_OK;
+}
+
+typedef struct write_call {
+    mt_blob_job job;
+    const mt_context *context;
+} write_call;
+
+static mt_status write_in(void *user, mt_transaction *transaction) {
+    write_call *call = user;
+    call->job.options.transaction = transaction;
+    const bool meshbin = call->job.options.format == MT_FORMAT_MESHBIN;
+    mt_blob blob;
+    mt_meshbin_tables tables = {0};
+    mt_status status =
+        mt_blob_plan(&call->job, meshbin ? MT_MESHBIN_HEAD_SIZE : 0, call->context, &blob);
+    if (status == MT_OK) {
+        status = write_files(&blob, meshbin ? &tables : NULL, call->context);
+    }
+    mt_meshbin_tables_free(&tables);
+    mt_release(blob.pose_bounds);
+    return status;
+}
+
+mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context) {
+    write_call call = {*job, context};
+    mt_format *format = &call.job.options.format;
+    if (*format == MT_FORMAT_AUTO) {
+        *format = mt_format_of_path(job->path);
+    }
+    if (*format != MT_FORMAT_BIN && *format != MT_FORMAT_MESHBIN) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(job->path),
+                       "buffers can be written only as bin or meshbin");
+    }
+    return mt_with_transaction(job->options.transaction, write_in, &call, context);
+}
