@@ -88,6 +88,21 @@ mt_status mt_array_append(void *array_address, size_t element_size, const void *
     return MT_OK;
 }
 
+void mt_array_trim(void *array_address, size_t element_size) {
+    void *array = array_at(array_address);
+    const size_t count = mt_count(array);
+    if (!array || (stbds_arrcap(array) - count) * element_size < HUGE_PAGE_BYTES) {
+        return;
+    }
+    stbds_array_header *header =
+        realloc(stbds_header(array), sizeof *header + count * element_size);
+    if (header) {
+        header->capacity = count;
+        array = header + 1;
+        memcpy(array_address, &array, sizeof array);
+    }
+}
+
 void mt_release_const(const void *array) {
     char *owned = (char *)array;
     mt_release(owned);

@@ -49,6 +49,9 @@ mt_status mt_array_resize(void *array_address, size_t element_size, size_t count
 mt_status mt_array_append(void *array_address, size_t element_size, const void *items,
                           size_t count);
 
+/* Gives back a large array's spare capacity. The array may move. */
+void mt_array_trim(void *array_address, size_t element_size);
+
 /* Frees an array that is held through a pointer to const, as public structs hold theirs. */
 void mt_release_const(const void *array);
 

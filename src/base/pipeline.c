@@ -9,6 +9,7 @@ enum { YIELDS_BEFORE_SLEEP = 200 };
 
 typedef struct run {
     const mt_pipeline *pipeline;
+    mt_follow_up *follow_up;
 
     pthread_mutex_t take_lock;
     size_t taken;
@@ -51,10 +52,14 @@ static void complete(run *state, unsigned slot, size_t item) {
     if (state->status == MT_OK) {
         state->status = pipeline->finish(pipeline->user, slot);
     }
+    const bool succeeded = state->status == MT_OK;
     pthread_mutex_lock(&state->turn_lock);
     state->finished = item + 1;
     pthread_mutex_unlock(&state->turn_lock);
     pthread_cond_broadcast(&state->turn_passed);
+    if (succeeded && state->follow_up) {
+        state->follow_up(pipeline->user, slot);
+    }
 }
 
 static void serve_slot(void *user, size_t slot, size_t end, unsigned worker) {
@@ -68,7 +73,13 @@ static void serve_slot(void *user, size_t slot, size_t end, unsigned worker) {
 }
 
 mt_status mt_pipeline_run(mt_pool *pool, const mt_pipeline *pipeline) {
+    return mt_pipeline_run_following_up(pool, pipeline, NULL);
+}
+
+mt_status mt_pipeline_run_following_up(mt_pool *pool, const mt_pipeline *pipeline,
+                                       mt_follow_up *follow_up) {
     run state = {.pipeline = pipeline,
+                 .follow_up = follow_up,
                  .take_lock = PTHREAD_MUTEX_INITIALIZER,
                  .turn_lock = PTHREAD_MUTEX_INITIALIZER,
                  .turn_passed = PTHREAD_COND_INITIALIZER};

@@ -20,6 +20,11 @@ typedef struct mt_pipeline {
 /* The first item runs before any thread is woken, so a one-item stream costs no threads. */
 mt_status mt_pipeline_run(mt_pool *pool, const mt_pipeline *pipeline);
 
+/* The same, with a stage that is parallel again after each `finish` that succeeds. */
+typedef void mt_follow_up(void *user, unsigned worker);
+mt_status mt_pipeline_run_following_up(mt_pool *pool, const mt_pipeline *pipeline,
+                                       mt_follow_up *follow_up);
+
 static inline mt_pool *mt_pool_of(const mt_context *context) {
     return context ? context->pool : NULL;
 }

@@ -45,6 +45,7 @@ static size_t read_input(mt_stream *stream, char *buffer, size_t capacity) {
         mt_stream_fail(stream, MT_E_CANNOT_READ, -1, "cannot read: %s", strerror(errno));
         return 0;
     }
+    self->offset += (size_t)count;
     return (size_t)count;
 }
 
@@ -156,6 +157,44 @@ mt_status mt_stream_report(const mt_stream *stream) {
                         failed->message);
     }
     return failed->status;
+}
+
+bool mt_stream_skip(mt_stream *stream, size_t size, uint64_t *offset) {
+    if (stream->source || stream->ahead_count > 0 || stream->ended) {
+        return false;
+    }
+    input_stream *self = (input_stream *)stream;
+    if (self->offset + size > stream->size_hint ||
+        (self->file >= 0 && lseek(self->file, (off_t)size, SEEK_CUR) < 0)) {
+        return false;
+    }
+    *offset = self->offset;
+    self->offset += size;
+    return true;
+}
+
+int mt_stream_fetch(const mt_stream *stream, uint64_t offset, char *buffer, size_t size) {
+    const input_stream *self = (const input_stream *)stream;
+    if (self->file < 0) {
+        memcpy(buffer, (const char *)self->input->data + offset, size);
+        return 0;
+    }
+    for (size_t done = 0; done < size;) {
+        const ptrdiff_t count = TEMP_FAILURE_RETRY(
+            pread(self->file, buffer + done, size - done, (off_t)(offset + done)));
+        if (count <= 0) {
+            return count < 0 ? errno : ENODATA;
+        }
+        done += (size_t)count;
+    }
+    return 0;
+}
+
+uint64_t mt_stream_position(const mt_stream *stream) {
+    while (stream->source) {
+        stream = stream->source;
+    }
+    return ((const input_stream *)stream)->offset;
 }
 
 uint64_t mt_stream_size_hint(const mt_stream *stream) {

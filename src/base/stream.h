@@ -22,6 +22,14 @@ mt_status mt_stream_open_text(const mt_input *input, const char *encoding,
 mt_status mt_stream_read(mt_stream *stream, void *buffer, size_t capacity, size_t *size);
 mt_status mt_stream_report(const mt_stream *stream);
 
+/* Steps over the next `size` bytes, if they lie ready in a plain file or in memory, and says where.
+ * Any thread may then fetch them, at any time. Fetching returns 0 or an errno value. */
+bool mt_stream_skip(mt_stream *stream, size_t size, uint64_t *offset);
+int mt_stream_fetch(const mt_stream *stream, uint64_t offset, char *buffer, size_t size);
+
+/* How many of the stored bytes have been read or skipped. */
+uint64_t mt_stream_position(const mt_stream *stream);
+
 /* The stored size of a file or memory input, as a hint; 0 for a pipe. */
 uint64_t mt_stream_size_hint(const mt_stream *stream);
 
