@@ -10,6 +10,7 @@
 #include <meshtool/material.h>
 #include <meshtool/mesh.h>
 #include <meshtool/model.h>
+#include <meshtool/obj.h>
 #include <meshtool/render.h>
 #include <meshtool/rig.h>
 #include <meshtool/skin.h>
