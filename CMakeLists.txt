@@ -52,7 +52,7 @@ target_include_directories(meshtool_private INTERFACE ${PROJECT_BINARY_DIR}/gene
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM library_sources ${cli_sources} "")
+list(REMOVE_ITEM library_sources ${cli_sources})
 
 add_library(meshtool_objects OBJECT ${library_sources})
 target_link_libraries(meshtool_objects PRIVATE meshtool_private)
@@ -64,11 +64,10 @@ target_include_directories(meshtool INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE
 target_link_libraries(meshtool PRIVATE ${JANSSON_LIBRARY} ZLIB::ZLIB Threads::Threads
                       ${CMAKE_DL_LIBS} m)
 
-if(cli_sources)
-    add_executable(meshtool_cli ${cli_sources})
-    set_target_properties(meshtool_cli PROPERTIES OUTPUT_NAME meshtool)
-    target_link_libraries(meshtool_cli PRIVATE meshtool ${JANSSON_LIBRARY} Threads::Threads m)
-endif()
+add_executable(meshtool_cli ${cli_sources})
+set_target_properties(meshtool_cli PROPERTIES OUTPUT_NAME meshtool)
+target_include_directories(meshtool_cli SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_link_libraries(meshtool_cli PRIVATE meshtool ${JANSSON_LIBRARY} Threads::Threads m)
 
 if(MESHTOOL_TESTS)
     enable_testing()

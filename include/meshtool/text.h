@@ -1,4 +1,4 @@
-/* Showing names from files, which are arbitrary bytes, to people. */
+/* Names from files are arbitrary bytes: these make them fit for people and paths. */
 #ifndef MESHTOOL_TEXT_H
 #define MESHTOOL_TEXT_H
 
@@ -13,6 +13,10 @@ typedef enum mt_escape {
 
 /* Returns valid UTF-8 that the caller frees with free(), or NULL without memory. */
 MT_API char *mt_text_escape(const char *text, mt_escape escape);
+
+/* Makes a name safe as one file name: no separators, controls or leading dot. The caller frees the
+ * result with free(); it is NULL without memory. */
+MT_API char *mt_path_safe_name(const char *name);
 
 /* Finds what a mistyped name meant: set `wanted`, offer each candidate, then read `best`. */
 typedef struct mt_suggestion {

@@ -2,7 +2,7 @@
 #ifndef MT_BASE_PATH_H
 #define MT_BASE_PATH_H
 
-#include <stdbool.h>
+#include <meshtool/text.h>
 
 /* These two point into `path`. The extension has no dot, and is "" if there is none. */
 const char *mt_path_base_name(const char *path);
@@ -17,9 +17,6 @@ char *mt_path_relative(const char *anchor, const char *target);
 
 /* Absolute, without "." or "..", and with links followed as far as the path exists. */
 char *mt_path_canonical(const char *path);
-
-/* A name from a file, made safe as one file name: no separators, controls or leading dot. */
-char *mt_path_safe_name(const char *name);
 
 /* Turns backslashes into slashes, in place. */
 void mt_path_use_slashes(char *path);

@@ -1,0 +1,116 @@
+/* Running a job for each input. */
+#include "interrupt.h"
+#include "job.h"
+#include "terminal.h"
+
+#include <pthread.h>
+
+typedef struct queued_job {
+    job work;
+    char *printed; /* held until the earlier jobs have printed theirs */
+    size_t printed_size;
+    bool done;
+} queued_job;
+
+typedef struct batch_run {
+    const settings *given;
+    const batch *plan;
+    mt_pool *pool;
+    mt_device *device;
+    mt_transaction *outputs;
+
+    pthread_mutex_t lock; /* guards all below */
+    queued_job *queue;
+    size_t ended;
+    size_t done;
+    exit_code code;
+} batch_run;
+
+static job job_for(const batch_run *run, size_t index) {
+    return (job){.given = run->given,
+                 .input = run->plan->inputs[index],
+                 .index = index,
+                 .shared = run->plan->shared,
+                 .device = run->device};
+}
+
+static void note_progress(void *user, uint64_t done, uint64_t total) {
+    (void)user;
+    show_progress(done, total);
+}
+
+static void run_in_turn(batch_run *run) {
+    for (size_t i = 0; i < run->plan->count; i++) {
+        job work = job_for(run, i);
+        work.context.pool = run->pool;
+        work.context.on_progress = run->given->quiet ? NULL : note_progress;
+        work.out = stdout;
+        run->code = worse_of(run->code, run_job(&work, run->plan, run->plan->run, run->outputs));
+        end_job(&work);
+    }
+}
+
+static void run_queued(void *user, size_t index, size_t end, unsigned worker) {
+    (void)end, (void)worker;
+    batch_run *run = user;
+    queued_job *queued = &run->queue[index];
+    queued->work = job_for(run, index);
+    queued->work.out = must(open_memstream(&queued->printed, &queued->printed_size));
+    const exit_code code = run_job(&queued->work, run->plan, run->plan->run, run->outputs);
+    const bool is_whole = !ferror(queued->work.out);
+    must(fclose(queued->work.out) == 0 && is_whole ? queued->printed : NULL);
+
+    pthread_mutex_lock(&run->lock);
+    queued->done = true;
+    run->code = worse_of(run->code, code);
+    for (; run->ended < run->plan->count && run->queue[run->ended].done; run->ended++) {
+        queued_job *next = &run->queue[run->ended];
+        hide_progress();
+        fwrite(next->printed, 1, next->printed_size, stdout);
+        free(next->printed);
+        end_job(&next->work);
+    }
+    if (!run->given->quiet) {
+        show_progress(++run->done, run->plan->count);
+    }
+    pthread_mutex_unlock(&run->lock);
+}
+
+static mt_status set_up(job *work) {
+    batch_run *run = work->shared;
+    work->shared = run->plan->shared;
+    if (run->plan->set_up) {
+        TRY(run->plan->set_up(work));
+    }
+    return work->given->device.value ? mt_device_open(&work->context, &run->device) : MT_OK;
+}
+
+exit_code run_batch(const settings *given, const batch *plan) {
+    batch_run run = {.given = given,
+                     .plan = plan,
+                     .outputs = given->output ? begin_outputs() : NULL,
+                     .lock = PTHREAD_MUTEX_INITIALIZER};
+    mt_pool_create((unsigned)given->threads.value, &run.pool);
+    must(run.pool);
+
+    job first = {.given = given, .shared = &run};
+    run.code = run_job(&first, NULL, set_up, NULL);
+    end_job(&first);
+
+    /* A few inputs are done sooner with the whole pool on each, and a device serves one. */
+    const bool is_few = plan->count < 2 * mt_pool_size(run.pool) || mt_pool_size(run.pool) == 1;
+    if (run.code == EXIT_DONE && (is_few || run.device)) {
+        run_in_turn(&run);
+    } else if (run.code == EXIT_DONE) {
+        run.queue = must(calloc(plan->count, sizeof *run.queue));
+        mt_parallel_for(run.pool, plan->count, 1, run_queued, &run);
+        hide_progress();
+        free(run.queue);
+    }
+    if (run.device) {
+        mt_device_free(run.device);
+    }
+    mt_pool_free(run.pool);
+    end_outputs();
+    return run.code;
+}

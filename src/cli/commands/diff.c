@@ -1,0 +1,128 @@
+/* meshtool diff */
+#include "../commands.h"
+#include "../diff_report.h"
+#include "../load.h"
+#include "../terminal.h"
+
+#include <fts.h>
+#include <sys/stat.h>
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_mesh_file(const FTSENT *entry) {
+    const mt_format format = mt_format_of_path(entry->fts_name);
+    return entry->fts_info == FTS_F && format != MT_FORMAT_AUTO && format != MT_FORMAT_MTL;
+}
+
+/* The meshes at any depth, by their paths within the folder, sorted. */
+static char **meshes_in(const char *folder) {
+    char **names = NULL;
+    char *root = formatted("%s/.", folder);
+    FTS *walk = must(fts_open((char *[]){root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL));
+    for (const FTSENT *entry; (entry = fts_read(walk));) {
+        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
+            print_safely(stderr, "%s: error: cannot read: %s [cannot-read]", entry->fts_path,
+                         strerror(entry->fts_errno));
+            fputc('\n', stderr);
+            _Exit(EXIT_SYSTEM);
+        }
+        if (is_mesh_file(entry)) {
+            arrput(names, copy_of(entry->fts_path + strlen(root) + 1));
+        }
+    }
+    fts_close(walk);
+    free(root);
+    sort_strings(names);
+    return names;
+}
+
+static void pair_folders(const char *const folders[2], comparison *all) {
+    char **names[2] = {meshes_in(folders[0]), meshes_in(folders[1])};
+    if (!names[0] && !names[1]) {
+        usage_error("diff", "neither folder holds a mesh");
+    }
+    size_t next[2] = {0, 0};
+    while (next[0] < arrlenu(names[0]) || next[1] < arrlenu(names[1])) {
+        const int order = next[0] == arrlenu(names[0]) ? 1
+                          : next[1] == arrlenu(names[1])
+                              ? -1
+                              : strcmp(names[0][next[0]], names[1][next[1]]);
+        const size_t side = order > 0;
+        const char *name = names[side][next[side]++];
+        char *path = formatted("%s/%s", folders[side], name);
+        if (order != 0) {
+            arrput(all->unpaired, path);
+            continue;
+        }
+        arrput(all->firsts, path);
+        arrput(all->seconds, formatted("%s/%s", folders[1], name));
+        next[1]++;
+    }
+    free_strings(names[0]);
+    free_strings(names[1]);
+}
+
+static mt_status compare_pair(job *work) {
+    comparison *all = work->shared;
+    const char *paths[2] = {work->input, all->seconds[work->index]};
+    mt_model *models[2] = {NULL, NULL};
+    mt_status status = MT_OK;
+    for (size_t side = 0; side < 2 && status == MT_OK; side++) {
+        status = load_model(work, paths[side], &models[side]);
+        if (status == MT_OK) {
+            status = mt_model_bake_rest_pose(models[side], &work->context);
+        }
+    }
+    if (status == MT_OK) {
+        const mt_diff_options options = {work->given->tolerances, arrlenu(work->given->tolerances)};
+        status =
+            mt_diff(models[0], models[1], &options, &work->context, &all->differences[work->index]);
+    }
+    mt_model_free(models[0]);
+    mt_model_free(models[1]);
+    return status;
+}
+
+static exit_code run_diff(settings *given) {
+    const char *const *operands = given->operands;
+    comparison all = {0};
+    if (is_folder(operands[0]) && is_folder(operands[1])) {
+        pair_folders(operands, &all);
+    } else {
+        arrput(all.firsts, copy_of(operands[0]));
+        arrput(all.seconds, copy_of(operands[1]));
+    }
+    const size_t count = arrlenu(all.firsts);
+    all.differences = must(calloc(count + 1, sizeof(mt_difference *)));
+    exit_code code = run_batch(given, &(batch){.inputs = (const char *const *)all.firsts,
+                                               .count = count,
+                                               .shared = &all,
+                                               .run = compare_pair});
+    if ((code == EXIT_DONE || count > 1) && !report_comparison(given, &all)) {
+        code = worse_of(code, EXIT_REJECTED);
+    }
+    for (size_t i = 0; i < count; i++) {
+        mt_difference_free(all.differences[i]);
+    }
+    free(all.differences);
+    free_strings(all.firsts);
+    free_strings(all.seconds);
+    free_strings(all.unpaired);
+    return code;
+}
+
+const command diff_command = {
+    .name = "diff",
+    .operands = "A B",
+    .summary = "compare two meshes, pose batches or folders, within tolerances",
+    .examples = "diff golden.meshbin poses.meshbin\n"
+                "diff model.obj model.glb --tolerance position=1e-4,normal=0.5deg\n"
+                "diff golden/ walk/ --json\n",
+    .least_operands = 2,
+    .most_operands = 2,
+    .groups = DIFF_OPTIONS | JSON_OPTIONS | INPUT_OPTIONS,
+    .run = run_diff,
+};

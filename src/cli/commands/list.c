@@ -1,0 +1,51 @@
+/* meshtool list */
+#include "../commands.h"
+#include "../describe.h"
+#include "../load.h"
+
+#include <float.h>
+#include <unistd.h>
+
+static mt_status list_model(job *work, mt_model *model) {
+    const size_t listing = work->given->first_word;
+    json_t *facts = json_object();
+    mt_status status = MT_OK;
+    if (listing < SUMMARY_LISTINGS) {
+        status = describe_model(work, model, facts);
+    } else {
+        describe_materials(facts, model);
+        describe_rig(facts, mt_model_rig(model));
+    }
+    status = status == MT_OK ? require_no_warnings(work) : status;
+    if (status == MT_OK && work->given->json) {
+        print_json(work->out, json_incref(json_object_get(facts, listing_names[listing])), DBL_DIG);
+    } else if (status == MT_OK) {
+        table rows = listing_table(listing, facts, isatty(STDOUT_FILENO));
+        print_table(work->out, &rows, SIZE_MAX);
+    }
+    json_decref(facts);
+    return status;
+}
+
+static mt_status list_input(job *work) {
+    return with_model(work, list_model);
+}
+
+static exit_code run_list(settings *given) {
+    const batch jobs = batch_of_operands(given, list_input);
+    return run_batch(given, &jobs);
+}
+
+const command list_command = {
+    .name = "list",
+    .operands = "submeshes|objects|groups|materials|textures|joints|animations|morphs FILE",
+    .summary = "list one kind of thing: a table, or tab-separated rows in a pipe",
+    .examples = "list materials model.obj\n"
+                "list textures model.obj | grep missing\n"
+                "list joints hero.glb --json\n",
+    .first_words = listing_names,
+    .least_operands = 2,
+    .most_operands = 2,
+    .groups = JSON_OPTIONS | INPUT_OPTIONS,
+    .run = run_list,
+};

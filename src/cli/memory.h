@@ -1,0 +1,30 @@
+/* The tool's own small allocations never fail: without memory it cleans up and exits. */
+#ifndef CLI_MEMORY_H
+#define CLI_MEMORY_H
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
+#define LENGTH(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
+
+void *must(void *allocated) __attribute__((returns_nonnull));
+
+#define STBDS_REALLOC(context, block, size) must(realloc(block, size))
+#define STBDS_FREE(context, block) free(block)
+#include <stb_ds.h>
+
+/* Makes jansson's allocations as safe as ours. */
+void guard_json_memory(void);
+
+/* These return strings to free(). */
+char *copy_of(const char *text);
+char *formatted(const char *format, ...) PRINTF_LIKE(1, 2);
+char *formatted_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+
+/* Frees an array of strings, and the strings. */
+void free_strings(char **strings);
+void sort_strings(char **strings);
+
+#endif

@@ -1,0 +1,33 @@
+/* Printing for people. */
+#ifndef CLI_TERMINAL_H
+#define CLI_TERMINAL_H
+
+#include "memory.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+typedef enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_YELLOW } style;
+
+/* On a terminal, unless NO_COLOR is set. */
+bool wants_color(int descriptor);
+
+/* Prints text that may come from a file, with control characters escaped. */
+void print_safely(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
+void print_styled(FILE *out, bool color, style look, const char *text);
+
+/* Terminal cells that valid UTF-8 takes: two for most Japanese characters. */
+size_t display_width(const char *text);
+
+/* "1,368", to free(). */
+char *with_commas(uint64_t number);
+
+/* Draws a bar on stderr, if that is a terminal and the work has been going for a while. */
+void show_progress(uint64_t done, uint64_t total);
+void hide_progress(void);
+
+/* For mistakes on the command line, found before any output is begun. `command` may be NULL. */
+_Noreturn void usage_error(const char *command, const char *format, ...) PRINTF_LIKE(2, 3);
+
+#endif
