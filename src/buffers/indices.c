@@ -117,6 +117,7 @@ mt_status mt_draft_index(mt_draft *draft, const mt_numbering *numbering, mt_pool
             {draft->model, *numbering, draft->corners}, plan.run_starts, draft->indices};
         status = mt_for_blocks(pool, mt_face_count(draft->model), BLOCK_FACES, index_block, &job);
     }
-    mt_release(plan.run_starts);
+    plan.submeshes = NULL;
+    mt_submesh_plan_free(&plan);
     return status;
 }

@@ -142,7 +142,8 @@ static mt_status summarize(const mt_model *model, mt_pool *pool, mt_summary *sum
     mt_status status = mt_plan_submeshes(model, &plan);
     summary->submeshes = plan.submeshes;
     summary->submesh_count = mt_count(plan.submeshes);
-    mt_release(plan.run_starts);
+    plan.submeshes = NULL;
+    mt_submesh_plan_free(&plan);
     MT_TRY(status);
 
     const mt_corner_keys corners = mt_model_corner_keys(model);

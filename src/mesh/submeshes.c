@@ -11,6 +11,7 @@ static size_t slot_of(const mt_run *run) {
 /* `numbers` holds each slot's submesh, counted from 1. */
 static mt_status place_runs(const mt_model *model, size_t *numbers, mt_submesh_plan *plan) {
     MT_TRY(mt_resize(plan->run_starts, mt_count(model->runs)));
+    MT_TRY(mt_resize(plan->run_submeshes, mt_count(model->runs)));
     for (size_t r = 0; r < mt_count(model->runs); r++) {
         const mt_run *run = &model->runs[r];
         size_t *number = &numbers[slot_of(run)];
@@ -20,6 +21,7 @@ static mt_status place_runs(const mt_model *model, size_t *numbers, mt_submesh_p
             *number = mt_count(plan->submeshes);
         }
         mt_submesh *submesh = &plan->submeshes[*number - 1];
+        plan->run_submeshes[r] = (uint32_t)(*number - 1);
         plan->run_starts[r] = submesh->index_count;
         submesh->index_count +=
             mt_index_count(model, run->primitive, run->first_face, mt_run_end(model, r));
@@ -29,7 +31,7 @@ static mt_status place_runs(const mt_model *model, size_t *numbers, mt_submesh_p
         plan->index_count += plan->submeshes[s].index_count;
     }
     for (size_t r = 0; r < mt_count(model->runs); r++) {
-        plan->run_starts[r] += plan->submeshes[numbers[slot_of(&model->runs[r])] - 1].first_index;
+        plan->run_starts[r] += plan->submeshes[plan->run_submeshes[r]].first_index;
     }
     return MT_OK;
 }
@@ -47,4 +49,5 @@ mt_status mt_plan_submeshes(const mt_model *model, mt_submesh_plan *plan) {
 void mt_submesh_plan_free(mt_submesh_plan *plan) {
     mt_release(plan->submeshes);
     mt_release(plan->run_starts);
+    mt_release(plan->run_submeshes);
 }

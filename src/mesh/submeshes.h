@@ -5,8 +5,9 @@
 #include "mesh/model.h"
 
 typedef struct mt_submesh_plan {
-    mt_submesh *submeshes; /* one per material and primitive, in order of first use */
-    size_t *run_starts;    /* per run: where its indices go */
+    mt_submesh *submeshes;   /* one per material and primitive, in order of first use */
+    size_t *run_starts;      /* per run: where its indices go */
+    uint32_t *run_submeshes; /* and in which submesh */
     size_t index_count;
 } mt_submesh_plan;
 
