@@ -1,5 +1,5 @@
-/* Comparing materials. Formats say different things about one, so between two formats only what
- * both say is compared, and the diffuse texture. */
+/* Comparing materials. Formats describe shine and relief in terms that do not convert exactly, so
+ * between two formats only colour, opacity and the diffuse texture are compared. */
 #include "inspect/diff.h"
 
 #include "base/image.h"
@@ -15,6 +15,11 @@ static const char *const ordinals[2] = {"first", "second"};
 static bool same_format(const mt_differ *differ) {
     const char *a = differ->sides[0].model->path, *b = differ->sides[1].model->path;
     return strcasecmp(a ? mt_path_extension(a) : "", b ? mt_path_extension(b) : "") == 0;
+}
+
+static bool is_compared(const mt_differ *differ, const char *key) {
+    return strcmp(key, "Kd") == 0 || strcmp(key, "d") == 0 || strcmp(key, "map_Kd") == 0 ||
+           same_format(differ);
 }
 
 static bool same_value(const mt_property *a, const mt_property *b) {
@@ -104,6 +109,9 @@ static mt_status diff_values(mt_differ *differ, const mt_material *own, const mt
                              size_t side) {
     for (size_t i = 0; i < own->value_count; i++) {
         const mt_property *value = &own->values[i], *twin = mt_material_value(other, value->key);
+        if (!is_compared(differ, value->key)) {
+            continue;
+        }
         if (!twin && same_format(differ)) {
             MT_TRY(add_one_sided(differ, own, side, value->key));
         } else if (twin && side == 0 && !same_value(mt_material_value(own, value->key), twin)) {
@@ -133,7 +141,10 @@ static mt_status diff_textures(mt_differ *differ, const mt_material *own, const 
                                size_t side) {
     for (size_t i = 0; i < own->texture_count; i++) {
         const mt_texture *texture = &own->textures[i], *twin = twin_of(own, i, other);
-        if (!twin && (same_format(differ) || strcmp(texture->key, "map_Kd") == 0)) {
+        if (!is_compared(differ, texture->key)) {
+            continue;
+        }
+        if (!twin) {
             MT_TRY(add_one_sided(differ, own, side, texture->key));
         }
         if (!twin || side > 0) {

@@ -1,7 +1,10 @@
 /* Choosing the shapes and surfaces that a mode draws. */
 #include "render/scene.h"
 
+#include "base/path.h"
 #include "mesh/model.h"
+
+#include <strings.h>
 
 enum { LEAST_TEXTURE_SIDE = 1024 };
 
@@ -16,6 +19,12 @@ static bool has_smoothing_groups(const mt_model *model) {
         }
     }
     return false;
+}
+
+/* glTF defines its vertex colours as linear. Scanners and paint programs write sRGB. */
+static bool has_linear_colors(const mt_model *model) {
+    const char *extension = model->path ? mt_path_extension(model->path) : "";
+    return strcasecmp(extension, "gltf") == 0 || strcasecmp(extension, "glb") == 0;
 }
 
 static uint32_t attributes_for(const mt_model *model, mt_render_mode mode) {
@@ -147,6 +156,7 @@ mt_status mt_scene_build(const mt_model *model, mt_render_mode mode, uint32_t si
                        "a picture holds at most %u corners", MT_MAX_ELEMENTS / 2);
     }
     scene->mode = mode;
+    scene->linear_colors = has_linear_colors(model);
     mt_srgb_init(&scene->srgb);
     scene->images.srgb = &scene->srgb;
     scene->images.max_side = MT_MAX(LEAST_TEXTURE_SIDE, 2 * size);

@@ -90,9 +90,16 @@ static mt_status apply_maps(mt_surface *surface, const mt_material *material,
                             mt_mipmap_cache *cache, const mt_context *context) {
     MT_TRY(find_map(cache, material, "map_Kd", context, &surface->color_map));
     MT_TRY(find_map(cache, material, "map_d", context, &surface->opacity_map));
-    if (!surface->opacity_map.mipmap.levels && surface->color_map.mipmap.has_alpha) {
+    const mt_texture *mask = mt_material_texture(material, "map_d");
+    if (!mask && surface->color_map.mipmap.has_alpha && !mt_material_value(material, "Pm")) {
+        /* Older files leave the cut-out to the colour's alpha. In a PBR material, as from glTF,
+         * that alpha means nothing unless map_d names it. */
         surface->opacity_map = surface->color_map;
+    } else if (mask && says(mt_texture_option(mask, "imfchan"), "m") &&
+               !surface->opacity_map.mipmap.has_alpha) {
+        surface->opacity_map = (mt_map){0};
     }
+    surface->cutoff = (float)mt_material_number(material, "alpha_cutoff", 0, 0);
     if (surface->color_map.mipmap.levels) {
         /* Some exporters write a black Kd to say that the texture replaces it. */
         const vec3s tint = color_value(material, "Kd", glms_vec3_one());
@@ -113,7 +120,8 @@ mt_status mt_surface_apply(mt_surface *surface, const mt_material *material, mt_
     if (cache) {
         MT_TRY(apply_maps(surface, material, cache, context));
     }
-    surface->two_sided = surface->opacity_map.mipmap.levels || surface->opacity < 1;
+    surface->two_sided = surface->opacity_map.mipmap.levels || surface->opacity < 1 ||
+                         mt_material_number(material, "double_sided", 0, 0) != 0;
     return MT_OK;
 }
 
@@ -130,7 +138,8 @@ float mt_surface_opacity(const mt_surface *surface, const mt_srgb *srgb, vec2s u
     const vec4s texel = mt_map_sample(map, uv, footprint);
     /* A grey mask holds plain numbers, so its decoding is undone. */
     const float mask = map->mipmap.has_alpha ? texel.w : (float)mt_srgb_encode(srgb, texel.x) / 255;
-    return surface->opacity * mask;
+    const float opacity = surface->opacity * mask;
+    return surface->cutoff > 0 ? (float)(opacity >= surface->cutoff) : opacity;
 }
 
 void mt_mipmap_cache_free(mt_mipmap_cache *cache) {

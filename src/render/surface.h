@@ -27,6 +27,7 @@ typedef struct mt_surface {
     vec3s color, emission, specular;
     float shininess;
     float opacity;
+    float cutoff; /* if above 0, the opacity map gives all or nothing */
     mt_map color_map;
     mt_map opacity_map;
     bool two_sided; /* its back is meant to be seen */
