@@ -1,0 +1,31 @@
+"""The samples are clean, and are what their script and meshtool make."""
+
+import subprocess
+import sys
+import unittest
+
+from harness import SAMPLES, CliTest
+
+ROBOT = (SAMPLES / "robot.obj", "--rig", SAMPLES / "robot.rig.json")
+
+
+class Samples(CliTest):
+    def test_they_pass_every_rule(self):
+        every_rule = ("--strict", "--deny", "open-edge", "--deny", "unused-material")
+        for model in ([SAMPLES / "cube.obj"], ROBOT, [SAMPLES / "robot.glb"]):
+            self.assertEqual(self.meshtool("check", *model, *every_rule).err, "")
+
+    def test_the_script_makes_the_robot(self):
+        subprocess.run([sys.executable, SAMPLES / "make_robot.py", self.folder], check=True)
+        self.meshtool("diff", SAMPLES / "robot.obj", "robot.obj", "--tolerance", "position=2e-4")
+        for name in ("robot.rig.json", "robot.poses.json", "robot.walk.json"):
+            self.assertEqual(self.read(name), (SAMPLES / name).read_bytes(), name)
+
+    def test_the_glb_walks_as_the_obj_does(self):
+        self.meshtool("skin", *ROBOT, "--poses", SAMPLES / "robot.walk.json", "-o", "obj.meshbin")
+        self.meshtool("skin", SAMPLES / "robot.glb", "--animation", "Walk", "-o", "glb.meshbin")
+        self.meshtool("diff", "obj.meshbin", "glb.meshbin")
+
+
+if __name__ == "__main__":
+    unittest.main()
