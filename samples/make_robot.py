@@ -133,7 +133,7 @@ def grid(rows: Sequence[Sequence[Corner]]) -> Quads:
 def box(
     center: Vector, half: Vector, radius: float, steps: int = 1, front: Region | None = None
 ) -> Quads:
-    """A box with round edges, of 2 * `steps` quads each. `front` is the front's part of the texture."""
+    """Each round edge is 2 * `steps` quads wide. `front` is the front's part of the texture."""
     core = [size - radius for size in half]
 
     def size_along(axis: Vector) -> float:
@@ -203,7 +203,7 @@ class Obj:
     def add_weights(self, weights: Weights) -> None:
         hundredths = {name: round(100 * weight) for name, weight in weights.items()}
         hundredths[max(weights, key=weights.__getitem__)] += 100 - sum(hundredths.values())
-        row = [(list(JOINTS).index(name), share / 100) for name, share in hundredths.items() if share]
+        row = [(list(JOINTS).index(name), n / 100) for name, n in hundredths.items() if n]
         self.weights.append([rounded(pair, 2) for pair in row])
 
     def part(self, group: str, material: str, joint: str, quads: Quads,
@@ -239,7 +239,8 @@ def add_body(obj: Obj) -> None:
     obj.part("neck", "rubber", "head", hose(-0.05, 0.06, 0.08, 2),
              blend("chest", ("head", -0.04, 0.04)))
     obj.part("chest", "shell", "chest", box((0, 0.19, 0), (0.25, 0.18, 0.17), 0.09, 2))
-    obj.part("chest", "display", "chest", box((0, 0.19, 0.16), (0.14, 0.052, 0.025), 0.02, 1, METER))
+    obj.part("chest", "display", "chest",
+             box((0, 0.19, 0.16), (0.14, 0.052, 0.025), 0.02, 1, METER))
     obj.part("waist", "rubber", "spine", hose(-0.06, 0.11, 0.125, 3, 14),
              blend("hips", ("spine", -0.05, 0.03), ("chest", -0.01, 0.1)))
 
@@ -291,7 +292,8 @@ def texel(x: float, y: float) -> Vector:
     def bar(center: float, top: float, bottom: float, radius: float) -> float:
         return math.hypot(x - center, y - min(max(y, top), bottom)) - radius
 
-    smile = abs(math.hypot(x - 64, y - 46) - 16) if y > 55 else math.hypot(abs(x - 64) - 13.2, y - 55)
+    arc, tips = abs(math.hypot(x - 64, y - 46) - 16), math.hypot(abs(x - 64) - 13.2, y - 55)
+    smile = arc if y > 55 else tips
     glow, amber, green = (130, 245, 255), (255, 200, 80), (120, 235, 150)
     shapes = [(bar(38, 30, 39, 9), glow), (bar(90, 30, 39, 9), glow), (smile - 2.4, glow)]
     shapes += [(bar(20 + 14 * i, 105, 115, 4), green if i < 4 else amber) for i in range(5)]
@@ -303,7 +305,8 @@ def texel(x: float, y: float) -> Vector:
 
 def texture_png() -> bytes:
     def chunk(kind: bytes, data: bytes) -> bytes:
-        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        body = kind + data
+        return struct.pack(">I", len(data)) + body + struct.pack(">I", zlib.crc32(body))
 
     span = range(TEXTURE_SIZE)
     rows = [b"\0" + bytes(round(c) for x in span for c in texel(x + 0.5, y + 0.5)) for y in span]

@@ -4,7 +4,8 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-/* stb leaks the packed rows if its last allocation fails. This lasts for one call, on one thread. */
+/* stb leaks the packed rows if its last allocation fails. This lasts for one call, on one thread.
+ */
 static _Thread_local unsigned char *packed_rows;
 
 /* stb's own deflate asserts when memory runs out, and packs less tightly. */

@@ -113,7 +113,8 @@ static mt_status scan_polygons(face_scan *scan) {
     MT_TRY(mt_append_all(scan->sorted, scan->checker->points));
     MT_TRY(mt_index_table_reserve(&scan->distinct_faces, mt_face_count(model)));
     for (size_t run = 0; run < mt_count(model->runs); run++) {
-        const uint32_t end = model->runs[run].primitive == MT_TRIANGLES ? mt_run_end(model, run) : 0;
+        const uint32_t end =
+            model->runs[run].primitive == MT_TRIANGLES ? mt_run_end(model, run) : 0;
         for (scan->face = model->runs[run].first_face; scan->face < end; scan->face++) {
             MT_TRY(look_at_face(scan));
         }

@@ -30,7 +30,8 @@ static void add_face(const mt_model *model, uint32_t face, shell *to) {
         for (int way = 0; way < 6; way++) {
             const double beyond = mt_dvec3_axis(position, way / 2) -
                                   mt_dvec3_axis(model->positions[to->extremes[way]], way / 2);
-            to->extremes[way] = (way % 2 ? beyond > 0 : beyond < 0) ? corners[i] : to->extremes[way];
+            to->extremes[way] =
+                (way % 2 ? beyond > 0 : beyond < 0) ? corners[i] : to->extremes[way];
         }
     }
     middle = mt_dvec3_scale(middle, 1 / (double)size);
@@ -40,6 +41,7 @@ static void add_face(const mt_model *model, uint32_t face, shell *to) {
 
 /* Also renumbers the checker's `shells` as indices into the list. */
 static mt_status measure_shells(mt_checker *checker, shell **list) {
+    MT_TRY(mt_reserve(*list, 1));
     for (uint32_t polygon = 0; polygon < mt_count(checker->surface); polygon++) {
         const uint32_t face = checker->surface[polygon], first = checker->shells[polygon];
         if (first == MT_NONE) {
@@ -105,7 +107,8 @@ mt_status mt_check_shells(mt_checker *checker) {
     const mt_status status = measure_shells(checker, &list);
     for (size_t i = 0, traced = 0; status == MT_OK && i < mt_count(list); i++) {
         if (faces_inwards(&list[i]) &&
-            (traced++ < MOST_SHELLS_TRACED ? !is_cavity(checker, list, &list[i]) : tally->count > 0)) {
+            (traced++ < MOST_SHELLS_TRACED ? !is_cavity(checker, list, &list[i])
+                                           : tally->count > 0)) {
             mt_tally_add(tally, list[i].face, MT_NONE);
         }
     }

@@ -9,8 +9,8 @@
 enum { MOST_OF_A_KIND = 10 };
 
 /* Joints are compared as part of the weights. */
-static const mt_attribute compared_attributes[] = {
-    MT_POSITION, MT_NORMAL, MT_TANGENT, MT_TEXCOORD, MT_TEXCOORD1, MT_COLOR, MT_WEIGHTS};
+static const mt_attribute compared_attributes[] = {MT_POSITION,  MT_NORMAL, MT_TANGENT, MT_TEXCOORD,
+                                                   MT_TEXCOORD1, MT_COLOR,  MT_WEIGHTS};
 
 static const mt_attribute corner_attributes[MT_CORNER_KIND_COUNT] = {
     [MT_CORNER_TEXCOORD] = MT_TEXCOORD,
@@ -251,7 +251,8 @@ static mt_status compare(mt_differ *differ, const mt_diff_options *options,
     for (size_t i = 0; i < result->view.attribute_count; i++) {
         mt_attribute_difference *total = &result->attributes[i];
         total->rms_error = sqrt(total->rms_error / (double)MT_MAX(total->compared, 1));
-        total->within_tolerance = isfinite(total->max_error) && total->max_error <= total->tolerance;
+        total->within_tolerance =
+            isfinite(total->max_error) && total->max_error <= total->tolerance;
         result->view.equal &= total->within_tolerance;
     }
     return MT_OK;

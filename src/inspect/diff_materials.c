@@ -61,8 +61,8 @@ static mt_status compare_images(const mt_texture *const textures[2], image_file 
             files[i].size = mt_count(files[i].read);
         }
     }
-    *same = files[0].size == files[1].size &&
-            memcmp(files[0].data, files[1].data, files[0].size) == 0;
+    *same =
+        files[0].size == files[1].size && memcmp(files[0].data, files[1].data, files[0].size) == 0;
     if (*same) {
         return MT_OK;
     }
@@ -171,10 +171,10 @@ mt_status mt_diff_materials(mt_differ *differ, size_t submesh) {
     }
     if (!pair[0] || !pair[1]) {
         const size_t side = pair[0] ? 0 : 1;
-        return !pair[side] ? MT_OK
-                           : mt_add_mismatch(differ, kind,
-                                             "only the %s gives submesh %zu a material, '%s'",
-                                             ordinals[side], submesh, pair[side]->name);
+        return !pair[side]
+                   ? MT_OK
+                   : mt_add_mismatch(differ, kind, "only the %s gives submesh %zu a material, '%s'",
+                                     ordinals[side], submesh, pair[side]->name);
     }
     if (strcmp(pair[0]->name, pair[1]->name) != 0) {
         return mt_add_mismatch(differ, kind,

@@ -107,7 +107,8 @@ static mt_status add_submeshes(mt_scene *scene, const mt_model *model, const mt_
 }
 
 static mt_status add_vertices(mt_scene *scene) {
-    MT_TRY(mt_push(scene->surfaces, mt_plain_surface(scene->mesh->colors ? glms_vec3_one() : wire)));
+    MT_TRY(
+        mt_push(scene->surfaces, mt_plain_surface(scene->mesh->colors ? glms_vec3_one() : wire)));
     for (uint32_t vertex = 0; vertex < scene->mesh->vertex_count; vertex++) {
         MT_TRY(add_shape(scene, MT_POINTS, &vertex));
     }

@@ -36,7 +36,8 @@ static float highlight_on(vec3s normal, float shininess) {
 static vec3s to_camera(const mt_camera *camera, vec3s direction) {
     vec3s turned;
     for (size_t axis = 0; axis < 3; axis++) {
-        turned.raw[axis] = (float)mt_dvec3_dot(mt_dvec3_of_floats(direction.raw), camera->axes[axis]);
+        turned.raw[axis] =
+            (float)mt_dvec3_dot(mt_dvec3_of_floats(direction.raw), camera->axes[axis]);
     }
     return turned;
 }
@@ -63,7 +64,8 @@ static vec3s normal_at(const mt_shot *shot, const mt_spot *spot) {
         normal = (vec3s){{normal.x, -normal.y, -normal.z}};
     }
     const float length = glms_vec3_norm(normal);
-    return length > 0 && isfinite(length) ? glms_vec3_scale(normal, 1 / length) : (vec3s){{0, 0, 1}};
+    return length > 0 && isfinite(length) ? glms_vec3_scale(normal, 1 / length)
+                                          : (vec3s){{0, 0, 1}};
 }
 
 static vec3s weights_color(const mt_indexed_mesh *mesh, const mt_spot *spot) {
@@ -86,7 +88,8 @@ static vec3s unlit_color(const mt_shot *shot, const mt_spot *spot, const mt_surf
     vec3s color = surface->color;
     if (scene->mesh->colors) {
         const vec3s own = mt_spot_blend(spot, scene->mesh->colors, 4);
-        color = glms_vec3_mul(color, scene->linear_colors ? own : mt_srgb_decode(&scene->srgb, own));
+        color =
+            glms_vec3_mul(color, scene->linear_colors ? own : mt_srgb_decode(&scene->srgb, own));
     }
     if (surface->color_map.mipmap.levels) {
         float footprint;

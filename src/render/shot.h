@@ -1,5 +1,5 @@
-/* One pose of a scene before the camera. Drawing it has two steps, a band of rows at a time: raster.c
- * finds the nearest shape at each sample, and shade.c colours the pixels. */
+/* One pose of a scene before the camera. Drawing it has two steps, a band of rows at a time:
+ * raster.c finds the nearest shape at each sample, and shade.c colours the pixels. */
 #ifndef MT_RENDER_SHOT_H
 #define MT_RENDER_SHOT_H
 

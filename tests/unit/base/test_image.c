@@ -4,14 +4,14 @@
 #include "support/testing.h"
 
 /* Uncompressed true colour, 2 by 2 at 24 bits: the bottom row first, as blue, green, red. */
-static const uint8_t tga[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0,  2, 0,  2,
+static const uint8_t tga[] = {0, 0,  2, 0, 0, 0, 0,  0,  0,  0, 0, 0, 2, 0, 2,
                               0, 24, 0, 9, 8, 7, 12, 11, 10, 3, 2, 1, 6, 5, 4};
 
 /* The same, with a height of -2 to say that the top row is first. Rows are padded to 4 bytes. */
-static const uint8_t bmp[] = {'B', 'M', 70, 0, 0, 0, 0, 0, 0, 0, 54, 0, 0, 0, 40, 0, 0, 0, 2, 0, 0, 0,
-                              0xFE, 0xFF, 0xFF, 0xFF, 1, 0, 24, 0, 0, 0, 0, 0, 16, 0, 0, 0, 0, 0, 0,
-                              0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 3, 2, 1, 6, 5, 4, 0, 0, 9, 8, 7,
-                              12, 11, 10, 0, 0};
+static const uint8_t bmp[] = {
+    'B',  'M',  70, 0, 0,  0, 0, 0, 0, 0, 54, 0, 0, 0, 40, 0, 0, 0,  2,  0,  0, 0, 0xFE, 0xFF,
+    0xFF, 0xFF, 1,  0, 24, 0, 0, 0, 0, 0, 16, 0, 0, 0, 0,  0, 0, 0,  0,  0,  0, 0, 0,    0,
+    0,    0,    0,  0, 0,  0, 3, 2, 1, 6, 5,  4, 0, 0, 9,  8, 7, 12, 11, 10, 0, 0};
 
 static const uint8_t four_pixels[] = {1, 2, 3, 255, 4, 5, 6, 255, 7, 8, 9, 255, 10, 11, 12, 255};
 

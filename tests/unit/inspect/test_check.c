@@ -121,7 +121,8 @@ static void finds_inside_out_shells_anywhere(void **state) {
     uint64_t seed = 7;
     for (int round = 0; round < 40; round++) {
         const cube one = {{random_between(&seed, -1e7, 1e7), random_between(&seed, -1e7, 1e7), 0},
-                          random_between(&seed, 0.001, 2), .inwards = round % 2};
+                          random_between(&seed, 0.001, 2),
+                          .inwards = round % 2};
         expect_of_cubes(&one, 1, one.inwards ? "inside-out:9*1 " : "");
     }
 }

@@ -1,8 +1,8 @@
 /* Pictures whose pixels can be worked out. From the front at 32 pixels, a model 28 units across
  * has one unit to the pixel, with a margin of two. */
 #include "base/array.h"
-#include "render/color.h"
 #include "base/image.h"
+#include "render/color.h"
 #include "support/testing.h"
 
 #include <meshtool/render.h>
@@ -262,7 +262,8 @@ static void normals_are_in_model_space(void **state) {
         int channel, value;
     } sides[] = {{{0, 0}, 2, 255}, {{90, 0}, 0, 255}, {{180, 0}, 2, 0}, {{0, 90}, 1, 255}};
     mt_model *cube;
-    assert_ok(mt_model_read(&(mt_input){.path = SOURCE_ROOT "/samples/cube.obj"}, NULL, NULL, &cube));
+    assert_ok(
+        mt_model_read(&(mt_input){.path = SOURCE_ROOT "/samples/cube.obj"}, NULL, NULL, &cube));
     for (size_t i = 0; i < MT_LENGTH(sides); i++) {
         draw_model(cube, (mt_render_options){.mode = MT_RENDER_NORMALS, .view = &sides[i].view});
         for (int channel = 0; channel < 3; channel++) {
