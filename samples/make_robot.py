@@ -12,7 +12,7 @@ import struct
 import sys
 import zlib
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
 
@@ -172,7 +172,9 @@ def hose(bottom: float, top: float, radius: float, ribs: int, sides: int = 10) -
         reach = radius * (1 if ring % 2 else 0.88)
         around = enumerate(circle + circle[:1])
         rings.append([Corner(add(axis, out, reach), (i / sides, v), out) for i, out in around])
-    yield from grid(rings)
+    for band, pair in enumerate(pairwise(rings)):
+        tilt = (0, 0.4 if band % 2 else -0.4, 0)
+        yield from grid([[replace(c, normal=unit(add(c.normal, tilt))) for c in r] for r in pair])
 
     for rim, y, way in ((rings[0][::-1], bottom, -1), (rings[-1], top, 1)):
         normal = (0, way, 0)
@@ -229,19 +231,19 @@ def add_head(obj: Obj) -> None:
     obj.part("face", "display", "head", box((0, 0.245, 0.17), (0.235, 0.15, 0.065), 0.06, 2, FACE))
     for sign in SIDES.values():
         obj.part("ears", "trim", "head", box((0.29 * sign, 0.24, 0), (0.055, 0.085, 0.085), 0.05))
-    obj.part("antenna", "rubber", "antenna", hose(-0.01, 0.13, 0.013, 2, 6),
+    obj.part("antenna", "steel", "antenna", hose(-0.01, 0.13, 0.013, 2, 6),
              blend("head", ("antenna", -0.01, 0.08)))
     obj.part("antenna", "lamp", "antenna", ball((0, 0.15, 0), 0.045))
 
 
 def add_body(obj: Obj) -> None:
     obj.lines.append("o Body")
-    obj.part("neck", "rubber", "head", hose(-0.05, 0.06, 0.08, 2),
+    obj.part("neck", "steel", "head", hose(-0.05, 0.06, 0.08, 2),
              blend("chest", ("head", -0.04, 0.04)))
     obj.part("chest", "shell", "chest", box((0, 0.19, 0), (0.25, 0.18, 0.17), 0.09, 2))
     obj.part("chest", "display", "chest",
              box((0, 0.19, 0.16), (0.14, 0.052, 0.025), 0.02, 1, METER))
-    obj.part("waist", "rubber", "spine", hose(-0.06, 0.11, 0.125, 3, 14),
+    obj.part("waist", "steel", "spine", hose(-0.06, 0.11, 0.125, 3, 14),
              blend("hips", ("spine", -0.05, 0.03), ("chest", -0.01, 0.1)))
 
     def pelvis(point: Vector) -> Weights:
@@ -258,14 +260,14 @@ def add_limbs(obj: Obj, side: str) -> None:
     shoulder, elbow, wrist = f"{side}_shoulder", f"{side}_elbow", f"{side}_wrist"
     obj.lines.append(f"o {side.title()}Arm")
     obj.part("arms", "trim", shoulder, ball((0, 0, 0), 0.08))
-    obj.part("arms", "rubber", shoulder, hose(-2 * ARM, -0.04, 0.046, 6),
+    obj.part("arms", "steel", shoulder, hose(-2 * ARM, -0.04, 0.046, 6),
              blend(shoulder, (elbow, -0.09, -0.31), (wrist, -0.28, -0.42)))
     obj.part("hands", "shell", wrist, box((0, -0.065, 0), (0.055, 0.085, 0.07), 0.055, 2))
     obj.part("hands", "shell", wrist, box((0, -0.04, 0.075), (0.028, 0.028, 0.045), 0.028))
 
     hip, knee, ankle = f"{side}_hip", f"{side}_knee", f"{side}_ankle"
     obj.lines.append(f"o {side.title()}Leg")
-    obj.part("legs", "rubber", hip, hose(-THIGH - SHIN - 0.02, 0.02, 0.058, 7),
+    obj.part("legs", "steel", hip, hose(-THIGH - SHIN - 0.02, 0.02, 0.058, 7),
              blend("hips", (hip, 0.03, -0.06), (knee, -0.1, -0.34), (ankle, -0.32, -0.46)))
     obj.part("feet", "trim", ankle, box((0, -0.075, 0.045), (0.095, 0.075, 0.15), 0.07, 2))
 
@@ -273,7 +275,7 @@ def add_limbs(obj: Obj, side: str) -> None:
 MATERIALS = {
     "shell": ["Kd 0.9 0.3 0.05", "Ks 0.3 0.3 0.3", "Ns 60"],
     "trim": ["Kd 0.03 0.27 0.36", "Ks 0.3 0.3 0.3", "Ns 60"],
-    "rubber": ["Kd 0.1 0.11 0.13", "Ks 0.1 0.1 0.1", "Ns 15"],
+    "steel": ["Kd 0.3 0.33 0.38", "Ks 0.4 0.4 0.4", "Ns 40"],
     "lamp": ["Kd 0.9 0.6 0.08", "Ke 0.3 0.2 0.02", "Ks 0.5 0.5 0.5", "Ns 100"],
     "display": ["Kd 1 1 1", "Ks 0.2 0.2 0.2", "Ns 200", "map_Kd robot.png"],
 }
@@ -333,15 +335,16 @@ def pose(hips_height: float = HIP_HEIGHT, **angles: Vector) -> Pose:
 POSES = {
     "wave": pose(spine=(0, 0, -4), head=(-3, 8, -8), antenna=(0, 0, -14), left_elbow=(-20, 0, 0),
                  right_shoulder=(0, 0, -98), right_elbow=(0, 0, -52), right_wrist=(0, -70, -10)),
-    "run": pose(0.66, spine=(8, -8, 0), chest=(4, -8, 0), head=(-12, 14, 0), antenna=(-30, 0, 0),
-                left_shoulder=(50, 0, 20), right_shoulder=(-45, 0, -14), elbow=(-75, 0, 0),
+    "run": pose(0.66, hips=(0, -30, 0), spine=(8, 6, 0), chest=(4, 6, 0), head=(-12, 14, 0),
+                antenna=(-30, 0, 0), elbow=(-75, 0, 0),
+                left_shoulder=(50, 0, 20), right_shoulder=(-45, 0, -14),
                 left_hip=(-62, 0, 0), left_knee=(55, 0, 0), left_ankle=(-8, 0, 0),
                 right_hip=(28, 0, 0), right_knee=(50, 0, 0), right_ankle=(15, 0, 0)),
     "cheer": pose(0.72, spine=(-5, 0, 0), head=(-10, 0, 0), antenna=(15, 0, 0),
                   shoulder=(0, 0, 112), elbow=(0, 0, 32), wrist=(0, 70, 0),
                   hip=(-8, 0, 17), knee=(24, 0, 0), ankle=(12, 0, 0)),
-    "sit": pose(0.14, spine=(-6, 0, 0), head=(4, 0, 9), antenna=(0, 0, 22),
-                shoulder=(16, 0, 24), elbow=(-12, 0, 0), hip=(-96, 16, 0), knee=(14, 0, 0)),
+    "sit": pose(0.14, hips=(0, -12, 0), spine=(-6, 0, 0), head=(0, 24, 9), antenna=(0, 0, 22),
+                shoulder=(16, 0, 24), elbow=(-12, 0, 0), hip=(-96, 20, 0), knee=(14, 0, 0)),
 }
 
 WALK_FRAMES = 30

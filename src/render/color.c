@@ -40,9 +40,10 @@ vec3s mt_srgb_decode(const mt_srgb *srgb, vec3s encoded) {
 }
 
 vec3s mt_distinct_color(uint32_t index) {
-    /* Steps of the golden ratio spread hues evenly, however many there are. */
-    const uint32_t golden_turn = 0x9E3779B9, blue = 0x94000000;
-    const float hue = (float)((blue + index * golden_turn) >> 16) / 65536;
+    /* Steps of the golden ratio spread hues evenly, however many there are. They run from red to
+     * violet, which leaves magenta to back faces. */
+    const uint32_t golden_turn = 0x9E3779B9, blue = 0xBC000000;
+    const float hue = 0.78F * (float)((blue + index * golden_turn) >> 16) / 65536;
     vec3s color;
     for (int i = 0; i < 3; i++) {
         const float apart = fabsf(hue - (float)i / 3);

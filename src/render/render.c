@@ -83,7 +83,7 @@ static mt_status set_up_shot(sheet *page) {
     const float growth = glm_max((float)page->options.size / DEFAULT_SIZE, 1);
     shot->scene = &page->scene;
     shot->side = page->options.size * MT_SAMPLES_ACROSS;
-    shot->line_radius = stroke_radius(shot->side, counts[MT_LINES], 0.06F, 0.13F, 0.75F * growth);
+    shot->line_radius = stroke_radius(shot->side, counts[MT_LINES], 0.085F, 0.13F, 0.75F * growth);
     shot->point_radius = stroke_radius(shot->side, counts[MT_POINTS], 0.15F, 0.6F, 3 * growth);
     shot->normals = page->poser.values[MT_POSED_NORMALS];
     shot->texcoords = page->poser.values[MT_POSED_TEXCOORDS];

@@ -10,8 +10,8 @@ static const vec3s back_face_stripes[2] = {{{0.9F, 0.03F, 0.45F}}, {{0.45F, 0.01
 static const vec3s unweighted = {{0.3F, 0.3F, 0.3F}};
 
 /* The lights travel with the camera: x is right, y up and z towards it. */
-static const vec3s key_light = {{-0.36F, 0.48F, 0.8F}};
-static const vec3s key_highlight = {{-0.1897F, 0.253F, 0.9487F}}; /* halfway to the camera */
+static const vec3s key_light = {{-0.168F, 0.576F, 0.8F}};
+static const vec3s key_highlight = {{-0.0885F, 0.3036F, 0.9487F}}; /* halfway to the camera */
 static const vec3s fill_light = {{0.96F, 0, -0.28F}};
 
 static float facing(vec3s normal, vec3s light) {
