@@ -19,7 +19,6 @@ typedef struct mt_blob_job {
     const mt_model *model;       /* for materials and joints */
     const mt_indexed_mesh *mesh; /* built from the model, with the layout's attributes */
     const mt_vertex_descriptor *layout;
-    mt_uv_origin uv_origin; /* that the mesh was built with; it is only recorded */
     mt_index_format index_format;
     const mt_error_limit *limits; /* exceeding one is MT_INVALID_INPUT */
     size_t limit_count;

@@ -61,6 +61,7 @@ typedef struct mt_indexed_mesh {
     mt_bounds bounds;                     /* of `positions` */
     double position_error;                /* the most that narrowing to float moved a coordinate */
     const struct mt_deformers *deformers; /* private: morph targets and MMD's skinning types */
+    bool uv_top_left;                     /* else texcoords start at the bottom left */
 } mt_indexed_mesh;
 
 typedef enum mt_uv_origin { MT_UV_AS_SOURCE, MT_UV_BOTTOM_LEFT, MT_UV_TOP_LEFT } mt_uv_origin;

@@ -82,6 +82,7 @@ static mt_status build_mesh(build *b, const mt_mesh_options *options, mt_indexed
     const bool flip_v =
         options->uv_origin == (b->model->uv_top_left ? MT_UV_BOTTOM_LEFT : MT_UV_TOP_LEFT);
     MT_TRY(mt_draft_gather(draft, b->attributes, flip_v, b->context, mesh));
+    mesh->uv_top_left = b->model->uv_top_left != flip_v;
     if (draft->tangents) {
         mesh->tangents = draft->tangents;
     }

@@ -127,9 +127,3 @@ meshbin_bounds mt_blob_bounds(const mt_blob *blob) {
     }
     return mt_blob_narrow_bounds(&all);
 }
-
-bool mt_blob_uv_top_left(const mt_blob *blob) {
-    const mt_blob_job *job = blob->job;
-    return job->uv_origin == MT_UV_AS_SOURCE ? job->model->uv_top_left
-                                             : job->uv_origin == MT_UV_TOP_LEFT;
-}

@@ -61,8 +61,6 @@ meshbin_bounds mt_blob_narrow_bounds(const mt_bounds *bounds);
 /* Of the mesh, or of all the poses once they are written. */
 meshbin_bounds mt_blob_bounds(const mt_blob *blob);
 
-bool mt_blob_uv_top_left(const mt_blob *blob);
-
 mt_status mt_blob_write_manifest(const mt_blob *blob, const mt_context *context);
 mt_status mt_blob_write_c_header(const mt_blob_job *job, const mt_context *context);
 

@@ -88,7 +88,7 @@ mt_status mt_blob_write_manifest(const mt_blob *blob, const mt_context *context)
     set_count(&root, "vertices", job->mesh->vertex_count);
     mt_json_set(&root, "bounds", bounds_json(mt_blob_bounds(blob)));
     mt_json_set(&root, "uv_origin",
-                json_string(mt_blob_uv_top_left(blob) ? "top-left" : "bottom-left"));
+                json_string(job->mesh->uv_top_left ? "top-left" : "bottom-left"));
     mt_json_set(&root, "buffers", buffers_json(blob));
     mt_json_set(&root, "indices", indices_json(blob));
     mt_json_set(&root, "submeshes", submeshes_json(job));

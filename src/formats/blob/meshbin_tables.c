@@ -187,16 +187,17 @@ static uint64_t table_offset(const mt_meshbin_tables *tables, const mt_blob *blo
 }
 
 void mt_meshbin_write_head(const mt_meshbin_tables *tables, const mt_blob *blob, mt_sink *sink) {
+    const mt_indexed_mesh *mesh = blob->job->mesh;
     const meshbin_header header = {.magic = MESHBIN_MAGIC,
                                    .version = MESHBIN_VERSION,
-                                   .flags = mt_blob_uv_top_left(blob) ? MESHBIN_UV_TOP_LEFT : 0,
+                                   .flags = mesh->uv_top_left ? MESHBIN_UV_TOP_LEFT : 0,
                                    .file_size = table_offset(tables, blob, MESHBIN_SECTION_KINDS),
                                    .sections_offset = sizeof header,
                                    .section_count = MESHBIN_SECTION_KINDS,
                                    .index_size = blob->index_size,
                                    .index_offset = blob->index_offset,
-                                   .index_count = blob->job->mesh->index_count,
-                                   .vertex_count = blob->job->mesh->vertex_count};
+                                   .index_count = mesh->index_count,
+                                   .vertex_count = mesh->vertex_count};
     mt_sink_write(sink, &header, sizeof header);
     for (uint32_t kind = 0; kind < MESHBIN_SECTION_KINDS; kind++) {
         const meshbin_section section = {.kind = kind,
