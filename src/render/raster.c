@@ -26,9 +26,10 @@ typedef struct brush {
 
 /* The first sample in [low, high] whose centre is at or after `place`. */
 static int sample_from(float place, int low, int high) {
-    const float centered = glm_clamp(place - 0.5F, (float)low, (float)high);
-    const int below = (int)centered;
-    return below + ((float)below < centered);
+    const float centered = place - 0.5F; /* in or near the frame, so it fits an int */
+    const int truncated = (int)centered, sample = truncated + ((float)truncated < centered);
+    const int raised = MT_MAX(sample, low);
+    return MT_MIN(raised, high);
 }
 
 static float center_of(int sample) {
