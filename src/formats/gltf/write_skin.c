@@ -23,6 +23,9 @@ static json_t *joint_node(const mt_joint *joint) {
 }
 
 static mt_status adopt(mt_gltf_writer *writer, uint32_t parent, uint32_t child) {
+    if (parent == MT_NONE) {
+        return mt_push(writer->scene_nodes, child);
+    }
     json_t *node = json_array_get(json_object_get(writer->root, "nodes"), parent);
     return mt_gltf_append(node, "children", json_integer(child));
 }
@@ -55,7 +58,7 @@ static mt_status write_nodes(mt_gltf_writer *writer) {
     writer->still_joint = needs_still_joint ? top : MT_NONE;
     for (uint32_t i = 0; i < mt_count(joints); i++) {
         const uint32_t parent = joints[i].parent == MT_NONE ? top : joints[i].parent;
-        MT_TRY(parent == MT_NONE ? mt_push(writer->scene_nodes, i) : adopt(writer, parent, i));
+        MT_TRY(adopt(writer, parent, i));
     }
     return MT_OK;
 }
