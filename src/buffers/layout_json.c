@@ -33,11 +33,11 @@ static mt_status expected(const mt_buffer_draft *draft, const char *what) {
                    what);
 }
 
-/* MT_NONE if the key is absent. */
+/* Leaves `*bytes` alone if the key is absent. */
 static mt_status read_bytes(const mt_buffer_draft *draft, const json_t *object, const char *key,
                             uint32_t *bytes) {
     const json_t *value = json_object_get(object, key);
-    uint64_t number = MT_NONE;
+    uint64_t number = *bytes;
     if (value && !mt_json_to_index(value, MT_MAX_STRIDE, &number)) {
         return mt_fail(draft->context, MT_E_BAD_LAYOUT, draft->place,
                        "%s.%s: expected a whole number of bytes up to %d", draft->label, key,
@@ -61,7 +61,7 @@ static mt_status read_attribute(const mt_buffer_draft *draft, json_t *object) {
     if (bias && !json_is_boolean(bias)) {
         return expected(draft, "true or false for \"bias\"");
     }
-    uint32_t offset;
+    uint32_t offset = MT_NONE;
     MT_TRY(read_bytes(draft, object, "offset", &offset));
     warn_of_unknown_keys(draft, object, keys);
     return mt_buffer_draft_add(draft, name, json_string_value(format), offset, json_is_true(bias));
@@ -80,7 +80,7 @@ static mt_status read_buffer(mt_buffer_draft draft, size_t index, json_t *object
     if (!json_is_array(attributes)) {
         return expected(&draft, "an object with an array of \"attributes\"");
     }
-    uint32_t stride;
+    uint32_t stride = MT_NONE;
     MT_TRY(read_bytes(&draft, object, "stride", &stride));
     warn_of_unknown_keys(&draft, object, keys);
     return mt_buffer_draft_finish(&draft, stride);
