@@ -23,7 +23,7 @@ typedef struct mt_shape_options {
 } mt_shape_options;
 
 /* Makes a shape that is centred on the origin. */
-MT_API mt_status mt_model_generate(mt_shape shape, const mt_shape_options *options,
+MT_API mt_status mt_model_generate(mt_shape kind, const mt_shape_options *options,
                                    const mt_context *context, mt_model **model);
 
 typedef enum mt_select_by { MT_SELECT_MATERIAL, MT_SELECT_OBJECT, MT_SELECT_GROUP } mt_select_by;

@@ -13,6 +13,9 @@
 /* Positions, attribute values and corners are each counted in 32 bits, short of MT_NONE. */
 #define MT_MAX_ELEMENTS (UINT32_MAX - 1)
 
+/* A few typed digits must not be able to ask for all memory, by generating or subdividing. */
+enum { MT_MAX_MADE_FACES = 32000000 };
+
 typedef enum mt_corner_kind {
     MT_CORNER_TEXCOORD,
     MT_CORNER_NORMAL,
