@@ -19,6 +19,9 @@ static void read_matrix(mt_gltf_value matrix, mt_gltf_node *node) {
     node->local = (mt_daffine){
         {m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
     node->sheared = !mt_transform_of_matrix(mt_daffine_matrix(&node->local), &node->rest);
+    if (!mt_floats_are_finite(node->rest.scale, 3)) {
+        mt_gltf_report(matrix, MT_E_BAD_NUMBER, "scales beyond the range of a float");
+    }
 }
 
 static void read_parts(mt_gltf_value value, mt_gltf_node *node) {
