@@ -38,7 +38,8 @@
 /* Variadic, so that a compound literal needs no parentheses. */
 #define mt_push(array, ...)                                                                        \
     ((mt_count(array) < stbds_arrcap(array) || mt_reserve(array, mt_count(array) + 1) == MT_OK)    \
-         ? ((array)[mt_count(array)] = (__VA_ARGS__), stbds_header(array)->length++, MT_OK)        \
+         ? ((array)[stbds_header(array)->length] = (__VA_ARGS__), stbds_header(array)->length++,   \
+            MT_OK)                                                                                 \
          : MT_OUT_OF_MEMORY)
 
 /* Appends a copy of `source`, another array. Appending nothing leaves a NULL array NULL. */
