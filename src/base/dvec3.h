@@ -3,6 +3,7 @@
 #define MT_BASE_DVEC3_H
 
 #include <math.h>
+#include <stdbool.h>
 
 typedef struct mt_dvec3 {
     double x, y, z;
@@ -20,6 +21,10 @@ static inline void mt_dvec3_to_floats(mt_dvec3 a, float *xyz) {
 
 static inline double mt_dvec3_axis(mt_dvec3 a, int axis) {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
+}
+
+static inline bool mt_dvec3_is_finite(mt_dvec3 a) {
+    return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
 }
 
 static inline mt_dvec3 mt_dvec3_add(mt_dvec3 a, mt_dvec3 b) {

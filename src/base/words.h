@@ -24,7 +24,7 @@ typedef struct mt_words {
 
 /* Steps over a UTF-8 byte-order mark. */
 static inline mt_words mt_words_of(const void *bytes, size_t size) {
-    const char *text = bytes;
+    const char *text = bytes ? bytes : "";
     const bool marked = size >= 3 && memcmp(text, "\xEF\xBB\xBF", 3) == 0;
     return (mt_words){text + (marked ? 3 : 0), text + size, 1};
 }

@@ -68,6 +68,7 @@ mt_status mt_model_read(const mt_input *input, const mt_read_options *options,
                        "bare buffers do not say what they hold; a .meshbin can be read back");
     }
     MT_TRY(mt_model_create(mt_input_name(input), model));
+    (*model)->format = settled.format;
     const mt_status status = formats[settled.format].read(input, &settled, context, *model);
     if (status != MT_OK) {
         mt_model_free(*model);

@@ -95,6 +95,7 @@ struct mt_model {
     char *path;       /* of the source, for messages; NULL if generated */
     char **libraries; /* the paths of the MTL files that were read */
     char *comment;    /* an OBJ's opening comment: whole lines with their '#', each ending in \n */
+    mt_format format; /* of the source; MT_FORMAT_AUTO if generated */
     bool uv_top_left;
     bool float_positions; /* each is exactly a float32, and is printed as one */
 

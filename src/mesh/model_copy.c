@@ -77,6 +77,7 @@ static mt_status copy_rigging(const mt_model *from, mt_model *to) {
 }
 
 static mt_status copy_contents(const mt_model *from, mt_model *to) {
+    to->format = from->format;
     MT_TRY(mt_text_copy(from->comment, &to->comment));
     MT_TRY(copy_positions(from, to));
     MT_TRY(copy_faces(from, to));

@@ -81,10 +81,6 @@ static double map_coordinate(const axis_map *map, mt_dvec3 point, int axis) {
     return map->factors[axis] * mt_dvec3_axis(point, map->sources[axis]) + map->offsets[axis];
 }
 
-static bool is_finite(mt_dvec3 point) {
-    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
-}
-
 /* These return false if a finite value overflowed. */
 static bool map_positions(const axis_map *map, mt_dvec3 *positions, bool as_floats) {
     bool fits = true;
@@ -95,7 +91,7 @@ static bool map_positions(const axis_map *map, mt_dvec3 *positions, bool as_floa
             xyz[axis] = as_floats ? (float)value : value;
         }
         const mt_dvec3 moved = {xyz[0], xyz[1], xyz[2]};
-        fits &= is_finite(moved) || !is_finite(positions[i]);
+        fits &= mt_dvec3_is_finite(moved) || !mt_dvec3_is_finite(positions[i]);
         positions[i] = moved;
     }
     return fits;
@@ -106,7 +102,7 @@ static bool map_floats(const axis_map *map, float *xyz) {
     for (int axis = 0; axis < 3; axis++) {
         xyz[axis] = (float)map_coordinate(map, before, axis);
     }
-    return is_finite(mt_dvec3_of_floats(xyz)) || !is_finite(before);
+    return mt_dvec3_is_finite(mt_dvec3_of_floats(xyz)) || !mt_dvec3_is_finite(before);
 }
 
 static bool map_vectors(const axis_map *map, float *values, size_t stride) {

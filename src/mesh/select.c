@@ -103,6 +103,7 @@ static mt_status adopt_images(mt_model *part) {
 }
 
 static mt_status copy_particulars(const mt_model *model, mt_model *part) {
+    part->format = model->format;
     part->uv_top_left = model->uv_top_left;
     part->float_positions = model->float_positions;
     MT_TRY(mt_resize_zeroed(part->libraries, mt_count(model->libraries)));

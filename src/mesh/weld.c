@@ -148,7 +148,7 @@ static mt_status weld_position(welder *self, uint32_t position) {
     const cell_span spans[3] = {span_around(point.x, self->epsilon),
                                 span_around(point.y, self->epsilon),
                                 span_around(point.z, self->epsilon)};
-    const bool finite = isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
+    const bool finite = mt_dvec3_is_finite(point);
     self->remap[position] = finite ? find_keeper(self, position, spans) : MT_NONE;
     if (self->remap[position] != MT_NONE) {
         return MT_OK;

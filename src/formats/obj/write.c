@@ -18,6 +18,9 @@ typedef struct obj_writer {
     const mt_model *model;
     const mt_write_options *options;
     mt_obj_spellings materials, objects, groups;
+    unsigned features;
+    size_t color_width;
+    float color_scale;
     uint32_t unset_smoothing; /* what to write for MT_SMOOTHING_UNSET; itself for nothing */
 } obj_writer;
 
@@ -40,14 +43,16 @@ static mt_status format_positions(const void *user, size_t begin, size_t end, ch
     const obj_writer *writer = user;
     const mt_model *model = writer->model;
     char *out;
-    MT_TRY(mt_make_room(text, (end - begin) * (KEYWORD_ROOM + 6 * FIELD_ROOM), &out));
+    MT_TRY(mt_make_room(text, (end - begin) * (KEYWORD_ROOM + 7 * FIELD_ROOM), &out));
     for (size_t i = begin; i < end; i++) {
         *out++ = 'v';
         out = put_coordinate(writer, out, model->positions[i].x);
         out = put_coordinate(writer, out, model->positions[i].y);
         out = put_coordinate(writer, out, model->positions[i].z);
-        for (size_t channel = 0; model->colors && channel < 3; channel++) {
-            out = put_float(writer, out, model->colors[4 * i + channel]);
+        for (size_t channel = 0; channel < writer->color_width; channel++) {
+            out =
+                put_float(writer, out,
+                          model->colors[4 * i + channel] * (channel < 3 ? writer->color_scale : 1));
         }
         *out++ = '\n';
     }
@@ -64,7 +69,7 @@ static mt_status format_texcoords(const void *user, size_t begin, size_t end, ch
         const float *uv = &model->attributes[MT_CORNER_TEXCOORD].values[2 * i];
         out = put_float(writer, mempcpy(out, "vt", 2), uv[0]);
         out = put_float(writer, out, model->uv_top_left ? 1 - uv[1] : uv[1]);
-        if (model->texcoord_depths) {
+        if (writer->features & MT_HAS_TEXCOORD_DEPTHS) {
             out = put_float(writer, out, model->texcoord_depths[i]);
         }
         *out++ = '\n';
@@ -239,19 +244,46 @@ static uint32_t choose_unset_smoothing(const mt_model *model) {
     return goes_back ? highest + 1 : MT_SMOOTHING_UNSET;
 }
 
-/* Whether the vertices say it all: a file of vertices alone is a point cloud. */
-static bool is_bare_cloud(const mt_model *model, unsigned features) {
-    const unsigned per_position = MT_HAS_COLORS | MT_HAS_ALPHA | MT_HAS_SOURCE_WEIGHTS | MT_HAS_RIG;
+/* Colours that are all whole, with some above 1, are read as bytes. Brighter ones must be scaled.
+ */
+static float choose_color_scale(const float *colors) {
+    bool above_one = false;
+    for (size_t i = 0; i < mt_count(colors); i++) {
+        if (i % 4 != 3 && colors[i] != floorf(colors[i])) {
+            return 1;
+        }
+        above_one |= i % 4 != 3 && colors[i] > 1;
+    }
+    return above_one ? UINT8_MAX : 1;
+}
+
+static bool counts_up_to(const uint32_t *indices, size_t count) {
+    bool counts = mt_count(indices) == count;
+    for (size_t i = 0; counts && i < count; i++) {
+        counts = indices[i] == i;
+    }
+    return counts;
+}
+
+/* Whether the vertices say it all. A file of vertices alone is a point cloud, in which each
+ * position takes the texcoord and the normal of its own index if there is one for each. */
+static bool is_bare_cloud(const mt_model *model) {
     const size_t count = mt_count(model->positions);
-    bool bare = (features & ~per_position) == MT_HAS_POINTS && mt_face_count(model) == 1 &&
-                mt_count(model->corner_positions) == count;
-    for (size_t i = 0; bare && i < count; i++) {
-        bare = model->corner_positions[i] == i;
+    bool bare = mt_face_count(model) == 1 && model->runs[0].primitive == MT_POINTS &&
+                counts_up_to(model->corner_positions, count);
+    for (mt_corner_kind kind = MT_CORNER_TEXCOORD; bare && kind <= MT_CORNER_NORMAL; kind++) {
+        const uint32_t *indices = model->attributes[kind].indices;
+        bare = mt_value_count(model, kind) == count ? counts_up_to(indices, count) : !indices;
     }
     return bare;
 }
 
-static mt_status write_geometry(const obj_writer *writer, unsigned features, mt_sink *sink,
+static mt_status format_cloud_names(const void *user, size_t begin, size_t end, char **text) {
+    (void)end;
+    return append_changes(user, begin, text);
+}
+
+static mt_status write_geometry(const obj_writer *writer, mt_sink *sink,
                                 const mt_context *context) {
     const mt_model *model = writer->model;
     const struct {
@@ -262,7 +294,7 @@ static mt_status write_geometry(const obj_writer *writer, unsigned features, mt_
         {mt_value_count(model, MT_CORNER_TEXCOORD), format_texcoords},
         {mt_value_count(model, MT_CORNER_NORMAL), format_normals},
         {mt_count(model->source_weights), format_weights},
-        {is_bare_cloud(model, features) ? 0 : mt_face_count(model), format_faces},
+        {mt_face_count(model), is_bare_cloud(model) ? format_cloud_names : format_faces},
     };
     for (size_t i = 0; i < MT_LENGTH(sections); i++) {
         MT_TRY(mt_write_records(sink, sections[i].count, sections[i].format, writer, context));
@@ -274,9 +306,9 @@ static mt_status write_geometry(const obj_writer *writer, unsigned features, mt_
 static mt_status write_files(obj_writer *writer, const char *path, const mt_context *context,
                              char **opening) {
     const mt_model *model = writer->model;
-    const unsigned features = mt_model_features(model);
-    mt_warn_of_losses(features & (MT_HAS_TANGENTS | MT_HAS_TEXCOORDS1 | MT_HAS_ALPHA | MT_HAS_RIG),
-                      "OBJ", path, writer->options, context);
+    const unsigned unheld = MT_HAS_TANGENTS | MT_HAS_TEXCOORDS1 | MT_HAS_RIG |
+                            (writer->color_width == 4 ? 0 : MT_HAS_ALPHA);
+    mt_warn_of_losses(writer->features & unheld, "OBJ", path, writer->options, context);
     MT_TRY(mt_obj_spell_names(&model->material_names, MT_OBJ_MATERIAL_NAME, path, context,
                               &writer->materials));
     MT_TRY(
@@ -289,7 +321,7 @@ static mt_status write_files(obj_writer *writer, const char *path, const mt_cont
     mt_sink *sink;
     MT_TRY(mt_sink_open(writer->options->transaction, path, context, &sink));
     mt_sink_write(sink, *opening, mt_count(*opening));
-    return mt_sink_close(sink, write_geometry(writer, features, sink, context), context);
+    return mt_sink_close(sink, write_geometry(writer, sink, context), context);
 }
 
 mt_status mt_obj_write(const mt_model *model, const char *path, const mt_write_options *options,
@@ -299,7 +331,17 @@ mt_status mt_obj_write(const mt_model *model, const char *path, const mt_write_o
                        "the precision is at most %d decimals, not %u", MT_MAX_DECIMALS,
                        options->decimals);
     }
-    obj_writer writer = {model, options, .unset_smoothing = choose_unset_smoothing(model)};
+    const unsigned features = mt_model_features(model);
+    /* Many readers, such as assimp, fail on an alpha, so only an OBJ that had one keeps it. */
+    const bool keeps_alpha = features & MT_HAS_ALPHA && model->format == MT_FORMAT_OBJ;
+    obj_writer writer = {.model = model,
+                         .options = options,
+                         .features = features,
+                         .color_width = keeps_alpha     ? 4
+                                        : model->colors ? 3
+                                                        : 0,
+                         .color_scale = choose_color_scale(model->colors),
+                         .unset_smoothing = choose_unset_smoothing(model)};
     char *opening = NULL;
     const mt_status status = write_files(&writer, path, context, &opening);
     mt_release(opening);

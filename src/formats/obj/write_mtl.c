@@ -36,36 +36,34 @@ static mt_status append_property(char **text, const char *prefix, const mt_prope
     return MT_OK;
 }
 
-/* Whether a reader could take part of the path for an option, an option's number or a comment.
+/* Whether a reader could trim the path, or take a word of it for an option or an option's number.
  * Not every reader knows quotes, so other paths go without, blanks and all. */
 static bool needs_quotes(const char *path, bool follows_option) {
-    const size_t length = strlen(path);
-    const size_t numeric = strspn(path, "+-.,0123456789eE");
-    if (length == 0 || strchr(" \t-#\"", path[0]) || strchr(" \t", path[length - 1]) ||
-        (follows_option && strchr(" \t", path[numeric]))) {
+    if (strchr(" \t\"'", path[0]) || strchr(" \t", path[strlen(path) - 1]) ||
+        (follows_option && strchr(" \t", path[strspn(path, "+-.,0123456789eE")]))) {
         return true;
     }
-    for (const char *blank = strpbrk(path, " \t"); blank; blank = strpbrk(blank + 1, " \t")) {
-        if ((blank[1] == '-' && blank[2] >= 'A') || (blank[1] == '#' && strchr(" \t", blank[2]))) {
+    for (const char *word = path; *word; word += strspn(word, " \t")) {
+        const size_t length = strcspn(word, " \t");
+        if (*word == '-' && length > 1 && strcspn(word, "./") >= length) {
             return true;
         }
+        word += length;
     }
     return false;
 }
 
 static mt_status append_path(char **text, const char *path, bool follows_option,
                              const mt_texture_export *exporter) {
-    const char *quote = needs_quotes(path, follows_option) ? "\"" : "";
-    char *field = mt_text_format(" %s%s%s", quote, path, quote);
+    const char *quote = !needs_quotes(path, follows_option) ? "" : strchr(path, '"') ? "'" : "\"";
+    char *field = mt_text_format("%s%s%s", quote, path, quote);
     MT_TRY(mt_allocated(field));
-    if (strpbrk(path, "\r\n\\")) {
+    mt_obj_mend_text(field);
+    if (strchr(path, '\\') || memcmp(field + strlen(quote), path, strlen(path)) != 0) {
         mt_warn(exporter->context, MT_W_RENAMED, mt_in_file(exporter->output_path),
                 "MTL cannot spell the path '%s', so the texture will not be found", path);
     }
-    for (char *c = strpbrk(field, "\r\n\\"); c; c = strpbrk(c, "\r\n\\")) {
-        *c = '_';
-    }
-    const mt_status status = mt_append_text(text, field);
+    const mt_status status = append_field(text, field);
     free(field);
     return status;
 }

@@ -40,10 +40,6 @@ static const mt_ply_value *value_of(const ply_reader *reader, size_t field) {
     return &reader->values[reader->fields.properties[field]];
 }
 
-static bool is_finite(mt_dvec3 point) {
-    return isfinite(point.x) && isfinite(point.y) && isfinite(point.z);
-}
-
 static float finite_or(ply_reader *reader, double number, float fallback) {
     if (isfinite((float)number)) {
         return (float)number;
@@ -72,7 +68,7 @@ static void store_vertex(ply_reader *reader, size_t vertex) {
     model->positions[vertex] = (mt_dvec3){value_of(reader, MT_PLY_POSITION)->number,
                                           value_of(reader, MT_PLY_POSITION + 1)->number,
                                           value_of(reader, MT_PLY_POSITION + 2)->number};
-    if (!is_finite(model->positions[vertex])) {
+    if (!mt_dvec3_is_finite(model->positions[vertex])) {
         note(reader, &reader->bad_positions);
     }
     float *normals = model->attributes[MT_CORNER_NORMAL].values;
@@ -275,22 +271,18 @@ static mt_status make_point_cloud(ply_reader *reader) {
                       "a point is NaN or infinite, and is left out");
     }
     MT_TRY(begin_face(reader, MT_POINTS));
-    /* An OBJ must list such points to give them their values, and a face is one line there. */
-    const bool one_each = mt_ply_has(&reader->vertex_fields, MT_PLY_NORMAL) ||
-                          mt_ply_has(&reader->vertex_fields, MT_PLY_TEXCOORD);
     for (uint32_t i = 0; i < mt_count(model->positions); i++) {
-        if (is_finite(model->positions[i])) {
+        if (mt_dvec3_is_finite(model->positions[i])) {
             MT_TRY(mt_push(model->corner_positions, i));
-            MT_TRY(one_each ? end_face(model) : MT_OK);
         }
     }
-    return one_each ? MT_OK : end_face(model);
+    return end_face(model);
 }
 
 static mt_status check_used_positions(const ply_reader *reader) {
     const mt_model *model = reader->model;
     for (size_t i = 0; reader->bad_positions.count && i < mt_count(model->corner_positions); i++) {
-        if (!is_finite(model->positions[model->corner_positions[i]])) {
+        if (!mt_dvec3_is_finite(model->positions[model->corner_positions[i]])) {
             return mt_fail(reader->context, MT_E_BAD_POSITION, mt_in_file(model->path),
                            "a face uses vertex %u, which is NaN or infinite",
                            model->corner_positions[i]);

@@ -252,7 +252,9 @@ static void write_properties(mt_sink *sink, const char *type, const char *const 
 
 static void write_header(const ply_writer *writer, size_t vertex_count, mt_sink *sink) {
     mt_sink_print(sink, "ply\nformat %s 1.0\n", writer->ascii ? "ascii" : "binary_little_endian");
-    write_comments(writer->model->comment ? writer->model->comment : "", sink);
+    if (writer->model->comment) {
+        write_comments(writer->model->comment, sink);
+    }
     mt_sink_print(sink, "element vertex %zu\n", vertex_count);
     write_properties(sink, writer->double_positions ? "double" : "float",
                      (const char *[]){"x", "y", "z"}, 3);

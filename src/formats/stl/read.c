@@ -25,7 +25,7 @@ static bool is_wanted(const void *key, uint32_t index) {
 
 static mt_status add_corner(stl_reader *reader, mt_dvec3 point, mt_place place) {
     mt_model *model = reader->model;
-    if (!isfinite(point.x) || !isfinite(point.y) || !isfinite(point.z)) {
+    if (!mt_dvec3_is_finite(point)) {
         return mt_fail(reader->context, MT_E_BAD_POSITION, place, "a vertex is NaN or infinite");
     }
     if (mt_count(model->corner_positions) == MT_MAX_ELEMENTS) {
