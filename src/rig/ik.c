@@ -5,6 +5,12 @@
 /* In model units, of which a figure is about 20 tall. */
 #define CLOSE_ENOUGH 1e-4F
 
+/* A change in a quaternion that is only rounding. */
+#define STANDSTILL 1e-6F
+
+/* Half a degree, which is how far most models keep a knee from straight. */
+#define FIRST_BEND (MT_PI / 360)
+
 /* One link's turn. The two directions are in the link's own frame. */
 typedef struct turn {
     const mt_ik_link *link;
@@ -12,6 +18,7 @@ typedef struct turn {
     vec3s to_effector;
     vec3s to_goal;
     double max_angle;
+    bool is_first;
     bool rebounds;
 } turn;
 
@@ -38,8 +45,12 @@ static int hinge_axis(const mt_ik_link *link) {
 static versors turn_hinge(const turn *step, int axis) {
     const int u = (axis + 1) % 3, v = (axis + 2) % 3;
     const float *from = step->to_effector.raw, *to = step->to_goal.raw;
-    const double wanted =
-        mt_atan2(from[u] * to[v] - from[v] * to[u], from[u] * to[u] + from[v] * to[v]);
+    double wanted = mt_atan2(from[u] * to[v] - from[v] * to[u], from[u] * to[u] + from[v] * to[v]);
+    if (step->is_first && step->rebounds && fabs(wanted) < FIRST_BEND &&
+        glms_vec3_norm2(step->to_goal) < glms_vec3_norm2(step->to_effector)) {
+        /* A straight leg that already points at its goal would never start to shorten. */
+        wanted = FIRST_BEND;
+    }
     const double allowed = MT_MAX(-step->max_angle, MT_MIN(wanted, step->max_angle));
 
     /* Of the angles that mean this rotation, take the one nearest to the limits' middle. */
@@ -99,29 +110,45 @@ static vec3s seen_from(const mat4s *frame, vec3s point) {
     return glms_mat3_mulv(inverse, glms_vec3_sub(point, origin_of(frame)));
 }
 
+/* Turns each link once, from the effector up. Returns whether any of them moved. */
+static bool sweep(mt_pose_state *state, const mt_ik_chain *chain, vec3s target, turn step) {
+    bool moved = false;
+    for (uint32_t i = 0; i < chain->link_count; i++) {
+        step.link = &state->rig->mmd.links[chain->first_link + i];
+        float *rotation = state->locals[step.link->joint].rotation;
+        const mat4s *frame = &state->matrices[step.link->joint];
+        step.rotation = mt_quat_load(rotation);
+        step.to_effector = seen_from(frame, origin_of(&state->matrices[chain->effector]));
+        step.to_goal = seen_from(frame, target);
+        const int hinge = hinge_axis(step.link);
+        const versors turned = hinge < 0 ? turn_freely(&step) : turn_hinge(&step, hinge);
+        moved = moved || glms_quat_norm(glms_quat_sub(turned, step.rotation)) > STANDSTILL;
+        mt_quat_store(rotation, turned);
+        mt_pose_retrace(state, step.link->height + 1);
+    }
+    return moved;
+}
+
+/* As in MMD, links bounce off their limits for the first half of the sweeps, and then stop at them.
+ */
 void mt_ik_solve(mt_pose_state *state, const mt_ik_chain *chain, uint32_t goal) {
     const mat4s goal_matrix = mt_pose_trace(state, goal);
     const vec3s target = origin_of(&goal_matrix);
-    const mat4s *effector = &state->matrices[chain->effector];
     mt_pose_trace(state, chain->effector);
 
-    for (uint32_t round = 0; round < chain->iterations; round++) {
-        if (glms_vec3_distance(origin_of(effector), target) < CLOSE_ENOUGH) {
+    turn step = {.max_angle = chain->max_turn, .rebounds = true};
+    for (uint32_t i = 0; i < chain->iterations; i++) {
+        const vec3s effector = origin_of(&state->matrices[chain->effector]);
+        if (glms_vec3_distance(effector, target) < CLOSE_ENOUGH) {
             return;
         }
-        for (uint32_t i = 0; i < chain->link_count; i++) {
-            const mt_ik_link *link = &state->rig->mmd.links[chain->first_link + i];
-            float *rotation = state->locals[link->joint].rotation;
-            const mat4s *frame = &state->matrices[link->joint];
-            const turn step = {.link = link,
-                               .rotation = mt_quat_load(rotation),
-                               .to_effector = seen_from(frame, origin_of(effector)),
-                               .to_goal = seen_from(frame, target),
-                               .max_angle = chain->max_turn,
-                               .rebounds = round < chain->iterations / 2};
-            const int hinge = hinge_axis(link);
-            mt_quat_store(rotation, hinge < 0 ? turn_freely(&step) : turn_hinge(&step, hinge));
-            mt_pose_retrace(state, link->height + 1);
+        step.is_first = i == 0;
+        step.rebounds = step.rebounds && i < chain->iterations / 2;
+        if (!sweep(state, chain, target, step)) {
+            if (!step.rebounds) {
+                return;
+            }
+            step.rebounds = false;
         }
     }
 }

@@ -50,7 +50,9 @@ mt_status mt_binder_init(mt_binder *binder, const mt_rig *rig, mt_bind_to kind, 
             MT_TRY(map_add(&binder->cut, name, cut, i));
         }
     }
-    return MT_OK;
+    /* MMD saves a key for a PMD's base morph, which is no morph to miss. */
+    return kind == MT_BIND_MORPHS ? map_add(&binder->whole, "base", strlen("base"), MT_NONE)
+                                  : MT_OK;
 }
 
 void mt_binder_clear(mt_binder *binder) {
@@ -93,7 +95,7 @@ void mt_warn_of_unbound(const mt_names *unbound, const char *file, const mt_cont
     const size_t count = mt_count(unbound->list);
     if (count > 0) {
         mt_warn_times(context, MT_W_UNBOUND_NAME, mt_in_file(file), count,
-                      "the model lacks %zu of the bones and morphs named here, such as '%s'", count,
+                      "bones and morphs that the model lacks are skipped, such as '%s'",
                       unbound->list[0]);
     }
 }

@@ -76,9 +76,10 @@ typedef struct mt_mmd_skinning {
     vec3s center, r0, r1; /* for SDEF */
 } mt_mmd_skinning;
 
-typedef struct mt_mmd_colors {
+typedef struct mt_mmd_look {
     float diffuse[4], specular[3], shininess, ambient[3];
-} mt_mmd_colors;
+    bool double_sided;
+} mt_mmd_look;
 
 /* Names the model's one object after `text`, and makes room for its vertices. */
 mt_status mt_mmd_begin_vertices(mt_mmd_builder *builder, size_t count);
@@ -92,8 +93,8 @@ mt_status mt_mmd_read_vertex_index(mt_mmd_builder *builder, size_t width, uint32
 mt_status mt_mmd_read_corners(mt_mmd_builder *builder, size_t width);
 
 /* Adds a material named after `text`, which takes the next `corner_count` corners. */
-mt_status mt_mmd_add_material(mt_mmd_builder *builder, const mt_mmd_colors *colors,
-                              const char *texture, uint32_t corner_count, mt_primitive primitive);
+mt_status mt_mmd_add_material(mt_mmd_builder *builder, const mt_mmd_look *look, const char *texture,
+                              uint32_t corner_count, mt_primitive primitive);
 mt_status mt_mmd_finish_geometry(mt_mmd_builder *builder);
 
 /* Bones. */

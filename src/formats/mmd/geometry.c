@@ -142,17 +142,18 @@ static mt_status add_value(mt_material *material, const char *key, const float *
     return mt_material_add_numbers(material, key, numbers, count);
 }
 
-static mt_status define_material(const mt_mmd_builder *builder, const mt_mmd_colors *colors,
+static mt_status define_material(const mt_mmd_builder *builder, const mt_mmd_look *look,
                                  const char *texture, mt_material *material) {
     char *file;
     MT_TRY(mt_text_copy(builder->source.file, &file));
     material->file = file;
     material->defined = true;
-    MT_TRY(add_value(material, "Ka", colors->ambient, 3));
-    MT_TRY(add_value(material, "Kd", colors->diffuse, 3));
-    MT_TRY(add_value(material, "Ks", colors->specular, 3));
-    MT_TRY(add_value(material, "Ns", &colors->shininess, 1));
-    MT_TRY(add_value(material, "d", &colors->diffuse[3], 1));
+    MT_TRY(add_value(material, "Ka", look->ambient, 3));
+    MT_TRY(add_value(material, "Kd", look->diffuse, 3));
+    MT_TRY(add_value(material, "Ks", look->specular, 3));
+    MT_TRY(add_value(material, "Ns", &look->shininess, 1));
+    MT_TRY(add_value(material, "d", &look->diffuse[3], 1));
+    MT_TRY(look->double_sided ? add_value(material, "double_sided", &(float){1}, 1) : MT_OK);
     if (!texture || !texture[0]) {
         return MT_OK;
     }
@@ -162,8 +163,8 @@ static mt_status define_material(const mt_mmd_builder *builder, const mt_mmd_col
                              builder->source.context);
 }
 
-mt_status mt_mmd_add_material(mt_mmd_builder *builder, const mt_mmd_colors *colors,
-                              const char *texture, uint32_t corner_count, mt_primitive primitive) {
+mt_status mt_mmd_add_material(mt_mmd_builder *builder, const mt_mmd_look *look, const char *texture,
+                              uint32_t corner_count, mt_primitive primitive) {
     mt_model *model = builder->model;
     MT_TRY(mt_mmd_check(&builder->source));
     const size_t corners_left = mt_count(builder->corners) - builder->corners_used;
@@ -179,7 +180,7 @@ mt_status mt_mmd_add_material(mt_mmd_builder *builder, const mt_mmd_colors *colo
     MT_TRY(mt_names_add_unique(&model->material_names, builder->text, builder->source.record_index,
                                &material));
     MT_TRY(mt_push(model->materials, (mt_material){.name = model->material_names.list[material]}));
-    MT_TRY(define_material(builder, colors, texture, &mt_last(model->materials)));
+    MT_TRY(define_material(builder, look, texture, &mt_last(model->materials)));
     return add_faces(builder, material, corner_count, primitive);
 }
 

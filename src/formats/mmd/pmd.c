@@ -62,17 +62,18 @@ static const char *pick_texture(mt_mmd_builder *builder, char *field) {
 
 static mt_status read_material(mt_mmd_builder *builder) {
     mt_mmd_source *source = &builder->source;
-    mt_mmd_colors colors;
-    mt_mmd_floats(source, colors.diffuse, 4);
-    colors.shininess = mt_mmd_float(source);
-    mt_mmd_floats(source, colors.specular, 3);
-    mt_mmd_floats(source, colors.ambient, 3);
-    mt_mmd_skip(source, 2); /* toon and outline */
+    mt_mmd_look look;
+    mt_mmd_floats(source, look.diffuse, 4);
+    look.shininess = mt_mmd_float(source);
+    mt_mmd_floats(source, look.specular, 3);
+    mt_mmd_floats(source, look.ambient, 3);
+    look.double_sided = look.diffuse[3] < 1; /* MMD culls only opaque faces */
+    mt_mmd_skip(source, 2);                  /* toon and outline */
     const uint32_t corner_count = mt_mmd_unsigned(source, 4);
     MT_TRY(read_text(builder));
     char *field = builder->text;
     builder->text = NULL; /* the material has no name */
-    const mt_status status = mt_mmd_add_material(builder, &colors, pick_texture(builder, field),
+    const mt_status status = mt_mmd_add_material(builder, &look, pick_texture(builder, field),
                                                  corner_count, MT_TRIANGLES);
     free(field);
     return status;

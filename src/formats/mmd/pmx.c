@@ -4,7 +4,7 @@
 #include "formats/mmd/builder.h"
 
 enum { BDEF1, BDEF2, BDEF4, SDEF, QDEF };
-enum { DRAWS_POINTS = 0x40, DRAWS_LINES = 0x80 };
+enum { DOUBLE_SIDED = 0x1, DRAWS_POINTS = 0x40, DRAWS_LINES = 0x80 };
 
 enum {
     TAIL_IS_BONE = 0x1,
@@ -149,13 +149,14 @@ static mt_status read_texture(mt_mmd_builder *builder) {
 static mt_status read_material(mt_mmd_builder *builder) {
     const pmx_reader *pmx = reader_of(builder);
     mt_mmd_source *source = &builder->source;
-    mt_mmd_colors colors;
+    mt_mmd_look look;
     MT_TRY(read_name(builder));
-    mt_mmd_floats(source, colors.diffuse, 4);
-    mt_mmd_floats(source, colors.specular, 3);
-    colors.shininess = mt_mmd_float(source);
-    mt_mmd_floats(source, colors.ambient, 3);
+    mt_mmd_floats(source, look.diffuse, 4);
+    mt_mmd_floats(source, look.specular, 3);
+    look.shininess = mt_mmd_float(source);
+    mt_mmd_floats(source, look.ambient, 3);
     const uint32_t flags = mt_mmd_unsigned(source, 1);
+    look.double_sided = flags & DOUBLE_SIDED;
     mt_mmd_skip(source, VEC4 + 4); /* outline */
     const uint32_t texture = mt_mmd_optional_index(source, pmx->widths[TEXTURE]);
     const uint32_t sphere_map = mt_mmd_optional_index(source, pmx->widths[TEXTURE]);
@@ -175,7 +176,7 @@ static mt_status read_material(mt_mmd_builder *builder) {
     const mt_primitive primitive = pmx->is_2_1 && flags & DRAWS_POINTS  ? MT_POINTS
                                    : pmx->is_2_1 && flags & DRAWS_LINES ? MT_LINES
                                                                         : MT_TRIANGLES;
-    return mt_mmd_add_material(builder, &colors, path, corner_count, primitive);
+    return mt_mmd_add_material(builder, &look, path, corner_count, primitive);
 }
 
 static mt_status read_chain(mt_mmd_builder *builder, mt_ik_chain *chain) {
