@@ -53,6 +53,8 @@ MT_ALWAYS_INLINE void mt_store_bytes(uint8_t *out, uint64_t bits, uint32_t size)
         memcpy(out, &bits, 4);
     } else if (size == 8) {
         memcpy(out, &bits, 8);
+    } else if (size == 6) {
+        memcpy(out, &bits, 6);
     } else {
         for (uint32_t i = 0; i < size; i++) {
             out[i] = (uint8_t)(bits >> 8 * i);

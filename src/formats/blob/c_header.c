@@ -161,7 +161,8 @@ static void print_table(const header *out) {
                   out->attribute_count);
     mt_sink_print(out->sink,
                   "#ifdef __GNUC__\n__attribute__((unused))\n#endif\n"
-                  "static const %sattribute_info %sattributes[%sATTRIBUTE_COUNT] = {\n",
+                  "static const %sattribute_info %sattributes[%sATTRIBUTE_COUNT] = {\n"
+                  "    /* name, format, buffer, offset, stride, components, normalized, bias */\n",
                   out->prefix, out->prefix, out->capitals);
     for (size_t i = 0; i < out->attribute_count; i++) {
         const mt_vertex_attribute *attribute = &out->layout->attributes[i];

@@ -23,7 +23,7 @@ static mt_status take_property(mt_meshbin_reader *reader, uint64_t index, mt_pro
     *property = (mt_property){.numbers = meshbin_numbers(&reader->file, record),
                               .number_count = record->number_count};
     MT_TRY(spend(reader, record, sizeof *record + property->number_count * sizeof(double)));
-    for (size_t i = 0; i < property->number_count; i++) {
+    for (size_t i = 0; property->numbers && i < property->number_count; i++) {
         if (!isfinite(property->numbers[i])) {
             return mt_fail(reader->context, MT_E_BAD_NUMBER,
                            mt_meshbin_place(reader, &property->numbers[i]),

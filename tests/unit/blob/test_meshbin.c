@@ -208,6 +208,37 @@ static void what_a_later_writer_adds_is_skipped_unless_it_is_required(void **sta
     free(in.bytes);
 }
 
+/* Each texture lists every property as an option, so the model would grow as the square. */
+static void tables_that_share_their_records_cannot_fill_memory(void **state) {
+    enum { COUNT = 200 };
+    loaded in = load(V1 "flag.meshbin");
+    const size_t end = in.size;
+    in.size += COUNT * (sizeof(meshbin_property) + sizeof(meshbin_texture));
+    const meshbin_property property = *meshbin_property_at(&in.file, 0);
+    meshbin_texture texture = *meshbin_texture_at(&in.file, 0);
+    texture.first_option = 0;
+    texture.option_count = COUNT;
+
+    const uint64_t textures = end + COUNT * sizeof property;
+    meshbin_section *sections = (meshbin_section *)sections_of(&in);
+    sections[MESHBIN_PROPERTIES].offset = end;
+    sections[MESHBIN_TEXTURES].offset = textures;
+    sections[MESHBIN_PROPERTIES].count = sections[MESHBIN_TEXTURES].count = COUNT;
+    ((meshbin_material *)meshbin_material_at(&in.file, 0))->texture_count = COUNT;
+    ((meshbin_header *)in.bytes)->file_size = in.size;
+    uint8_t *longer = realloc(in.bytes, in.size);
+    assert_non_null(longer);
+    in.bytes = longer;
+    for (size_t i = 0; i < COUNT; i++) {
+        memcpy(in.bytes + end + i * sizeof property, &property, sizeof property);
+        memcpy(in.bytes + textures + i * sizeof texture, &texture, sizeof texture);
+    }
+    mt_model *model;
+    assert_int_equal(meshbin_open(&in.file, in.bytes, in.size), MESHBIN_OK);
+    assert_int_equal(read_model(&in, NULL, &model), MT_INVALID_INPUT);
+    free(in.bytes);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_records_and_formats_keep_their_sizes),
@@ -216,6 +247,7 @@ int main(void) {
         cmocka_unit_test(every_offset_and_reference_is_checked),
         cmocka_unit_test(impossible_contents_are_refused_with_their_place),
         cmocka_unit_test(what_a_later_writer_adds_is_skipped_unless_it_is_required),
+        cmocka_unit_test(tables_that_share_their_records_cannot_fill_memory),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

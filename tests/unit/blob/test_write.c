@@ -88,7 +88,7 @@ static void *write_and_open(mt_blob_job job, const mt_context *context, meshbin_
     size_t size;
     assert_ok(mt_blob_write(&job, context));
     void *bytes = read_file(job.path, &size);
-    assert_int_equal(meshbin_open(file, bytes, size), MESHBIN_OK);
+    assert_true(meshbin_open(file, bytes, size) == MESHBIN_OK);
     assert_int_equal(file->header->file_size, size);
     return bytes;
 }

@@ -164,8 +164,10 @@ static void quantised_weights_still_sum_to_1(void **state) {
             shares[i] = random_between(&seed, 0, shares[i - 1]);
         }
         const double sum = shares[0] + shares[1] + shares[2] + shares[3];
-        const float weights[4] = {shares[0] / sum, shares[1] / sum, shares[2] / sum,
-                                  shares[3] / sum};
+        float weights[4];
+        for (int i = 0; i < 4; i++) {
+            weights[i] = (float)(shares[i] / sum);
+        }
         check_weights(weights, MT_UNORM8X4, 1.0 / 255);
         check_weights(weights, MT_SNORM8X4, 1.0 / 127);
         check_weights(weights, MT_UNORM16X4, 1.0 / 65535);
