@@ -1,5 +1,6 @@
 """The samples are clean, and are what their script and meshtool make."""
 
+import json
 import subprocess
 import sys
 import unittest
@@ -24,7 +25,10 @@ class Samples(CliTest):
     def test_the_glb_walks_as_the_obj_does(self):
         self.meshtool("skin", *ROBOT, "--poses", SAMPLES / "robot.walk.json", "-o", "obj.meshbin")
         self.meshtool("skin", SAMPLES / "robot.glb", "--animation", "Walk", "-o", "glb.meshbin")
-        self.meshtool("diff", "obj.meshbin", "glb.meshbin")
+        # The blobs keep their sources' materials, and glTF words those differently.
+        report = json.loads(self.meshtool("diff", "obj.meshbin", "glb.meshbin", "--json", code=1).out)
+        self.assertEqual({each["kind"] for each in report["mismatches"]}, {"material"})
+        self.assertEqual([each["ok"] for each in report["attributes"]], [True] * 3)
 
 
 if __name__ == "__main__":
