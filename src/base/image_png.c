@@ -11,7 +11,8 @@ static _Thread_local unsigned char *packed_rows;
 /* stb's own deflate asserts when memory runs out, and packs less tightly. */
 static unsigned char *deflate_rows(unsigned char *rows, int size, int *packed_size, int level) {
     (void)level;
-    const int effort = 4; /* zlib's default takes twice as long on a picture, to save a few percent */
+    const int effort =
+        4; /* zlib's default takes twice as long on a picture, to save a few percent */
     uLongf length = compressBound((uLong)size);
     unsigned char *packed = malloc(length);
     if (!packed || compress2(packed, &length, rows, (uLong)size, effort) != Z_OK) {

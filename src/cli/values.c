@@ -173,7 +173,9 @@ static mt_tolerance take_limit(const option_use *use, const char **text, bool wi
     }
     mt_tolerance limit = {.attribute = MT_POSITION + choose_for_option(use, names, *text, length)};
     *text += length + 1;
-    const bool is_number = take_number(text, &limit.limit) && limit.limit >= 0;
+    limit.limit = INFINITY;
+    const bool is_number =
+        take_text(text, "inf") || (take_number(text, &limit.limit) && limit.limit >= 0);
     if (with_degrees && limit.attribute >= MT_NORMAL && limit.attribute <= MT_BITANGENT) {
         take_text(text, "deg");
     }

@@ -162,7 +162,7 @@ static mt_status diff_submeshes(mt_differ *differ) {
         }
         MT_TRY(mt_diff_materials(differ, i));
     }
-    return MT_OK;
+    return a->submesh_count + b->submesh_count == 0 ? mt_diff_libraries(differ) : MT_OK;
 }
 
 static mt_status choose_attributes(mt_differ *differ, const mt_diff_options *options,

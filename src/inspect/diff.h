@@ -27,6 +27,9 @@ mt_status mt_add_mismatch(mt_differ *differ, const char *kind, const char *forma
 /* Compares the materials of the submesh at this index in both meshes. */
 mt_status mt_diff_materials(mt_differ *differ, size_t submesh);
 
+/* Compares all the materials, by name: for MTL files, which have no submeshes. */
+mt_status mt_diff_libraries(mt_differ *differ);
+
 /* Whether both meshes have a submesh at this index, of one primitive and length. */
 bool mt_submeshes_pair(const mt_differ *differ, size_t submesh);
 

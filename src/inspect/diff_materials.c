@@ -5,6 +5,7 @@
 #include "base/image.h"
 #include "base/path.h"
 #include "base/stream.h"
+#include "base/text.h"
 #include "mesh/material.h"
 
 #include <strings.h>
@@ -51,12 +52,12 @@ typedef struct image_file {
 
 /* A writer may have had to change an image's format, so other bytes can still be the same image. */
 static mt_status compare_images(const mt_texture *const textures[2], image_file files[2],
-                                const mt_context *context, bool *same) {
+                                const mt_differ *differ, bool *same) {
     for (size_t i = 0; i < 2; i++) {
         files[i] = (image_file){.data = textures[i]->data, .size = textures[i]->size};
         if (!files[i].data) {
             const mt_input input = {.path = textures[i]->found_at};
-            MT_TRY(mt_input_read_all(&input, context, &files[i].read));
+            MT_TRY(mt_input_read_all(&input, differ->context, &files[i].read));
             files[i].data = files[i].read;
             files[i].size = mt_count(files[i].read);
         }
@@ -73,14 +74,18 @@ static mt_status compare_images(const mt_texture *const textures[2], image_file 
             return status == MT_OUT_OF_MEMORY ? status : MT_OK;
         }
     }
+    /* glTF keeps map_d in the diffuse texture's alpha. */
+    const size_t channels = same_format(differ) ? 4 : 3;
     const mt_image *a = &files[0].decoded, *b = &files[1].decoded;
-    *same = a->width == b->width && a->height == b->height &&
-            memcmp(a->pixels, b->pixels, 4 * (size_t)a->width * a->height) == 0;
+    *same = a->width == b->width && a->height == b->height;
+    for (size_t i = 0; *same && i < (size_t)a->width * a->height; i++) {
+        *same = memcmp(a->pixels + 4 * i, b->pixels + 4 * i, channels) == 0;
+    }
     return MT_OK;
 }
 
 /* By content, wherever each is kept. A missing file has only its name. */
-static mt_status same_image(const mt_texture *a, const mt_texture *b, const mt_context *context,
+static mt_status same_image(const mt_texture *a, const mt_texture *b, const mt_differ *differ,
                             bool *same) {
     if (!(a->data || a->found_at) || !(b->data || b->found_at)) {
         *same = strcmp(mt_path_base_name(a->path), mt_path_base_name(b->path)) == 0;
@@ -91,7 +96,7 @@ static mt_status same_image(const mt_texture *a, const mt_texture *b, const mt_c
         return MT_OK;
     }
     image_file files[2] = {{0}};
-    const mt_status status = compare_images((const mt_texture *[]){a, b}, files, context, same);
+    const mt_status status = compare_images((const mt_texture *[]){a, b}, files, differ, same);
     for (size_t i = 0; i < 2; i++) {
         mt_release(files[i].read);
         mt_image_free(&files[i].decoded);
@@ -112,7 +117,9 @@ static mt_status diff_values(mt_differ *differ, const mt_material *own, const mt
         if (!is_compared(differ, value->key)) {
             continue;
         }
-        if (!twin && same_format(differ)) {
+        const bool lessens_opacity =
+            strcmp(value->key, "d") == 0 && mt_material_number(own, "d", 0, 1) != 1;
+        if (!twin && (same_format(differ) || lessens_opacity)) {
             MT_TRY(add_one_sided(differ, own, side, value->key));
         } else if (twin && side == 0 && !same_value(mt_material_value(own, value->key), twin)) {
             MT_TRY(mt_add_mismatch(differ, kind, "%s differs in material '%s'", value->key,
@@ -151,7 +158,7 @@ static mt_status diff_textures(mt_differ *differ, const mt_material *own, const 
             continue;
         }
         bool same;
-        MT_TRY(same_image(texture, twin, differ->context, &same));
+        MT_TRY(same_image(texture, twin, differ, &same));
         if (!same) {
             MT_TRY(mt_add_mismatch(differ, kind, "%s of material '%s' is another image: '%s', '%s'",
                                    texture->key, own->name, texture->path, twin->path));
@@ -161,6 +168,24 @@ static mt_status diff_textures(mt_differ *differ, const mt_material *own, const 
         }
     }
     return MT_OK;
+}
+
+/* glTF can hold a name that is not UTF-8 only in its escaped form. */
+static mt_status same_name(const char *a, const char *b, bool *same) {
+    char *first = mt_text_escape(a, MT_ESCAPE_INVALID),
+         *second = mt_text_escape(b, MT_ESCAPE_INVALID);
+    const mt_status status = first && second ? MT_OK : MT_OUT_OF_MEMORY;
+    *same = first && second && strcmp(first, second) == 0;
+    free(first);
+    free(second);
+    return status;
+}
+
+static mt_status diff_pair(mt_differ *differ, const mt_material *a, const mt_material *b) {
+    MT_TRY(diff_values(differ, a, b, 0));
+    MT_TRY(diff_values(differ, b, a, 1));
+    MT_TRY(diff_textures(differ, a, b, 0));
+    return diff_textures(differ, b, a, 1);
 }
 
 mt_status mt_diff_materials(mt_differ *differ, size_t submesh) {
@@ -176,14 +201,29 @@ mt_status mt_diff_materials(mt_differ *differ, size_t submesh) {
                    : mt_add_mismatch(differ, kind, "only the %s gives submesh %zu a material, '%s'",
                                      ordinals[side], submesh, pair[side]->name);
     }
-    if (strcmp(pair[0]->name, pair[1]->name) != 0) {
+    bool same;
+    MT_TRY(same_name(pair[0]->name, pair[1]->name, &same));
+    if (!same) {
         return mt_add_mismatch(differ, kind,
                                "submesh %zu has material '%s' in the first and '%s' in the second",
                                submesh, pair[0]->name, pair[1]->name);
     }
+    return diff_pair(differ, pair[0], pair[1]);
+}
+
+mt_status mt_diff_libraries(mt_differ *differ) {
     for (size_t side = 0; side < 2; side++) {
-        MT_TRY(diff_values(differ, pair[side], pair[1 - side], side));
-        MT_TRY(diff_textures(differ, pair[side], pair[1 - side], side));
+        const mt_model *own = differ->sides[side].model, *other = differ->sides[1 - side].model;
+        for (size_t i = 0; i < mt_count(own->materials); i++) {
+            const char *name = own->materials[i].name;
+            const uint32_t twin = mt_names_find(&other->material_names, name, strlen(name));
+            if (twin == MT_NONE) {
+                MT_TRY(mt_add_mismatch(differ, kind, "only the %s has material '%s'",
+                                       ordinals[side], name));
+            } else if (side == 0) {
+                MT_TRY(diff_pair(differ, &own->materials[i], &other->materials[twin]));
+            }
+        }
     }
     return MT_OK;
 }

@@ -75,6 +75,12 @@ class Diff(CliTest):
             _, attributes = self.diff(SAMPLES / "robot.obj", name, code=0)
             self.assertEqual(list(attributes), ["position", "normal", "texcoord"])
 
+    def test_an_attribute_can_be_let_go(self):
+        self.meshtool("convert", SAMPLES / "cube.obj", "-o", "a.obj", "--normals", "none")
+        report, _ = self.diff(SAMPLES / "cube.obj", "a.obj", code=1)
+        self.assertEqual([each["kind"] for each in report["mismatches"]], ["attribute"])
+        self.diff(SAMPLES / "cube.obj", "a.obj", "--tolerance", "normal=inf", code=0)
+
     def test_it_measures_a_move(self):
         self.meshtool("convert", SAMPLES / "cube.obj", "-o", "a.glb", "--translate", "0,3,4")
         _, attributes = self.diff(SAMPLES / "cube.obj", "a.glb", code=1)

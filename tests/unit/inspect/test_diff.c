@@ -161,9 +161,26 @@ static void reports_materials(void **state) {
     assert_mismatch(painted(""), obj(TRIANGLE), "material", "only the first gives submesh 0");
     assert_mismatch(painted(""), obj("usemtl ink\n" TRIANGLE), "material", "'ink' in the second");
 
+    assert_true(equal(obj("usemtl gr\xFCn\n" TRIANGLE), obj("usemtl gr\\xFCn\n" TRIANGLE)));
     assert_true(equal(painted("Ns 9\nmap_Ks a.png"), from_glb(painted("Ns 8\nPr 1\nd 1"))));
     assert_mismatch(painted("d 0.5"), from_glb(painted("d 1")), "material", "d differs");
     assert_mismatch(painted("map_Kd a.png"), from_glb(painted("")), "material", "a map_Kd");
+    assert_mismatch(painted(""), from_glb(painted("d 0.5")), "material", "a d");
+}
+
+static mt_model *library(const char *text) {
+    const mt_input input = text_input("a.mtl", text);
+    mt_model *model;
+    assert_ok(mt_model_read(&input, NULL, NULL, &model));
+    return model;
+}
+
+static void compares_libraries_by_name(void **state) {
+    const char *both = "newmtl a\nd 1\nnewmtl b\nd 0.5\n";
+    assert_true(equal(library(both), library("newmtl b\nd 0.5\nnewmtl a\nd 1\n")));
+    assert_mismatch(library("newmtl a\nd 1\n"), library(both), "material",
+                    "second has material 'b'");
+    assert_mismatch(library("newmtl a\nd 0\n"), library(both), "material", "d differs");
 }
 
 static void write_pixel(const char *path, uint8_t red) {
@@ -264,6 +281,7 @@ int main(void) {
         cmocka_unit_test(nan_is_never_equal),
         cmocka_unit_test(reports_topology_and_missing_attributes),
         cmocka_unit_test(reports_materials),
+        cmocka_unit_test(compares_libraries_by_name),
         cmocka_unit_test(compares_textures_by_content),
         cmocka_unit_test(matches_weights_by_joint_name),
         cmocka_unit_test(finds_the_worst_pose),
