@@ -68,7 +68,7 @@ char *mt_text_escape(const char *text, mt_escape escape) {
             (!is_utf8 && *in > 0x7F) || (escape == MT_ESCAPE_CONTROL && is_control(in));
         for (size_t left = is_utf8 ? utf8_length(in) : 1; left > 0; left--, in++) {
             if (hide) {
-                out += sprintf(out, "\\x%02X", *in);
+                out += sprintf(out, "\\x%02x", *in);
             } else {
                 *out++ = (char)*in;
             }

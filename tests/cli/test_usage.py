@@ -137,10 +137,10 @@ class Listing(CliTest):
 
     def test_a_pipe_gets_tabs_and_a_terminal_a_table(self):
         self.write("a.obj", "o 膝\n" + TRIANGLE + "o a\tb\x1b\nf 1 2 3\nf 1 2 3\n")
-        self.assertEqual(self.meshtool("list", "objects", "a.obj").out, "膝\t1\na\\x09b\\x1B\t2\n")
+        self.assertEqual(self.meshtool("list", "objects", "a.obj").out, "膝\t1\na\\x09b\\x1b\t2\n")
         self.assertEqual(
             self.on_terminal("list", "objects", "a.obj", NO_COLOR="1").splitlines(),
-            ["object      triangles", "膝                  1", "a\\x09b\\x1B          2"],
+            ["object      triangles", "膝                  1", "a\\x09b\\x1b          2"],
         )
         self.assertIn("\x1b[1mobject", self.on_terminal("list", "objects", "a.obj"))
 

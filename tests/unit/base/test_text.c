@@ -19,9 +19,9 @@ static void assert_made(char *made, const char *expected) {
 
 static void escapes_keep_text_as_text(void **state) {
     assert_made(mt_text_escape("caf\xC3\xA9\n", MT_ESCAPE_INVALID), "caf\xC3\xA9\n");
-    assert_made(mt_text_escape("caf\xE9 \xC3\xA9", MT_ESCAPE_INVALID), "caf\\xE9 \\xC3\\xA9");
+    assert_made(mt_text_escape("caf\xE9 \xC3\xA9", MT_ESCAPE_INVALID), "caf\\xe9 \\xc3\\xa9");
     assert_made(mt_text_escape("\x1B[2J\xC2\x9B\xC2\xA0", MT_ESCAPE_CONTROL),
-                "\\x1B[2J\\xC2\\x9B\xC2\xA0");
+                "\\x1b[2J\\xc2\\x9b\xC2\xA0");
 }
 
 static void utf8_is_judged_as_jansson_judges_it(void **state) {
