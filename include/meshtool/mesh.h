@@ -62,6 +62,7 @@ typedef struct mt_indexed_mesh {
     double position_error;                /* the most that narrowing to float moved a coordinate */
     const struct mt_deformers *deformers; /* private: morph targets and MMD's skinning types */
     bool uv_top_left;                     /* else texcoords start at the bottom left */
+    const struct mt_draft *draft;         /* private: where a lazy mesh finds its vertices */
 } mt_indexed_mesh;
 
 typedef enum mt_uv_origin { MT_UV_AS_SOURCE, MT_UV_BOTTOM_LEFT, MT_UV_TOP_LEFT } mt_uv_origin;
@@ -72,10 +73,13 @@ typedef struct mt_mesh_options {
     uint32_t attributes;
     mt_uv_origin uv_origin;
     bool split; /* cut submeshes into ranges whose indices stay below 0xFFFF */
+    /* Leave the vertex arrays NULL, and read the model while packing. That is faster and takes less
+     * memory, but the mesh cannot be skinned, and the model must outlive it unchanged. */
+    bool lazy;
 } mt_mesh_options;
 
 /* Triangulates and welds. Vertices are in position order, then in order of first use; submeshes
- * are in order of first use. The result does not refer to the model. */
+ * are in order of first use. Only a lazy result refers to the model. */
 MT_API mt_status mt_indexed_mesh_build(const mt_model *model, const mt_mesh_options *options,
                                        const mt_context *context, mt_indexed_mesh **mesh);
 MT_API void mt_indexed_mesh_free(mt_indexed_mesh *mesh);

@@ -105,18 +105,32 @@ static mt_status index_block(void *user, size_t begin, size_t end, unsigned work
     return status;
 }
 
-mt_status mt_draft_index(mt_draft *draft, const mt_numbering *numbering, mt_pool *pool) {
+/* Whether every face is one primitive, and already in submesh order. */
+static bool corners_are_indices(const mt_model *model, const mt_submesh_plan *plan) {
+    for (size_t r = 0; r < mt_count(model->runs); r++) {
+        if (plan->run_starts[r] != model->face_starts[model->runs[r].first_face]) {
+            return false;
+        }
+    }
+    return plan->index_count == mt_count(model->corner_positions);
+}
+
+static mt_status write_indices(mt_draft *draft, const mt_numbering *numbering,
+                               const mt_submesh_plan *plan, mt_pool *pool) {
+    MT_TRY(mt_resize(draft->indices, plan->index_count));
+    indexing job = {{&draft->model, *numbering, draft->corners}, plan->run_starts, draft->indices};
+    return mt_for_blocks(pool, mt_face_count(&draft->model), BLOCK_FACES, index_block, &job);
+}
+
+mt_status mt_draft_index(mt_draft *draft, const mt_numbering *numbering, bool may_borrow,
+                         mt_pool *pool) {
     mt_submesh_plan plan;
-    mt_status status = mt_plan_submeshes(draft->model, &plan);
+    mt_status status = mt_plan_submeshes(&draft->model, &plan);
+    if (status == MT_OK &&
+        !(may_borrow && !draft->corners && corners_are_indices(&draft->model, &plan))) {
+        status = write_indices(draft, numbering, &plan, pool);
+    }
     draft->submeshes = plan.submeshes;
-    if (status == MT_OK) {
-        status = mt_resize(draft->indices, plan.index_count);
-    }
-    if (status == MT_OK) {
-        indexing job = {
-            {draft->model, *numbering, draft->corners}, plan.run_starts, draft->indices};
-        status = mt_for_blocks(pool, mt_face_count(draft->model), BLOCK_FACES, index_block, &job);
-    }
     plan.submeshes = NULL;
     mt_submesh_plan_free(&plan);
     return status;

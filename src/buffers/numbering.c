@@ -182,7 +182,7 @@ static mt_status sum_zone(void *user, size_t begin, size_t end, unsigned worker)
 static mt_status weld(welding *w) {
     mt_numbering *numbering = w->numbering;
     const size_t position_count = w->corners->position_count;
-    MT_TRY(mt_resize(numbering->firsts, position_count));
+    MT_TRY(mt_resize(numbering->firsts, position_count + 1));
     MT_TRY(mt_resize_zeroed(w->zone_starts, w->zone_count + 1));
     const uint32_t *keys[MT_MAX_KEYS];
     const size_t key_count = telling_keys(w->corners, w->pool, keys);
@@ -196,7 +196,7 @@ static mt_status weld(welding *w) {
     for (size_t zone = 0; zone < w->zone_count; zone++) {
         w->zone_starts[zone + 1] += w->zone_starts[zone];
     }
-    numbering->vertex_count = w->zone_starts[w->zone_count];
+    numbering->vertex_count = numbering->firsts[position_count] = w->zone_starts[w->zone_count];
     if (key_count == 0 && numbering->vertex_count == position_count) {
         mt_release(numbering->firsts);
         return MT_OK;

@@ -20,8 +20,9 @@ mt_corner_keys mt_model_corner_keys(const mt_model *model);
 typedef struct mt_numbering {
     size_t vertex_count;
     const uint32_t *positions; /* the keys' own */
-    uint32_t *firsts; /* per position: its first vertex; NULL if every index is the vertex itself */
-    uint32_t *ranks;  /* per corner: which of its position's vertices; NULL if always the first */
+    /* Per position: its first vertex; then the count. NULL if every index is the vertex itself. */
+    uint32_t *firsts;
+    uint32_t *ranks; /* per corner: which of its position's vertices; NULL if always the first */
 } mt_numbering;
 
 /* Free the numbering even if this fails. */

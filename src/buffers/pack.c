@@ -59,12 +59,11 @@ typedef struct packing {
 
 static void pack_range(void *user, size_t begin, size_t end, unsigned worker) {
     const packing *job = user;
-    const mt_indexed_mesh slice = mt_vertex_slice(job->mesh, begin, end - begin);
     const size_t buffer_count = mt_layout_buffer_count(job->layout);
     for (uint32_t buffer = 0; buffer < buffer_count; buffer++) {
         uint8_t *out = job->buffers[buffer];
         if (out) {
-            mt_pack_slice(&slice, begin, job->layout, buffer, job->kernel,
+            mt_pack_range(job->mesh, begin, end - begin, job->layout, buffer, job->kernel,
                           out + begin * job->layout->strides[buffer], &job->reports[worker]);
         }
     }

@@ -31,6 +31,11 @@ mt_indexed_mesh mt_vertex_slice(const mt_indexed_mesh *mesh, size_t first, size_
 void mt_pack_slice(const mt_indexed_mesh *slice, size_t first, const mt_vertex_descriptor *layout,
                    uint32_t buffer, mt_kernel kernel, void *out, mt_pack_report *report);
 
+/* The same for `count` of a mesh's vertices from `first`. The mesh may be a lazy one. */
+void mt_pack_range(const mt_indexed_mesh *mesh, size_t first, size_t count,
+                   const mt_vertex_descriptor *layout, uint32_t buffer, mt_kernel kernel, void *out,
+                   mt_pack_report *report);
+
 /* The result does not depend on the order of merging. */
 void mt_pack_report_merge(mt_pack_report *into, const mt_pack_report *from);
 

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "buffers/column.h"
+#include "buffers/draft.h"
 #include "buffers/layout.h"
 
 #include <math.h>
@@ -22,11 +23,19 @@ static const void *source_of(const mt_indexed_mesh *mesh, mt_attribute semantic)
     return sources[semantic];
 }
 
+static bool has_attribute(const mt_indexed_mesh *mesh, mt_attribute semantic) {
+    if (!mesh->draft) {
+        return source_of(mesh, semantic) != NULL;
+    }
+    const uint32_t stored = mt_attributes_needed(MT_BIT(semantic)) & ~MT_BIT(MT_BITANGENT);
+    return (mesh->draft->attributes & stored) == stored;
+}
+
 mt_status mt_layout_fits_mesh(const mt_vertex_descriptor *layout, const mt_indexed_mesh *mesh,
                               const mt_context *context) {
     for (size_t i = 0; i < mt_layout_attribute_count(layout) && mesh->vertex_count > 0; i++) {
         const mt_attribute semantic = layout->attributes[i].semantic;
-        if (!source_of(mesh, semantic)) {
+        if (!has_attribute(mesh, semantic)) {
             return mt_fail(context, MT_E_MISSING_ATTRIBUTE, MT_NOWHERE,
                            "the layout needs %s, which the mesh does not have",
                            mt_attribute_name(semantic));
@@ -217,6 +226,22 @@ void mt_pack_slice(const mt_indexed_mesh *slice, size_t first, const mt_vertex_d
         for (size_t i = 0; i < member_count; i++) {
             pack_attribute(&vertices, layout, members[i], report);
         }
+    }
+}
+
+void mt_pack_range(const mt_indexed_mesh *mesh, size_t first, size_t count,
+                   const mt_vertex_descriptor *layout, uint32_t buffer, mt_kernel kernel, void *out,
+                   mt_pack_report *report) {
+    const uint32_t attributes = mt_attributes_needed(mt_buffer_attributes(layout, buffer));
+    const size_t step = mesh->draft ? MT_PEEK_VERTICES : count;
+    mt_peek_room room;
+    for (size_t done = 0; done < count; done += step) {
+        const size_t at = first + done, size = MT_MIN(step, count - done);
+        const mt_indexed_mesh slice = mesh->draft
+                                          ? mt_draft_peek(mesh->draft, attributes, at, size, &room)
+                                          : mt_vertex_slice(mesh, at, size);
+        mt_pack_slice(&slice, at, layout, buffer, kernel,
+                      (uint8_t *)out + done * layout->strides[buffer], report);
     }
 }
 

@@ -29,7 +29,7 @@ static mt_status split_submesh(splitting *s, mt_submesh submesh, const mt_contex
         uint32_t *indices = s->draft->indices + at;
         const bool fits = fits_window(s, indices, size);
         if (!fits && mt_count(s->originals) > MT_MAX_ELEMENTS - WINDOW_VERTICES) {
-            return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(s->draft->model->path),
+            return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(s->draft->model.path),
                            "splitting would make more than %u vertices", MT_MAX_ELEMENTS);
         }
         if (!fits) {

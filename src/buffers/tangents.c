@@ -10,14 +10,25 @@
 #include "mesh/fans.h"
 #include "mesh/normals.h"
 
-enum { RIGHT_HANDED = MT_ANY_KIND + 1, LEFT_HANDED };
+typedef enum handedness {
+    UNMAPPED = MT_ANY_KIND, /* the triangle covers none of the texture */
+    RIGHT_HANDED,
+    LEFT_HANDED,
+    NO_TRIANGLE /* a line, a point, or a triangle with two corners in one place */
+} handedness;
 
 /* Here a corner is a place in the index buffer. */
+typedef struct corner_role {
+    uint8_t place; /* in its triangle */
+    uint8_t hand;
+} corner_role;
+
 typedef struct tangent_job {
     mt_draft *draft;
     uint32_t *firsts; /* per vertex: the point that it is at */
     uint32_t *points; /* per corner: the same */
-    uint8_t *places;  /* per corner: 0, 1 or 2 within its triangle; 3 in a line or a point */
+    corner_role *roles;
+    size_t unmapped_count;
     mt_corner_attribute fans;
     mt_numbering numbering;
 } tangent_job;
@@ -28,8 +39,16 @@ typedef struct vertex {
     double u, v; /* v grows up the image */
 } vertex;
 
+/* As seen from its first corner. */
+typedef struct triangle {
+    mt_dvec3 normal;
+    mt_dvec3 to_next, to_previous;
+    double uv_area;
+    mt_dvec3 along_u; /* times `uv_area` */
+} triangle;
+
 static vertex read_vertex(const mt_draft *draft, uint32_t index) {
-    const mt_model *model = draft->model;
+    const mt_model *model = &draft->model;
     const uint32_t corner = draft->corners[index];
     const float *uv = mt_corner_value(model, MT_CORNER_TEXCOORD, corner);
     return (vertex){
@@ -46,6 +65,16 @@ static size_t vertex_key(const void *draft, uint32_t index, double *numbers) {
     return sizeof key / sizeof *numbers;
 }
 
+static triangle read_triangle(const mt_draft *draft, uint32_t first, uint32_t next,
+                              uint32_t previous) {
+    const vertex a = read_vertex(draft, first), b = read_vertex(draft, next);
+    const vertex c = read_vertex(draft, previous);
+    const mt_dvec3 ab = mt_dvec3_sub(b.position, a.position);
+    const mt_dvec3 ac = mt_dvec3_sub(c.position, a.position);
+    return (triangle){a.normal, ab, ac, (b.u - a.u) * (c.v - a.v) - (c.u - a.u) * (b.v - a.v),
+                      mt_dvec3_sub(mt_dvec3_scale(ab, c.v - a.v), mt_dvec3_scale(ac, b.v - a.v))};
+}
+
 static mt_dvec3 flatten(mt_dvec3 direction, mt_dvec3 normal) {
     return mt_dvec3_unit(
         mt_dvec3_sub(direction, mt_dvec3_scale(normal, mt_dvec3_dot(normal, direction))));
@@ -55,38 +84,56 @@ static bool is_zero(mt_dvec3 a) {
     return a.x == 0 && a.y == 0 && a.z == 0;
 }
 
+static handedness handedness_of(const triangle *t) {
+    if (is_zero(t->to_next) || is_zero(t->to_previous) ||
+        is_zero(mt_dvec3_sub(t->to_next, t->to_previous))) {
+        return NO_TRIANGLE;
+    }
+    return t->uv_area > 0 ? RIGHT_HANDED : t->uv_area < 0 ? LEFT_HANDED : UNMAPPED;
+}
+
+/* Handedness goes by winding. If most triangles wind against their normals, as they do once they
+ * have been reversed, that would turn the bitangents upside down, so then it is swapped. */
+static void assign_roles(tangent_job *job, const mt_submesh *submesh) {
+    const size_t first = submesh->first_index, end = first + submesh->index_count;
+    for (size_t corner = first; corner < end; corner++) {
+        job->points[corner] = job->firsts[job->draft->indices[corner]];
+        job->roles[corner].hand = NO_TRIANGLE;
+    }
+    ptrdiff_t agreement = 0;
+    for (size_t corner = first; submesh->primitive == MT_TRIANGLES && corner < end; corner += 3) {
+        const uint32_t *at = job->points + corner;
+        const triangle t = read_triangle(job->draft, at[0], at[1], at[2]);
+        const double facing = mt_dvec3_dot(mt_dvec3_cross(t.to_next, t.to_previous), t.normal);
+        const handedness hand = handedness_of(&t);
+        agreement += (facing > 0) - (facing < 0);
+        job->unmapped_count += hand == UNMAPPED;
+        for (uint8_t place = 0; place < 3; place++) {
+            job->roles[corner + place] = (corner_role){place, (uint8_t)hand};
+        }
+    }
+    for (size_t corner = first; agreement < 0 && corner < end; corner++) {
+        uint8_t *hand = &job->roles[corner].hand;
+        *hand = *hand == RIGHT_HANDED ? LEFT_HANDED : *hand == LEFT_HANDED ? RIGHT_HANDED : *hand;
+    }
+}
+
 static mt_wedge wedge_of(const void *user, uint32_t corner) {
     const tangent_job *job = user;
-    const uint32_t place = job->places[corner];
-    mt_wedge wedge = {.edges = {MT_NONE, MT_NONE}, .kind = MT_ANY_KIND};
-    if (place == 3) {
-        return wedge;
+    const corner_role role = job->roles[corner];
+    if (role.hand == NO_TRIANGLE) {
+        return (mt_wedge){.edges = {MT_NONE, MT_NONE}, .kind = MT_ANY_KIND};
     }
-    const uint32_t *triangle = job->points + corner - place;
-    const uint32_t next = triangle[(place + 1) % 3], previous = triangle[(place + 2) % 3];
-    const vertex a = read_vertex(job->draft, triangle[place]);
-    const vertex b = read_vertex(job->draft, next), c = read_vertex(job->draft, previous);
-    const mt_dvec3 ab = mt_dvec3_sub(b.position, a.position);
-    const mt_dvec3 ac = mt_dvec3_sub(c.position, a.position);
-    if (is_zero(ab) || is_zero(ac) || is_zero(mt_dvec3_sub(ab, ac))) {
-        return wedge;
+    const uint32_t *at = job->points + corner - role.place;
+    mt_wedge wedge = {.edges = {at[(role.place + 1) % 3], at[(role.place + 2) % 3]},
+                      .kind = role.hand};
+    const triangle t = read_triangle(job->draft, at[role.place], wedge.edges[0], wedge.edges[1]);
+    if (fabs(t.uv_area) > 0) {
+        const mt_dvec3 normal = mt_dvec3_unit(t.normal);
+        const double angle =
+            mt_acos(mt_dvec3_dot(flatten(t.to_next, normal), flatten(t.to_previous, normal)));
+        wedge.share = mt_dvec3_scale(flatten(t.along_u, normal), t.uv_area > 0 ? angle : -angle);
     }
-    wedge.edges[0] = next;
-    wedge.edges[1] = previous;
-    const double uv_area = (b.u - a.u) * (c.v - a.v) - (c.u - a.u) * (b.v - a.v);
-    if (!(fabs(uv_area) > 0)) {
-        return wedge;
-    }
-    const mt_dvec3 normal = mt_dvec3_unit(a.normal);
-    const mt_dvec3 along_u =
-        mt_dvec3_sub(mt_dvec3_scale(ab, c.v - a.v), mt_dvec3_scale(ac, b.v - a.v));
-    const double angle = mt_acos(mt_dvec3_dot(flatten(ab, normal), flatten(ac, normal)));
-    wedge.share = mt_dvec3_scale(flatten(along_u, normal), uv_area > 0 ? angle : -angle);
-    /* Handedness is as seen from the normals' side, which is the back of a reversed triangle. */
-    const mt_dvec3 front = mt_dvec3_cross(ab, ac);
-    const bool reversed = mt_dvec3_dot(front, a.normal) < 0 && mt_dvec3_dot(front, b.normal) < 0 &&
-                          mt_dvec3_dot(front, c.normal) < 0;
-    wedge.kind = (uv_area > 0) != reversed ? RIGHT_HANDED : LEFT_HANDED;
     return wedge;
 }
 
@@ -101,19 +148,39 @@ static void tangent_of(const void *user, const mt_fan *fan, float *tangent) {
     tangent[3] = fan->kind == LEFT_HANDED ? -1 : 1;
 }
 
+/* An unmapped triangle has one handedness at all its corners: that of the earliest fan to reach it.
+ * It then joins only such fans, and parts the others. */
+static mt_status adopt_unmapped(tangent_job *job) {
+    const size_t count = mt_count(job->roles);
+    const uint32_t *fans = job->fans.indices;
+    uint32_t *founders = NULL; /* per fan: its first mapped corner */
+    MT_TRY(mt_resize(founders, mt_count(job->fans.values) / 4));
+    memset(founders, 0xFF, mt_count(founders) * sizeof *founders);
+    for (size_t corner = count; corner-- > 0;) {
+        if (job->roles[corner].hand == RIGHT_HANDED || job->roles[corner].hand == LEFT_HANDED) {
+            founders[fans[corner]] = (uint32_t)corner;
+        }
+    }
+    for (size_t corner = 0; corner < count; corner++) {
+        if (job->roles[corner].hand == UNMAPPED) {
+            const uint32_t *at = fans + corner - job->roles[corner].place;
+            const uint32_t first =
+                MT_MIN(founders[at[0]], MT_MIN(founders[at[1]], founders[at[2]]));
+            job->roles[corner].hand = first == MT_NONE ? UNMAPPED : job->roles[first].hand;
+        }
+    }
+    mt_release(founders);
+    return MT_OK;
+}
+
 static mt_status find_fans(tangent_job *job, mt_pool *pool) {
     const mt_draft *draft = job->draft;
     const size_t count = mt_count(draft->indices);
     MT_TRY(mt_find_equal(draft->vertex_count, vertex_key, draft, &job->firsts));
     MT_TRY(mt_resize(job->points, count));
-    MT_TRY(mt_resize(job->places, count));
+    MT_TRY(mt_resize(job->roles, count));
     for (size_t s = 0; s < mt_count(draft->submeshes); s++) {
-        const mt_submesh *submesh = &draft->submeshes[s];
-        for (size_t i = 0; i < submesh->index_count; i++) {
-            const size_t corner = submesh->first_index + i;
-            job->points[corner] = job->firsts[draft->indices[corner]];
-            job->places[corner] = (uint8_t)(submesh->primitive == MT_TRIANGLES ? i % 3 : 3);
-        }
+        assign_roles(job, &draft->submeshes[s]);
     }
     const mt_fan_job fans = {.points = job->points,
                              .corner_count = count,
@@ -122,12 +189,17 @@ static mt_status find_fans(tangent_job *job, mt_pool *pool) {
                              .wedge_of = wedge_of,
                              .value_of = tangent_of,
                              .user = job};
+    if (job->unmapped_count > 0) {
+        MT_TRY(mt_average_fans(&fans, pool, &job->fans));
+        MT_TRY(adopt_unmapped(job));
+        mt_corner_attribute_free(&job->fans);
+    }
     return mt_average_fans(&fans, pool, &job->fans);
 }
 
 /* NULL unless the model has a usable tangent for the vertex. */
 static const float *own_tangent(const mt_draft *draft, uint32_t index) {
-    const float *own = mt_corner_value(draft->model, MT_CORNER_TANGENT, draft->corners[index]);
+    const float *own = mt_corner_value(&draft->model, MT_CORNER_TANGENT, draft->corners[index]);
     return mt_is_direction(own) ? own : NULL;
 }
 
@@ -160,7 +232,7 @@ static mt_status split_vertices(tangent_job *job, mt_pool *pool) {
 
 mt_status mt_draft_add_tangents(mt_draft *draft, const mt_context *context) {
     if (mt_count(draft->indices) > MT_MAX_ELEMENTS) {
-        return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(draft->model->path),
+        return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(draft->model.path),
                        "%zu indices are too many to generate tangents for",
                        mt_count(draft->indices));
     }
@@ -169,7 +241,7 @@ mt_status mt_draft_add_tangents(mt_draft *draft, const mt_context *context) {
     mt_status status = find_fans(&job, pool);
     mt_release(job.firsts);
     mt_release(job.points);
-    mt_release(job.places);
+    mt_release(job.roles);
     if (status == MT_OK) {
         status = split_vertices(&job, pool);
     }

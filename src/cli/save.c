@@ -30,7 +30,8 @@ mt_status prepare_mesh(job *work, const mt_model *model, uint32_t attributes,
                                      .uv_origin = given->uv_origin.given
                                                       ? MT_UV_BOTTOM_LEFT + given->uv_origin.value
                                                       : MT_UV_AS_SOURCE,
-                                     .split = given->split};
+                                     .split = given->split,
+                                     .lazy = !skinner};
     TRY(mt_indexed_mesh_build(model, &options, &work->context, mesh));
     TRY(require_no_warnings(work));
     if (!skinner) {

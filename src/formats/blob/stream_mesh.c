@@ -44,9 +44,8 @@ static void pack_vertices(void *user, unsigned worker) {
     const stream *run = user;
     block *mine = &run->blocks[worker];
     const mt_blob_job *job = run->blob->job;
-    const mt_indexed_mesh slice = mt_vertex_slice(job->mesh, mine->first, mine->count);
-    mt_pack_slice(&slice, mine->first, job->layout, run->buffer, run->kernel, mine->bytes,
-                  &mine->report);
+    mt_pack_range(job->mesh, mine->first, mine->count, job->layout, run->buffer, run->kernel,
+                  mine->bytes, &mine->report);
 }
 
 static void narrow_indices(void *user, unsigned worker) {

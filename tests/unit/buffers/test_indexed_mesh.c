@@ -1,6 +1,8 @@
 #include "buffers/deformers.h"
 #include "support/sketch.h"
 
+#include <meshtool/layout.h>
+
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
 static mt_status try_build(const char *obj, mt_mesh_options options, diagnostic_log *log) {
@@ -116,7 +118,7 @@ static void what_belongs_to_a_position_reaches_all_its_vertices(void **state) {
     assert_ok(mt_append(target->positions, FLOATS(1, 2, 3, 4, 5, 6), 6));
     assert_ok(mt_append(target->texcoords, FLOATS(1, 2, 3, 4), 4));
     const mt_mesh_options options = {mt_model_attributes(model) | MT_BIT(MT_SOURCE_INDEX),
-                                     MT_UV_TOP_LEFT, false};
+                                     .uv_origin = MT_UV_TOP_LEFT};
     mt_indexed_mesh *mesh;
     assert_ok(mt_indexed_mesh_build(model, &options, NULL, &mesh));
     mt_model_free(model);
@@ -184,6 +186,46 @@ static void splitting_keeps_every_primitive_in_its_place(void **state) {
     assert_int_equal(check_split(string_of(140000, MT_LINES), 0), 3);
 }
 
+static void check_lazy_packing(mt_model *model, const char *buffer) {
+    mt_vertex_descriptor layout = {0};
+    assert_ok(mt_layout_add_buffer(&layout, buffer, NULL));
+    mt_indexed_mesh *meshes[2];
+    void *bytes[2];
+    for (int lazy = 0; lazy < 2; lazy++) {
+        const mt_mesh_options options = {mt_layout_attributes(&layout), MT_UV_TOP_LEFT, false,
+                                         lazy};
+        assert_ok(mt_indexed_mesh_build(model, &options, NULL, &meshes[lazy]));
+        bytes[lazy] = calloc(meshes[0]->vertex_count, layout.strides[0]);
+        assert_ok(mt_pack(meshes[lazy], &layout, &bytes[lazy], NULL, NULL));
+    }
+    assert_memory_equal(bytes[0], bytes[1], meshes[0]->vertex_count * layout.strides[0]);
+    assert_int_equal(meshes[0]->index_count, meshes[1]->index_count);
+    assert_memory_equal(meshes[0]->indices, meshes[1]->indices, 4 * meshes[0]->index_count);
+    assert_ok(mt_layout_add_buffer(&layout, "texcoord1:float32x2", NULL));
+    assert_int_equal(mt_pack(meshes[1], &layout, (void *[]){NULL, NULL}, NULL, NULL),
+                     MT_INVALID_INPUT);
+    for (int lazy = 0; lazy < 2; lazy++) {
+        mt_indexed_mesh_free(meshes[lazy]);
+        free(bytes[lazy]);
+    }
+    mt_model_free(model);
+}
+
+static void a_lazy_mesh_packs_to_the_same_bytes(void **state) {
+    mt_model *model = sketch_sheet(20, "s off");
+    for (size_t i = 0; i < mt_count(model->positions); i++) {
+        assert_ok(mt_push(model->influences, (mt_influences){{i}, {1}}));
+        assert_ok(mt_append(model->colors, FLOATS(i, 0, 1, 1), 4));
+    }
+    check_lazy_packing(model,
+                       "texcoord:float16x2,bitangent:float32x3,joints:uint16x4,color:float32x4,"
+                       "source_index:uint32");
+    /* The model's corners are the indices in the first case only. */
+    check_lazy_packing(sketch(TRIANGLE "f 1 2 3\nl 3 1\n"), "position:float32x3");
+    check_lazy_packing(sketch(TRIANGLE "f 1 2 3\nl 3 1\nf 3 2 1\n"), "position:float32x3");
+    check_lazy_packing(sketch(TRIANGLE "l 1 2 3\n"), "position:float32x3");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(vertices_go_by_position_then_first_use),
@@ -195,6 +237,7 @@ int main(void) {
         cmocka_unit_test(narrowing_warns_or_refuses_when_it_hurts),
         cmocka_unit_test(what_belongs_to_a_position_reaches_all_its_vertices),
         cmocka_unit_test(splitting_keeps_every_primitive_in_its_place),
+        cmocka_unit_test(a_lazy_mesh_packs_to_the_same_bytes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -20,8 +20,8 @@ static void the_bitangent_points_up_the_image_whatever_the_origin(void **state) 
         mt_model *model = sketch(SQUARE);
         model->uv_top_left = i % 2; /* so that v = 0, at y = 0, is the top of the image */
         mt_indexed_mesh *mesh;
-        assert_ok(
-            mt_indexed_mesh_build(model, &(mt_mesh_options){FRAME, i / 2, false}, NULL, &mesh));
+        assert_ok(mt_indexed_mesh_build(model, &(mt_mesh_options){FRAME, .uv_origin = i / 2}, NULL,
+                                        &mesh));
         check_corners(mesh, 0, 6, FLOATS(1, 0, 0, i % 2 ? -1 : 1));
         mt_indexed_mesh_free(mesh);
         mt_model_free(model);
@@ -70,6 +70,19 @@ static void degenerate_faces_borrow_from_their_neighbours(void **state) {
     mt_indexed_mesh_free(mesh);
 }
 
+/* Around the origin: right-handed, unmapped, right-handed. The middle one has already gone to the
+ * mirrored triangle across its far edge, so it keeps the other two apart. */
+static void an_unmapped_triangle_belongs_to_the_first_fan_to_reach_it(void **state) {
+    mt_indexed_mesh *mesh =
+        mesh_of(sketch("v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 0 0\nv 0 -1 0\nv -1 1 0\n"
+                       "vt 0 0\nvt 1 0\nvt 0 1\nvt 0 -1\nvt 1 0\nvt 1 1\n"
+                       "f 3/3 6/6 4/4\nf 1/1 2/2 3/3\nf 1/1 3/3 4/4\nf 1/1 4/4 5/5\n"),
+                FRAME);
+    check_corners(mesh, 3, 4, FLOATS(1, 0, 0, 1));
+    check_corners(mesh, 9, 10, FLOATS(0, -1, 0, 1));
+    mt_indexed_mesh_free(mesh);
+}
+
 static void any_texcoords_give_unit_tangents_across_the_normal(void **state) {
     uint64_t seed = 1;
     const float choices[] = {0, 0, 1, -1, 1e-40F, 3e38F, -3e38F, 0.5F};
@@ -109,6 +122,7 @@ int main(void) {
         cmocka_unit_test(vertices_split_where_the_texture_is_mirrored),
         cmocka_unit_test(triangles_count_by_angle_however_they_are_numbered),
         cmocka_unit_test(degenerate_faces_borrow_from_their_neighbours),
+        cmocka_unit_test(an_unmapped_triangle_belongs_to_the_first_fan_to_reach_it),
         cmocka_unit_test(any_texcoords_give_unit_tangents_across_the_normal),
         cmocka_unit_test(a_models_own_tangents_are_kept),
     };
