@@ -130,15 +130,22 @@ MT_ALWAYS_INLINE uint64_t scale(uint64_t value, int twos, int fives) {
     return high << (64 - shift) | low >> shift | (low << (64 - shift) != 0);
 }
 
-/* The digits may end in zeros. `number` is not zero. */
-MT_ALWAYS_INLINE decimal shortest(binary number) {
-    /* The unit 10^k is the largest that fits in the interval of reals that round to the number. So
-     * the interval holds at least one multiple of the unit, and at most one of ten units. */
+/* The unit 10^k is the largest that fits in the interval of reals that round to the number. So the
+ * interval holds at least one multiple of the unit, and at most one of ten units. */
+MT_ALWAYS_INLINE int unit_exponent(binary number) {
     const int64_t log10_of_2 = 661971961083; /* both in units of 2^-41 */
     const int64_t log10_of_3_quarters = -274743187321;
-    const int k =
-        (int)((number.exponent * log10_of_2 + (number.narrow_below ? log10_of_3_quarters : 0)) >>
-              41);
+    return (int)((number.exponent * log10_of_2 + number.narrow_below * log10_of_3_quarters) >> 41);
+}
+
+/* Which candidate wins is as good as random, so this must not become a branch. */
+MT_ALWAYS_INLINE uint64_t choose(bool condition, uint64_t if_so, uint64_t otherwise) {
+    return otherwise ^ ((if_so ^ otherwise) & -(uint64_t)condition);
+}
+
+/* The digits may end in zeros. `number` is not zero. */
+MT_ALWAYS_INLINE decimal shortest(binary number) {
+    const int k = unit_exponent(number);
 
     /* In quarters of the unit. Ties read as the even number, so an odd one lacks its ends. */
     const uint64_t quarters = 4 * number.significand;
@@ -148,13 +155,25 @@ MT_ALWAYS_INLINE decimal shortest(binary number) {
     const uint64_t middle = scale(quarters, twos, -k);
     const uint64_t high = scale(quarters + 2, twos, -k) - odd;
 
-    /* Which candidate wins is as good as random, so none of this may become a branch. */
     const uint64_t below = middle / 4;
     const bool nearer_above = middle % 4 + below % 2 > 2;
     const uint64_t nearest = below + ((4 * below < low) | (nearer_above & (4 * below + 4 <= high)));
     const uint64_t tens = high / 40 * 10;
-    const uint64_t tens_fit = -(uint64_t)(4 * tens >= low);
-    return (decimal){(tens & tens_fit) | (nearest & ~tens_fit), k};
+    return (decimal){choose(4 * tens >= low, tens, nearest), k};
+}
+
+/* As shortest, for a float from 2^-26 to 2^23 that is not a power of two. Its interval is even, so
+ * holds the nearest multiple, and 64 bits hold the ends exactly, with `point` binary places. */
+MT_ALWAYS_INLINE decimal shortest_usual_float(binary number) {
+    const int k = unit_exponent(number);
+    const int point = k - number.exponent + 1;
+    const uint64_t reach = powers_of_five[-k];
+    const uint64_t middle = 2 * number.significand * reach;
+    const uint64_t odd = number.significand & 1;
+    const uint64_t nearest =
+        (middle + ((uint64_t)1 << (point - 1)) - 1 + (middle >> point & 1)) >> point;
+    const uint64_t tens = (uint32_t)((middle + reach - odd) >> point) / 10 * 10;
+    return (decimal){choose(tens << point >= middle - reach + odd, tens, nearest), k};
 }
 
 /* The eight digits of a value below 1e8, from 0 to 9, with the first in the lowest byte. Each step
@@ -172,9 +191,9 @@ MT_ALWAYS_INLINE void store_digits(char *out, uint64_t digits) {
     memcpy(out, &text, sizeof text);
 }
 
-/* How many of eight digits are left without their closing zeros. */
+/* How many of eight digits, not all zero, are left without their closing zeros. */
 MT_ALWAYS_INLINE int significant_length(uint64_t digits) {
-    return (70 - __builtin_clzll(digits << 1 | 1)) / 8;
+    return 8 - __builtin_clzll(digits) / 8;
 }
 
 MT_ALWAYS_INLINE char *print_below_1e8(char *out, uint32_t value) {
@@ -201,21 +220,25 @@ char *mt_print_unsigned(char *out, uint64_t value) {
     return value < E8 ? print_below_1e8(out, (uint32_t)value) : print_from_1e8(out, value);
 }
 
-/* `whole` and then sixteen decimals, given in halves, without their closing zeros. */
-MT_ALWAYS_INLINE char *print_mixed(char *out, uint32_t whole, uint32_t first, uint32_t second) {
-    if (whole < 10) {
-        *out++ = (char)('0' + whole);
-    } else {
-        out = print_below_1e8(out, whole);
+MT_ALWAYS_INLINE char *print_whole(char *out, uint32_t whole) {
+    *out = (char)('0' + whole);
+    return whole < 10 ? out + 1 : print_below_1e8(out, whole);
+}
+
+/* Prints whole + fraction / 10^decimals, for 8 to 16 decimals and a fraction below 1e9 that is 0 or
+ * has no more than seven closing zeros. */
+MT_ALWAYS_INLINE char *print_mixed(char *out, uint32_t whole, uint32_t fraction, int decimals) {
+    out = print_whole(out, whole);
+    if (fraction == 0) {
+        return out;
     }
-    const uint64_t first_digits = eight_digits(first);
-    const uint64_t second_digits = eight_digits(second);
+    char *last_eight = out + 1 + decimals - 8;
+    const uint64_t digits = eight_digits(fraction % E8);
+    store_digits(out + 1, 0);
+    last_eight[-1] = (char)('0' + fraction / E8);
+    store_digits(last_eight, digits);
     *out = '.';
-    store_digits(out + 1, first_digits);
-    store_digits(out + 9, second_digits);
-    const int length =
-        (second != 0) * 8 + significant_length(second != 0 ? second_digits : first_digits);
-    return out + length + (length != 0);
+    return last_eight + significant_length(digits);
 }
 
 static char *print_bytes(char *out, const char *bytes, int count) {
@@ -258,18 +281,6 @@ static char *print_decimal(char *out, decimal number) {
     return print_bytes(out, digits + point, count - point);
 }
 
-MT_ALWAYS_INLINE char *print_shortest(char *out, binary number, double magnitude) {
-    const decimal found = shortest(number);
-    if (found.exponent >= 0 || found.exponent < -16 || magnitude < 1e-7 || magnitude >= 1e7) {
-        return print_decimal(out, found);
-    }
-    /* Whole numbers are exact here, so the digits cannot have been rounded across one. */
-    const uint32_t whole = (uint32_t)magnitude;
-    const uint64_t decimals =
-        (found.digits - whole * power_of_ten(-found.exponent)) * power_of_ten(16 + found.exponent);
-    return print_mixed(out, whole, (uint32_t)(decimals / E8), (uint32_t)(decimals % E8));
-}
-
 MT_ALWAYS_INLINE char *print_sign(char *out, bool negative) {
     *out = '-';
     return out + negative;
@@ -288,18 +299,34 @@ char *mt_print_double(char *out, double value) {
         const int64_t units = (int64_t)(magnitude * 1e8 + 0.5); /* NOLINT: checked just below */
         if ((double)units / 1e8 == magnitude) {
             const uint32_t whole = (uint32_t)magnitude;
-            return print_mixed(out, whole, (uint32_t)(units - (int64_t)whole * E8), 0);
+            return print_mixed(out, whole, (uint32_t)(units - (int64_t)whole * E8), 8);
         }
     }
-    return print_shortest(out, decode_double(magnitude), magnitude);
+    return print_decimal(out, shortest(decode_double(magnitude)));
 }
 
 char *mt_print_float(char *out, float value) {
-    if (value == 0 || !isfinite(value)) {
-        return mt_print_double(out, value);
-    }
     const float magnitude = fabsf(value);
-    return print_shortest(print_sign(out, value < 0), decode_float(magnitude), magnitude);
+    const binary number = decode_float(magnitude);
+    if (!(magnitude > 0x1p-26F && magnitude < 0x1p23F) || number.narrow_below) {
+        /* Small powers of two, such as 1 and 0.5, have so few digits that a double's are the same.
+         */
+        const bool as_double =
+            value == 0 || !isfinite(value) || (magnitude >= 0x1p-8F && magnitude < 0x1p23F);
+        return as_double ? mt_print_double(out, value)
+                         : print_decimal(print_sign(out, value < 0), shortest(number));
+    }
+    out = print_sign(out, value < 0);
+    const decimal found = shortest_usual_float(number);
+    if (found.digits == E8) {
+        return print_decimal(out, found);
+    }
+    /* Whole numbers are exact here, so the digits cannot have been rounded across one. */
+    const uint32_t whole = (uint32_t)magnitude;
+    const int decimals = -found.exponent < 8 ? 8 : -found.exponent;
+    const uint64_t fraction =
+        found.digits * power_of_ten(decimals + found.exponent) - (uint64_t)whole * E8;
+    return print_mixed(out, whole, (uint32_t)fraction, decimals);
 }
 
 char *mt_print_fixed(char *out, double value, unsigned decimals) {
