@@ -72,6 +72,14 @@ class Skins(GltfTest):
         gltf.animate(0, "scale", [0, 1], [(0, 0, 0), (4, 4, 4)])
         self.assertEqual(self.posed(gltf, 0.5), [(0, 0, 1), (2, 0, 1), (0, 2, 1)])
 
+    def test_a_rigid_node_that_rests_tiny_keeps_its_shape_and_its_mirror(self):
+        gltf = Gltf(nodes=[{"scale": [1e-8] * 3, "translation": [10, 0, 0], "children": [1]}])
+        gltf.add("nodes", mesh=gltf.mesh(NORMAL=[(0, 0, 1)] * 3, TANGENT=[(1, 0, 0, 1)] * 3), scale=[-1, 1, 1])
+        gltf.animate(0, "scale", [0], [(1, 1, 1)])
+        self.assertEqual(self.posed(gltf, 0), [(10, 0, 0), (10, 1, 0), (9, 0, 0)])
+        self.assertNear(self.posed(gltf, 0, attribute="normal")[0], (0, 0, 1))
+        self.assertNear(self.posed(gltf, 0, attribute="tangent", width=4)[0], (-1, 0, 0, -1))
+
     def test_obj_with_a_written_rig_skins_like_the_original(self):
         source = DATA / "gltf/features.glb"
         pose = {"joints": {"hip": {"euler": [20, 0, 0]}, "knee": {"euler": [0, 0, 70]}}}

@@ -132,6 +132,7 @@ static mt_status renumber(uint32_t *numbers, mt_gltf_part *part) {
 static mt_status join_pieces(part_finder *finder, mt_gltf_part **parts) {
     const mt_indexed_mesh *mesh = finder->mesh;
     MT_TRY(find_pieces(finder));
+    MT_TRY(mt_reserve(*parts, 1));
     for (size_t i = 0; i < mt_count(finder->pieces); i++) {
         const piece *next = &finder->pieces[i];
         if (i == 0 || compare_parts(next, next - 1) != 0) {

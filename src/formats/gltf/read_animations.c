@@ -36,6 +36,10 @@ static channel_target read_target(mt_gltf_value channel) {
     return (channel_target){.node = MT_NONE};
 }
 
+static bool is_tiny(const mt_transform *transform) {
+    return glms_vec3_min(glms_vec3_abs(mt_vec3_load(transform->scale))) < 0.25F;
+}
+
 mt_status mt_gltf_mark_animated_nodes(mt_gltf_reader *reader) {
     const mt_gltf_value animations = mt_gltf_top(&reader->document, "animations");
     for (size_t i = 0; i < mt_gltf_length(animations); i++) {
@@ -43,9 +47,15 @@ mt_status mt_gltf_mark_animated_nodes(mt_gltf_reader *reader) {
         for (size_t c = 0; c < mt_gltf_length(channels); c++) {
             const channel_target target = read_target(mt_gltf_at(channels, c));
             if (target.node != MT_NONE && target.channel != MT_CHANNEL_MORPH) {
-                reader->nodes[target.node].animated = true;
+                mt_gltf_node *node = &reader->nodes[target.node];
+                node->animated = true;
+                node->starts_tiny |= target.channel == MT_CHANNEL_SCALE && is_tiny(&node->rest);
             }
         }
+    }
+    for (size_t i = 0; i < mt_count(reader->order); i++) {
+        mt_gltf_node *node = &reader->nodes[reader->order[i]];
+        node->starts_tiny |= node->parent != MT_NONE && reader->nodes[node->parent].starts_tiny;
     }
     return reader->document.status;
 }

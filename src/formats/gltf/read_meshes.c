@@ -160,7 +160,7 @@ static mt_status read_primitives(mt_gltf_reader *reader, const mt_gltf_node *nod
                                  mt_gltf_value primitives, mt_gltf_range group, uint32_t object) {
     mt_gltf_vertices vertices = {.node = node, .primitive = mt_gltf_at(primitives, group.first)};
     const mt_gltf_value position =
-        mt_gltf_get(mt_gltf_require(vertices.primitive, "attributes"), "POSITION");
+        mt_gltf_get(mt_gltf_get(vertices.primitive, "attributes"), "POSITION");
     if (!position.json) {
         return mt_gltf_omit(&reader->document.ignored, "primitives with no positions");
     }
@@ -188,6 +188,30 @@ static mt_status read_primitives(mt_gltf_reader *reader, const mt_gltf_node *nod
     return MT_OK;
 }
 
+/* Also pays for the look-ups and comparisons that each instance makes. */
+static mt_status check_semantics(mt_gltf_value semantics) {
+    const char *semantic;
+    json_t *reference;
+    json_object_foreach(semantics.json, semantic, reference) {
+        mt_gltf_index(mt_gltf_get(semantics, semantic), "accessors");
+        MT_TRY(mt_gltf_spend(semantics, MT_GLTF_RECORD_COST + strlen(semantic)));
+    }
+    mt_gltf_get(semantics, "POSITION"); /* refuses what is not an object */
+    return mt_gltf_spend(semantics, MT_GLTF_RECORD_COST);
+}
+
+static mt_status check_primitives(mt_gltf_value primitives) {
+    for (size_t p = 0; p < mt_gltf_length(primitives); p++) {
+        const mt_gltf_value primitive = mt_gltf_at(primitives, p);
+        const mt_gltf_value targets = mt_gltf_get(primitive, "targets");
+        MT_TRY(check_semantics(mt_gltf_require(primitive, "attributes")));
+        for (size_t i = 0; i < mt_gltf_length(targets); i++) {
+            MT_TRY(check_semantics(mt_gltf_at(targets, i)));
+        }
+    }
+    return MT_OK;
+}
+
 static bool share_vertices(mt_gltf_value primitive, mt_gltf_value other) {
     const json_t *targets = mt_gltf_get(primitive, "targets").json;
     const json_t *other_targets = mt_gltf_get(other, "targets").json;
@@ -208,6 +232,7 @@ static mt_status read_instance(mt_gltf_reader *reader, uint32_t index) {
 
     const mt_gltf_value primitives = mt_gltf_get(mesh, "primitives");
     const size_t count = mt_gltf_length(primitives);
+    MT_TRY(check_primitives(primitives));
     for (mt_gltf_range group = {0}; group.first < count; group.first += group.count) {
         const mt_gltf_value first = mt_gltf_at(primitives, group.first);
         group.count = 1;

@@ -92,7 +92,7 @@ static mt_status extend_target(const mt_gltf_vertices *vertices, float *const *d
 static mt_status read_target(mt_gltf_reader *reader, const mt_gltf_vertices *vertices,
                              mt_gltf_value value, float **deltas, mt_morph_target *target) {
     size_t known = 0;
-    MT_TRY(mt_gltf_spend(value, MT_GLTF_RECORD_COST + vertices->range.count));
+    MT_TRY(mt_gltf_spend(value, vertices->range.count));
     for (int kind = 0; kind < DELTA_KIND_COUNT; kind++) {
         MT_TRY(read_deltas(reader->model, vertices, value, (delta_kind)kind, &deltas[kind]));
         known += mt_gltf_get(value, delta_kinds[kind].semantic).json != NULL;

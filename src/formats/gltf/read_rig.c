@@ -169,12 +169,13 @@ static mt_status bind_skin(rig_builder *builder, uint32_t skin) {
     return MT_OK;
 }
 
-/* A joint that no skin binds is bound where it rests, if that can be undone. */
+/* A joint that no skin binds is bound where it rests, if that can be undone: a mesh that is
+ * shrunk there would lose its shape to rounding before it grew. */
 static mt_status bind_node(rig_builder *builder, uint32_t index) {
     mt_gltf_node *node = &builder->reader->nodes[index];
     mt_daffine inverse;
     node->mesh_joint = node->joint;
-    if (!builder->bound[index] && mt_daffine_invert(&node->world, &inverse)) {
+    if (!builder->bound[index] && !node->starts_tiny && mt_daffine_invert(&node->world, &inverse)) {
         return bind(builder, index, &inverse, &node->mesh_joint);
     }
     if (builder->bound[index]) {

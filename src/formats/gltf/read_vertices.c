@@ -206,7 +206,6 @@ static mt_status note_other_attributes(mt_gltf_reader *reader, const mt_gltf_ver
         for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
             known |= strcmp(semantic, corner_semantics[kind]) == 0;
         }
-        MT_TRY(mt_gltf_spend(attributes, MT_GLTF_RECORD_COST));
         MT_TRY(known ? MT_OK : mt_gltf_omit(&reader->document.ignored, "attribute %s", semantic));
     }
     return MT_OK;

@@ -21,7 +21,8 @@ typedef struct mt_gltf_node {
     bool mirrored; /* unlike the determinant of `world`, this survives a scale of zero */
     bool in_scene;
     bool animated;
-    uint32_t joint; /* the joint that is named after it */
+    bool starts_tiny; /* it or an ancestor rests at a small scale that an animation changes */
+    uint32_t joint;   /* the joint that is named after it */
 
     /* For its mesh. A rigid one is moved by `to_bind`, then weighted wholly to `mesh_joint`. */
     mt_daffine to_bind;
@@ -55,7 +56,7 @@ mt_status mt_gltf_read_rig(mt_gltf_reader *reader);
 mt_status mt_gltf_read_meshes(mt_gltf_reader *reader);
 mt_status mt_gltf_read_animations(mt_gltf_reader *reader);
 
-/* Sets `animated` on the nodes whose transforms have keys. */
+/* Sets `animated` and `starts_tiny`. */
 mt_status mt_gltf_mark_animated_nodes(mt_gltf_reader *reader);
 
 /* Adds the texture of a textureInfo, which may be absent, as `key`. `option` may be NULL. */

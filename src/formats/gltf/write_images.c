@@ -34,19 +34,6 @@ static mt_status decode(const mt_gltf_writer *writer, const mt_texture *texture,
     return status == MT_INVALID_INPUT ? MT_OK : status;
 }
 
-mt_status mt_gltf_image_is_grey(mt_gltf_writer *writer, const mt_texture *texture, bool *grey) {
-    enum { TOLERANCE = 8 }; /* JPEG tints greys a little */
-    mt_image image = {0};
-    MT_TRY(decode(writer, texture, &image));
-    *grey = image.pixels != NULL;
-    for (size_t i = 0; *grey && i < (size_t)image.width * image.height; i++) {
-        const uint8_t *rgb = image.pixels + 4 * i;
-        *grey = abs(rgb[0] - rgb[1]) <= TOLERANCE && abs(rgb[1] - rgb[2]) <= TOLERANCE;
-    }
-    mt_image_free(&image);
-    return MT_OK;
-}
-
 static mt_status link_image(mt_gltf_writer *writer, const mt_texture *texture, uint32_t *image) {
     const char *path;
     MT_TRY(mt_texture_export_path(&writer->exporter, texture, &path));
@@ -236,5 +223,31 @@ mt_status mt_gltf_add_image(mt_gltf_writer *writer, const mt_gltf_recipe *recipe
         MT_TRY(make_image(writer, recipe, "_packed", &writer->images[slot]));
     }
     *image = writer->images[slot];
+    return MT_OK;
+}
+
+static bool is_grey(const mt_image *image) {
+    enum { TOLERANCE = 8 }; /* JPEG tints greys a little */
+    for (size_t i = 0; i < (size_t)image->width * image->height; i++) {
+        const uint8_t *rgb = image->pixels + 4 * i;
+        if (abs(rgb[0] - rgb[1]) > TOLERANCE || abs(rgb[1] - rgb[2]) > TOLERANCE) {
+            return false;
+        }
+    }
+    return true;
+}
+
+/* The answer is remembered in the slot of a recipe that no image has. */
+mt_status mt_gltf_image_is_grey(mt_gltf_writer *writer, const mt_texture *texture, bool *grey) {
+    uint32_t slot;
+    bool is_new;
+    MT_TRY(find_slot(writer, &(mt_gltf_recipe){{texture}, {-1}}, &slot, &is_new));
+    if (is_new) {
+        mt_image image = {0};
+        MT_TRY(decode(writer, texture, &image));
+        writer->images[slot] = image.pixels && is_grey(&image);
+        mt_image_free(&image);
+    }
+    *grey = writer->images[slot];
     return MT_OK;
 }

@@ -14,8 +14,8 @@ static void assert_data(const char *uri, const void *expected, size_t size) {
 
 /* From RFC 4648, section 10. */
 static void base64_matches_the_standard(void **state) {
-    static const char *const uris[] = {PREFIX,        PREFIX "Zg==",     PREFIX "Zm8=",
-                                       PREFIX "Zm9v", PREFIX "Zm9vYg==", PREFIX "Zm9vYmE="};
+    static const char *const uris[] = {
+        PREFIX, PREFIX "Zg==", PREFIX "Zm8=", PREFIX "Zm9v", PREFIX "Zm9vYg==", PREFIX "Zm9vYmE="};
     for (size_t size = 0; size < MT_LENGTH(uris); size++) {
         char *uri = NULL;
         assert_ok(mt_uri_of_data((const uint8_t *)"foobar", size, &uri));

@@ -63,7 +63,8 @@ static void morphs_without_keys_rest_beside_a_spline(void **state) {
 static void morphs_with_different_keys_share_one_channel(void **state) {
     diagnostic_log log;
     mt_model *model = three_morphs();
-    add_track(model, (mt_track){.channel = MT_CHANNEL_MORPH, .target = 1, .interpolation = MT_LINEAR},
+    add_track(model,
+              (mt_track){.channel = MT_CHANNEL_MORPH, .target = 1, .interpolation = MT_LINEAR},
               FLOATS(0.5F, 1), FLOATS(2, 4));
     assert_written_weights(model, &log, 0.75, FLOATS(0.75F, 3, 0.75F));
     assert_logged(&log, "lost-in-output", "morph curves");
