@@ -137,7 +137,8 @@ static mt_status add_joints(const builder *out) {
     /* What the joints alone cannot do matters only to someone who will pose the mesh. */
     const bool posable = !job->skinner && mt_layout_attributes(job->layout) & MT_BIT(MT_WEIGHTS);
     mt_rig *rig;
-    MT_TRY(mt_rig_copy_for_export(job->model->rig, posable ? out->context : NULL, &rig));
+    MT_TRY(mt_rig_copy(job->model->rig, &rig));
+    mt_rig_apply_placement(rig);
     mt_status status = MT_OK;
     for (size_t i = 0; i < mt_count(rig->joints) && status == MT_OK; i++) {
         status = add_joint(out, &rig->joints[i]);
