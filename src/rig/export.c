@@ -1,24 +1,6 @@
 /* A rig reduced to what glTF can hold. */
 #include "rig/poses.h"
 
-void mt_rig_warn_of_lost_rules(const mt_rig *rig, const char *output, const mt_context *context) {
-    size_t chains = 0, appends = 0;
-    for (size_t i = 0; i < mt_count(rig->mmd.bones); i++) {
-        chains += rig->mmd.bones[i].ik.link_count > 0;
-        appends += rig->mmd.bones[i].append.source != MT_NONE;
-    }
-    if (chains > 0) {
-        mt_warn_times(context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE, chains,
-                      "%s cannot hold IK chains, so their bones become plain joints", output);
-    }
-    if (appends > 0) {
-        mt_warn_times(context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE, appends,
-                      "%s cannot hold append rotation or translation, so those bones follow only "
-                      "their parents",
-                      output);
-    }
-}
-
 static mt_status bake_motion(const mt_rig *rig, size_t motion, const mt_context *context,
                              mt_animation *baked) {
     mt_poses *frames;
@@ -61,11 +43,6 @@ mt_status mt_rig_copy_for_export(const mt_rig *rig, const mt_context *context, m
         mt_rig_free(*copy);
         *copy = NULL;
         return status;
-    }
-    mt_rig_warn_of_lost_rules(rig, "glTF", context);
-    if (mt_count(rig->mmd.bone_morphs) > 0 || mt_count(rig->mmd.group_members) > 0) {
-        mt_warn(context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE,
-                "glTF cannot hold bone or group morphs, so they move nothing");
     }
     mt_mmd_rules_clear(&(*copy)->mmd);
     mt_rig_apply_placement(*copy);

@@ -160,14 +160,11 @@ void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]);
 /* The joint as it is in the placed model's space. */
 mt_joint mt_rig_placed_joint(const mt_rig *rig, size_t joint);
 
-/* Moves the joints and plain animations of a rig without MMD rules into that space for good. */
+/* Moves the joints and plain animations into that space for good. MMD's rules stay behind. */
 void mt_rig_apply_placement(mt_rig *rig);
 
-/* Warns of the MMD rules that the rig has, which `output` (such as "glTF") cannot hold. */
-void mt_rig_warn_of_lost_rules(const mt_rig *rig, const char *output, const mt_context *context);
-
 /* A copy for writers, whose joints, inverse binds and animations are in the placed model's space,
- * and which holds only what glTF can. Warns of what that leaves out, such as IK. */
+ * and which holds only what glTF can. Motions are baked, and MMD's rules are then dropped. */
 mt_status mt_rig_copy_for_export(const mt_rig *rig, const mt_context *context, mt_rig **copy);
 
 #endif

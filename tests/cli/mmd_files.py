@@ -61,6 +61,7 @@ class Material:
     texture: object = -1  # an index in a PMX, and a name in a PMD
     flags: int = 0
     sphere: int = -1
+    opacity: float = 0.5
 
 
 @dataclass
@@ -121,7 +122,7 @@ class PmxWriter:
         return data + b"".join(map(point, vertex.sdef)) + pack("f", 1)
 
     def material(self, material):
-        colors = pack("11f", 0.1, 0.2, 0.3, 0.5, 0.4, 0.5, 0.6, 7, 0.7, 0.8, 0.9)
+        colors = pack("11f", 0.1, 0.2, 0.3, material.opacity, 0.4, 0.5, 0.6, 7, 0.7, 0.8, 0.9)
         data = self.name(material.name) + colors + pack("B20x", material.flags)
         data += self.index(material.texture) + self.index(material.sphere) + b"\1"
         toon = b"\1\0" if material.flags else b"\0" + self.index(-1)
@@ -187,7 +188,7 @@ def pmd_vertex(vertex):
 
 
 def pmd_material(material):
-    colors = pack("11f", 0.1, 0.2, 0.3, 0.5, 7, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
+    colors = pack("11f", 0.1, 0.2, 0.3, material.opacity, 7, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9)
     texture = "" if material.texture == -1 else material.texture
     return colors + pack("2xI", material.corners) + legacy(texture, 20)
 

@@ -207,7 +207,7 @@ class InverseKinematics(MmdTest):
         keys = [key("左足ＩＫ"), key("左足ＩＫ", 4, (1, 4, 2))]
         expected = self.play(mmd.leg(), "--scale", 0.5, bones=keys)
         arguments = ["model.pmx", "--animation", "dance.vmd", "--scale", 0.5, "-o", "leg.glb"]
-        self.assertIn("IK chains", self.meshtool("convert", *arguments).err)
+        self.assertIn("not kept in glTF: IK [", self.meshtool("convert", *arguments).err)
         self.assertEqual(len(self.info("leg.glb")["animations"]), 1)
         baked = self.skin("leg.glb", "--animation", 0)
         self.assertNear(baked, expected, 1e-5)

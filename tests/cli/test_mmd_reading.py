@@ -35,13 +35,13 @@ class Models(PosingTest):
 
     def test_materials_become_submeshes_with_their_textures(self):
         self.write("Tex/顔.png", b"")
-        materials = [Material("肌", 3, 0), Material("肌", 0), Material("", 6, flags=1)]
+        materials = [Material("肌", 3, 0, opacity=1), Material("肌", 0), Material("", 6, flags=1)]
         model = replace(PLAIN, corners=[0, 1, 2] * 3, materials=materials, textures=["tex\\顔.PNG"])
         self.write("a.pmx", mmd.pmx(model))
         info = self.info("a.pmx")
         submeshes = [(row["material"], row["index_count"]) for row in info["submeshes"]]
         self.assertEqual(submeshes, [("肌", 3), ("material2", 6)])
-        self.assertEqual(info["materials"][0]["values"], COLORS)
+        self.assertEqual(info["materials"][0]["values"], {**COLORS, "d": 1, "alpha_mode": "MASK"})
         self.assertTrue(info["materials"][0]["textures"]["map_Kd"]["found"])
         self.assertEqual(info["materials"][1]["name"], "肌#1")
         self.assertEqual(info["materials"][2]["values"], {**COLORS, "double_sided": 1})
@@ -91,10 +91,10 @@ class Models(PosingTest):
             self.assertEqual([row["code"] for row in info["diagnostics"]], [code])
             self.assertEqual(info["triangles"], 1)
 
-    def test_a_rig_file_and_a_glb_warn_of_what_they_cannot_hold(self):
-        model = DATA / "mmd" / "leg.pmx"
-        for output in ["-o", "a.glb"], ["-o", "a.obj", "--write-rig", "a.json"]:
-            self.assertIn("[lost-in-output]", self.meshtool("convert", model, *output).err)
+    def test_other_formats_warn_of_what_they_cannot_hold(self):
+        for output in ["a.glb"], ["a.obj"], ["a.obj", "--write-rig", "a.json"]:
+            result = self.meshtool("convert", DATA / "mmd" / "leg.pmx", "-o", *output)
+            self.assertIn("SDEF, QDEF, IK, append, bone morphs, group morphs", result.err)
         self.write("a.pmx", mmd.pmx(PLAIN))
         self.meshtool("convert", "a.pmx", "--strict", "-o", "a.obj", "--write-rig", "a.json")
 

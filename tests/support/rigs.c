@@ -66,7 +66,7 @@ mt_poses *frames_of(const mt_rig *rig, uint64_t last) {
 }
 
 float *palettes_of(const mt_poses *poses, const mt_context *context) {
-    float *palettes = calloc(poses->count * mt_count(poses->rig->joints) + 1, sizeof(mat4s));
+    float *palettes = calloc(16 * poses->count * mt_count(poses->rig->joints) + 1, sizeof(float));
     assert_non_null(palettes);
     assert_ok(mt_poses_evaluate(poses, 0, poses->count, palettes, NULL, context));
     return palettes;

@@ -157,6 +157,11 @@ static mt_status define_material(const mt_mmd_builder *builder, const mt_mmd_loo
     if (!texture || !texture[0]) {
         return MT_OK;
     }
+    if (look->diffuse[3] >= 1) {
+        /* MMD obeys a texture's alpha. A cut-out, unlike blending, needs no sorting of faces. */
+        MT_TRY(
+            mt_material_add_value(material, &(mt_property){.key = "alpha_mode", .text = "MASK"}));
+    }
     mt_texture *map;
     MT_TRY(mt_material_add_texture(material, "map_Kd", texture, &map));
     return mt_texture_locate(map, mt_mmd_place(&builder->source), builder->options,

@@ -2,27 +2,21 @@
 #include "base/number_print.h"
 #include "formats/formats.h"
 #include "formats/rig_json/document.h"
-#include "mesh/model.h"
+#include "mesh/mmd_features.h"
 
-static void warn_of_losses(const mt_model *model, const mt_context *context) {
-    const mt_rig *rig = model->rig;
-    size_t spherical = 0;
-    for (size_t i = 0; i < mt_count(model->blendings); i++) {
-        spherical += model->blendings[i].blend != MT_BLEND_LINEAR;
+#include <stdio.h>
+
+/* One warning, since repeats of a code are only counted. */
+static void warn_of_losses(const mt_model *model, const char *path, const mt_context *context) {
+    const mt_mmd_features features = mt_model_mmd_features(model);
+    const char *morphs = mt_count(model->rig->morphs) > 0 ? ", morphs" : "";
+    const char *animations = mt_count(model->rig->animations) > 0 ? ", animations" : "";
+    char list[sizeof features.text + 32];
+    if (sprintf(list, "%s%s%s%s", morphs, animations, features.text[0] ? ", " : "", features.text) >
+        0) {
+        mt_warn(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path), "not kept in a rig file: %s",
+                list + strlen(", "));
     }
-    const struct {
-        size_t count;
-        const char *what;
-    } losses[] = {{mt_count(rig->morphs), "morphs"},
-                  {mt_count(rig->animations), "animations"},
-                  {spherical, "SDEF or QDEF, so those vertices blend linearly"}};
-    for (size_t i = 0; i < MT_LENGTH(losses); i++) {
-        if (losses[i].count > 0) {
-            mt_warn_times(context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE, losses[i].count,
-                          "a rig file cannot hold %s", losses[i].what);
-        }
-    }
-    mt_rig_warn_of_lost_rules(rig, "a rig file", context);
 }
 
 static mt_status write_joint(mt_sink *sink, const mt_rig *rig, size_t index,
@@ -89,7 +83,7 @@ mt_status mt_rig_json_write(const mt_model *model, const char *path,
         return mt_fail(context, MT_E_CANNOT_REPRESENT, mt_in_file(model->path),
                        "the model has no rig to write");
     }
-    warn_of_losses(model, context);
+    warn_of_losses(model, path, context);
     mt_sink *sink;
     MT_TRY(mt_sink_open(options->transaction, path, context, &sink));
     return mt_sink_close(sink, write_document(sink, model, context), context);

@@ -32,7 +32,8 @@ static void the_order_of_the_weights_changes_no_bit(void **state) {
     for (size_t count = 1; count <= 40; count++) {
         mt_joint_weight forwards[40], backwards[40];
         for (size_t i = 0; i < count; i++) {
-            forwards[i] = (mt_joint_weight){random_below(&seed, 8), random_between(&seed, 0, 3e38)};
+            forwards[i] =
+                (mt_joint_weight){random_below(&seed, 8), (float)random_between(&seed, 0, 3e38)};
             backwards[count - 1 - i] = forwards[i];
         }
         const mt_influences one = mt_influences_of(forwards, count, 0, NULL);
