@@ -5,18 +5,20 @@
 #include "base/stream.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <float.h>
 #include <math.h>
 
 static mt_status parse(const char *text, size_t size, size_t flags, const char *file,
                        const mt_context *context, json_t **root) {
     json_error_t error;
+    errno = 0;
     *root = json_loadb(size ? text : "", size, flags, &error);
     if (*root) {
         return MT_OK;
     }
-    /* jansson often says nothing when memory runs out. */
-    if (!error.text[0] || json_error_code(&error) == json_error_out_of_memory) {
+    /* jansson blames the text, or says nothing, when memory runs out. */
+    if (errno == ENOMEM) {
         return MT_OUT_OF_MEMORY;
     }
     return mt_fail(context, MT_E_BAD_JSON, mt_at_line(file, (uint64_t)MT_MAX(error.line, 0)),

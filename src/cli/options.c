@@ -33,7 +33,7 @@ const option_spec option_table[] = {
     {"tolerance", "ATTRIBUTE=LIMIT,...", DIFF_OPTIONS, store_tolerances,
      .help = "absolute limits (default 1e-5, and 0.1deg for directions)"},
     {"size", "N", RENDER_OPTIONS, store_count, IN(size),
-     .help = "pixels along each side of a picture (default 512)", .least = 1, .most = 16384},
+     .help = "pixels along each side of a picture (default 512)", .least = 1, .most = 8192},
     {"mode", NULL, RENDER_OPTIONS, store_choice, IN(mode), .help = "what to show (default solid)",
      WORDS("solid", "wireframe", "points", "submeshes", "normals", "weights")},
     {"view", "YAW,PITCH", RENDER_OPTIONS, store_view,

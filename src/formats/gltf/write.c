@@ -30,7 +30,10 @@ static mt_status write_scene(mt_gltf_writer *writer) {
 
 static mt_status add_buffer(mt_gltf_writer *writer, const char *uri) {
     const json_int_t size = (json_int_t)mt_count(writer->binary);
-    json_t *buffer = json_pack("{sI ss*}", "byteLength", size, "uri", uri);
+    json_t *buffer = json_pack("{sI}", "byteLength", size);
+    if (uri) {
+        mt_json_set(&buffer, "uri", json_string(uri));
+    }
     return mt_gltf_add(writer, "buffers", buffer, NULL);
 }
 
