@@ -1,0 +1,128 @@
+#include "base/status.h"
+#include "faults/parsers.h"
+#include "mesh/model.h"
+
+#define WRITER(name, chosen_format, as_text)                                                       \
+    static mt_status name(mt_model *model, const char *path, const mt_context *context) {          \
+        const mt_write_options options = {.format = (chosen_format), .ascii = (as_text)};          \
+        return mt_model_write(model, path, &options, context);                                     \
+    }
+
+WRITER(write_obj, MT_FORMAT_OBJ, false)
+WRITER(write_gltf, MT_FORMAT_GLTF, false)
+WRITER(write_glb, MT_FORMAT_GLB, false)
+WRITER(write_ply, MT_FORMAT_PLY, false)
+WRITER(write_stl, MT_FORMAT_STL, true)
+
+static mt_status write_rig(mt_model *model, const char *path, const mt_context *context) {
+    return model->rig ? mt_model_write_rig(model, path, NULL, context) : MT_OK;
+}
+
+/* The rest pose, and a moment of each of the first animations. */
+static mt_status make_poses(const mt_model *model, const mt_context *context, mt_poses **poses) {
+    MT_TRY(mt_poses_create(model->rig, NULL, poses));
+    for (size_t i = 0; i < MT_MIN(mt_rig_animation_count(model->rig), 3); i++) {
+        MT_TRY(mt_poses_add_time(*poses, i, 0.1, context));
+    }
+    return mt_poses_add_rest(*poses);
+}
+
+typedef struct blob_parts {
+    mt_indexed_mesh *mesh;
+    mt_skinner *skinner;
+    mt_poses *poses;
+} blob_parts;
+
+static mt_status skin_to_blob(const mt_model *model, const char *path, const mt_context *context,
+                              blob_parts *parts) {
+    uint32_t attributes = mt_model_attributes(model) | MT_BIT(MT_NORMAL);
+    attributes |= attributes & MT_BIT(MT_TEXCOORD) ? MT_BIT(MT_TANGENT) : 0;
+    mt_vertex_descriptor layout;
+    mt_layout_default(attributes, true, &layout);
+    const mt_skinner_options skinning = {.joint_count = mt_rig_joint_count(model->rig),
+                                         .morph_count = mt_rig_morph_count(model->rig)};
+    MT_TRY(mt_indexed_mesh_build(model, &(mt_mesh_options){.attributes = attributes, .split = true},
+                                 context, &parts->mesh));
+    MT_TRY(mt_skinner_create(parts->mesh, &skinning, context, &parts->skinner));
+    MT_TRY(make_poses(model, context, &parts->poses));
+    const bool is_thrown_away = path[0] == '/';
+    return mt_blob_write(&(mt_blob_job){.model = model,
+                                        .mesh = parts->mesh,
+                                        .layout = &layout,
+                                        .skinner = parts->skinner,
+                                        .poses = parts->poses,
+                                        .pose_count = mt_poses_count(parts->poses),
+                                        .path = path,
+                                        .manifest_path = is_thrown_away ? path : "out/a.json",
+                                        .header_path = is_thrown_away ? path : "out/a.h",
+                                        .options.format = MT_FORMAT_MESHBIN},
+                         context);
+}
+
+static mt_status write_blob(mt_model *model, const char *path, const mt_context *context) {
+    blob_parts parts = {0};
+    const mt_status status = skin_to_blob(model, path, context, &parts);
+    mt_poses_free(parts.poses);
+    mt_skinner_free(parts.skinner);
+    mt_indexed_mesh_free(parts.mesh);
+    return status;
+}
+
+static mt_status compare_with_source(void *user, size_t pose, const mt_model *posed,
+                                     const mt_context *context) {
+    mt_difference *difference;
+    MT_TRY(mt_diff(user, posed, NULL, context, &difference));
+    mt_difference_free(difference);
+    return MT_OK;
+}
+
+static mt_status pose_and_diff(mt_model *model, const char *path, const mt_context *context) {
+    mt_poses *poses;
+    mt_status status = make_poses(model, context, &poses);
+    if (status == MT_OK) {
+        status = mt_model_for_each_pose(model, poses, NULL, compare_with_source, model, context);
+    }
+    mt_poses_free(poses);
+    return status;
+}
+
+static mt_status render(mt_model *model, const char *path, const mt_context *context) {
+    return mt_render(model, path, &(mt_render_options){.size = 4}, context);
+}
+
+static mt_status inspect(mt_model *model, const char *path, const mt_context *context) {
+    mt_summary *summary;
+    MT_TRY(mt_summarize(model, context, &summary));
+    mt_summary_free(summary);
+    return mt_check(model, NULL, context);
+}
+
+static mt_status edit(mt_model *model, const char *path, const mt_context *context) {
+    const mt_placement mirror = {.axes = {1, 3, 2}, .scale = 2, .center = true};
+    MT_TRY(mt_model_weld(model, 1e-3, context));
+    MT_TRY(mt_model_subdivide(model, 1, context));
+    MT_TRY(mt_model_place(model, &mirror, context));
+    MT_TRY(mt_model_set_normals(model, MT_NORMALS_SMOOTH, 30, context));
+    MT_TRY(mt_model_simplify(model, 0.5, context));
+    MT_TRY(mt_model_optimize(model, context));
+    MT_TRY(mt_model_bake_rest_pose(model, context));
+    MT_TRY(mt_model_set_primitive(model, MT_LINES, context));
+    return mt_model_select(model, &(mt_selector){MT_SELECT_MATERIAL, "*"}, 1, context);
+}
+
+/* The edit comes last, because a model is fit only to be freed once one has failed. */
+const operation operations[] = {
+    {"obj", "obj", write_obj},       {"gltf", "gltf", write_gltf}, {"glb", "glb", write_glb},
+    {"ply", "ply", write_ply},       {"stl", "stl", write_stl},    {"rig", "json", write_rig},
+    {"blob", "meshbin", write_blob}, {"render", "png", render},    {"pose", NULL, pose_and_diff},
+    {"inspect", NULL, inspect},      {"edit", NULL, edit},         {0},
+};
+
+void use_model(mt_model *model) {
+    for (const operation *each = operations; model && each->name; each++) {
+        size_t errors;
+        const mt_context context = counting_errors(&errors);
+        const mt_status status = each->run(model, "/dev/null", &context);
+        require_explained(status, errors);
+    }
+}
