@@ -9,6 +9,8 @@ set(MESHTOOL_SANITIZE "" CACHE STRING "A list for -fsanitize=, such as address,u
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+set(CMAKE_C_FLAGS_SANITIZE "-Og -g1")
+set(CMAKE_C_FLAGS_COVERAGE "-O0 --coverage -fprofile-update=atomic")
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_EXTENSIONS ON) # stb_ds needs typeof
 set(CMAKE_C_VISIBILITY_PRESET hidden)
@@ -62,15 +64,27 @@ set_source_files_properties(src/base/image.c PROPERTIES COMPILE_OPTIONS
     "-fwrapv;-fno-delete-null-pointer-checks;-fno-sanitize=nonnull-attribute,shift")
 
 add_library(meshtool STATIC $<TARGET_OBJECTS:meshtool_objects>)
-add_library(meshtool::meshtool ALIAS meshtool)
-target_include_directories(meshtool INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(meshtool PRIVATE ${JANSSON_LIBRARY} ZLIB::ZLIB Threads::Threads
-                      ${CMAKE_DL_LIBS} m)
+add_library(meshtool_shared SHARED $<TARGET_OBJECTS:meshtool_objects>)
+set_target_properties(meshtool_shared PROPERTIES OUTPUT_NAME meshtool VERSION ${PROJECT_VERSION}
+                      SOVERSION ${PROJECT_VERSION_MAJOR})
+foreach(library meshtool meshtool_shared)
+    add_library(meshtool::${library} ALIAS ${library})
+    target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
+                               $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+    target_link_libraries(${library} PRIVATE ${JANSSON_LIBRARY} ZLIB::ZLIB Threads::Threads
+                          ${CMAKE_DL_LIBS} m)
+endforeach()
 
 add_executable(meshtool_cli ${cli_sources})
-set_target_properties(meshtool_cli PROPERTIES OUTPUT_NAME meshtool)
+add_executable(meshtool::cli ALIAS meshtool_cli)
+set_target_properties(meshtool_cli PROPERTIES OUTPUT_NAME meshtool EXPORT_NAME cli)
 target_include_directories(meshtool_cli SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(meshtool_cli PRIVATE meshtool ${JANSSON_LIBRARY} Threads::Threads m)
+
+include(src/packaging/meshtool_convert.cmake)
+if(PROJECT_IS_TOP_LEVEL)
+    add_subdirectory(src/packaging)
+endif()
 
 if(MESHTOOL_TESTS)
     enable_testing()
