@@ -70,16 +70,15 @@ static void degenerate_faces_borrow_from_their_neighbours(void **state) {
     mt_indexed_mesh_free(mesh);
 }
 
-/* Around the origin: right-handed, unmapped, right-handed. The middle one has already gone to the
- * mirrored triangle across its far edge, so it keeps the other two apart. */
+/* Around the origin, two unmapped triangles lie between two right-handed ones. They have already
+ * gone to a mirrored triangle further out, so they keep those two apart. */
 static void an_unmapped_triangle_belongs_to_the_first_fan_to_reach_it(void **state) {
-    mt_indexed_mesh *mesh =
-        mesh_of(sketch("v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 0 0\nv 0 -1 0\nv -1 1 0\n"
-                       "vt 0 0\nvt 1 0\nvt 0 1\nvt 0 -1\nvt 1 0\nvt 1 1\n"
-                       "f 3/3 6/6 4/4\nf 1/1 2/2 3/3\nf 1/1 3/3 4/4\nf 1/1 4/4 5/5\n"),
-                FRAME);
+    const char *obj = "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 0 0\nv 0 -1 0\nv -1 1 0\nv 0 2 0\n"
+                      "vt 0 0\nvt 1 0\nvt 0 1\nvt 0 -1\nvt 1 0\nvt 0 2\nvt -1 1\n"
+                      "f 3/3 7/7 6/6\nf 1/1 2/2 3/3\nf 1/1 3/3 6/6\nf 1/1 6/6 4/4\nf 1/1 4/4 5/5\n";
+    mt_indexed_mesh *mesh = mesh_of(sketch(obj), FRAME);
     check_corners(mesh, 3, 4, FLOATS(1, 0, 0, 1));
-    check_corners(mesh, 9, 10, FLOATS(0, -1, 0, 1));
+    check_corners(mesh, 12, 13, FLOATS(0, -1, 0, 1));
     mt_indexed_mesh_free(mesh);
 }
 
