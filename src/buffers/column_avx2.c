@@ -9,6 +9,14 @@ MT_TARGET_AVX2 MT_ALWAYS_INLINE __m256i load_integers(const uint64_t *four) {
     return _mm256_loadu_si256((const __m256i *)four);
 }
 
+/* Four floats never pass the end of the next vertex. Only the last needs the slow masked load. */
+MT_TARGET_AVX2 MT_ALWAYS_INLINE __m128 load_used(const mt_column *column, size_t vertex,
+                                                 __m128i used) {
+    const float *source = (const float *)column->source + vertex * column->width;
+    return vertex + 1 < column->count ? _mm_and_ps(_mm_loadu_ps(source), _mm_castsi128_ps(used))
+                                      : _mm_maskload_ps(source, used);
+}
+
 MT_TARGET_AVX2 MT_ALWAYS_INLINE double largest_lane(__m256d lanes) {
     const __m128d two = _mm_max_pd(_mm256_castpd256_pd128(lanes), _mm256_extractf128_pd(lanes, 1));
     return _mm_cvtsd_f64(_mm_max_sd(two, _mm_unpackhi_pd(two, two)));
@@ -32,8 +40,7 @@ MT_TARGET_AVX2 bool mt_pack_halves_avx2(const mt_column *column, double *error) 
     __m128 worst = _mm_setzero_ps();
 
     for (size_t vertex = 0; vertex < run.count; vertex++) {
-        const float *source = (const float *)run.source + vertex * run.width;
-        const __m128 values = _mm_or_ps(_mm_maskload_ps(source, used), defaults);
+        const __m128 values = _mm_or_ps(load_used(&run, vertex, used), defaults);
         const __m128i halves = _mm_cvtps_ph(values, _MM_FROUND_TO_NEAREST_INT);
         const __m128 lost = _mm_sub_ps(_mm_cvtph_ps(halves), values); /* exact */
         outside =
@@ -62,8 +69,7 @@ MT_TARGET_AVX2 bool mt_pack_norms_avx2(const mt_column *column, double *error) {
     __m256d worst = _mm256_setzero_pd();
 
     for (size_t vertex = 0; vertex < run.count; vertex++) {
-        const float *source = (const float *)run.source + vertex * run.width;
-        const __m256d loaded = _mm256_cvtps_pd(_mm_maskload_ps(source, used));
+        const __m256d loaded = _mm256_cvtps_pd(load_used(&run, vertex, used));
         const __m256d values = _mm256_add_pd(_mm256_mul_pd(gain, loaded), offset);
         outside = _mm256_or_pd(outside, _mm256_or_pd(_mm256_cmp_pd(values, low, _CMP_NGE_UQ),
                                                      _mm256_cmp_pd(values, high, _CMP_GT_OQ)));

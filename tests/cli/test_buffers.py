@@ -157,7 +157,8 @@ class BufferTest(CliTest):
         self.assertEqual(len({pose["buffer_offsets"][2] for pose in poses}), 1)
         for k, pose in enumerate(poses):
             axes = list(zip(*blob.attribute("position", k)))
-            self.assertNear([pose["bounds"]["min"], pose["bounds"]["max"]], [list(map(min, axes)), list(map(max, axes))])
+            self.assertNear(pose["bounds"]["min"], list(map(min, axes)))
+            self.assertNear(pose["bounds"]["max"], list(map(max, axes)))
 
     def test_max_error_fails_a_build(self):
         self.write("tiled.obj", "v 0 0 0\nv 1 0 0\nv 0 1 5000000.1\nvt 0 0\nvt 300.1 0\nf 1/1 2/2 3/1\n")
@@ -203,7 +204,7 @@ class BufferTest(CliTest):
         self.assertNear(info["bounds"]["max"], [1, 0.2, 0.3], 1e-7)
 
     def test_version_1_manifest_still_describes_its_file(self):
-        self.write("manifest.json", (DATA / "v1/manifest.json").read_bytes())
+        shutil.copy(DATA / "v1/manifest.json", self.folder)
         old = Blob((DATA / "v1/flag.meshbin").read_bytes(), self.read_json("manifest.json"))
         flag = [DATA / "v1/flag.obj", "--rig", DATA / "v1/rig.json"]
         new = self.blob("convert", *flag, "--layout", "manifest.json")
@@ -212,8 +213,9 @@ class BufferTest(CliTest):
 
     def test_the_header_compiles_and_overlays_the_buffer(self):
         name = '3d *"mesh".v2.h'
-        buffers = ["normal:snorm8x3@1,position@5,position:half4,stride=31", "texcoord:unorm16,normal:unorm10-10-10-2+bias"]
-        blob = self.blob("convert", CUBE, "--buffer", buffers[0], "--buffer", buffers[1], "--header", name)
+        unaligned = "normal:snorm8x3@1,position@5,position:half4,stride=31"
+        aligned = "texcoord:unorm16,normal:unorm10-10-10-2+bias"
+        blob = self.blob("convert", CUBE, "--buffer", unaligned, "--buffer", aligned, "--header", name)
         shutil.copy(self.folder / name, self.folder / "layout.h")
         self.write("use.c", """#include "layout.h"
             #include <meshtool/meshbin.h>
@@ -231,7 +233,10 @@ class BufferTest(CliTest):
     def test_the_sample_loader_maps_a_meshbin(self):
         self.compile(os.environ.get("CC", "cc"), "-std=c99", SAMPLES / "load_meshbin.c", "-o", "load")
         self.meshtool("convert", CUBE, "-o", "cube.meshbin")
-        run = lambda name: subprocess.run([self.folder / "load", name], cwd=self.folder, capture_output=True, text=True)
+
+        def run(name):
+            return subprocess.run(["./load", name], cwd=self.folder, capture_output=True, text=True)
+
         expected = [
             "24 vertices, 16-bit indices, 0 joints, 0 poses",
             "buffer 0: 768 bytes, stride 32",
