@@ -66,6 +66,7 @@ typedef struct rule_setting {
 /* mt_normals, after one more. */
 enum { NORMALS_KEEP, NORMALS_SMOOTH };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered by topic */
 struct settings {
     const command *command;
     const char **operands;
