@@ -10,8 +10,11 @@ static const struct {
     const char *bytes;
     size_t size;
     const char *encoding;
-} byte_order_marks[] = {
-    {"\xEF\xBB\xBF", 3, NULL}, {"\xFF\xFE", 2, "UTF-16LE"}, {"\xFE\xFF", 2, "UTF-16BE"}};
+} byte_order_marks[] = {{"\xEF\xBB\xBF", 3, NULL},
+                        {"\xFF\xFE\0\0", 4, "UTF-32LE"},
+                        {"\0\0\xFE\xFF", 4, "UTF-32BE"},
+                        {"\xFF\xFE", 2, "UTF-16LE"},
+                        {"\xFE\xFF", 2, "UTF-16BE"}};
 
 static mt_status open_converter(const char *encoding, const mt_context *context,
                                 iconv_t *converter) {
