@@ -26,7 +26,7 @@ static mt_status make_room(mt_obj_chunk *chunk, const char *text, size_t size) {
     const size_t lines = most_lines(text, size);
     for (size_t list = 0; list < MT_OBJ_LIST_COUNT; list++) {
         MT_TRY(mt_reserve(chunk->lines[list], lines));
-        MT_TRY(mt_reserve(chunk->slots[list], size / 2 + 1));
+        MT_TRY(mt_reserve(chunk->slots[list], size / 2 + 4)); /* whole vectors of them */
     }
     MT_TRY(mt_reserve(chunk->positions, 3 * lines));
     MT_TRY(mt_reserve(chunk->colors, 4 * lines));

@@ -77,7 +77,7 @@ void mt_obj_chunk_parse(mt_obj_chunk *chunk, mt_obj_text text, bool shortcuts);
 /* The shortcuts. Each takes lines for as long as they are of the commonest forms, and leaves the
  * first other one untouched. `start` is where the marked text starts. */
 void mt_obj_mark_non_digits(mt_obj_chunk *chunk, mt_obj_text text);
-void mt_obj_read_plain_lines(mt_obj_chunk *chunk, const char *start, mt_obj_text *text);
+void mt_obj_read_plain_lines(mt_obj_chunk *chunk, const char *start, mt_obj_text *lines);
 void mt_obj_count_plain_lines(mt_obj_chunk *chunk, mt_obj_text *text);
 
 /* Turns relative slots into indices, once `counts_before` is set. */

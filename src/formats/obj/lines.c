@@ -31,9 +31,8 @@ mt_span mt_span_trimmed(mt_span span) {
 }
 
 mt_span mt_span_unquoted(mt_span span) {
-    const size_t size = mt_span_size(span);
-    const bool quoted = size >= 2 && (*span.begin == '"' || *span.begin == '\'') &&
-                        memchr(span.begin + 1, *span.begin, size - 1) == span.end - 1;
+    const bool quoted = mt_span_size(span) >= 2 && (*span.begin == '"' || *span.begin == '\'') &&
+                        span.end[-1] == *span.begin;
     return quoted ? (mt_span){span.begin + 1, span.end - 1} : span;
 }
 
@@ -75,7 +74,14 @@ static void pass_line_end(mt_obj_text *text, char *stop, mt_obj_line *line) {
 }
 
 static char *find_comment(mt_span piece, mt_obj_syntax syntax) {
+    const char *opening =
+        syntax == MT_PATH_LINE ? memchr(piece.begin, '"', mt_span_size(piece)) : NULL;
+    const char *closing =
+        opening ? memchr(opening + 1, '"', (size_t)(piece.end - opening - 1)) : NULL;
     for (char *at = piece.begin; (at = memchr(at, '#', (size_t)(piece.end - at))); at++) {
+        if (closing && at > opening && at < closing) {
+            continue;
+        }
         const bool opens_field = at == piece.begin || mt_obj_is_blank(at[-1]);
         const bool closes_field = at + 1 == piece.end || mt_obj_is_blank(at[1]);
         if (opens_field && (syntax == MT_NUMBER_LINE || closes_field)) {

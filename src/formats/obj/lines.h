@@ -14,7 +14,12 @@ typedef struct mt_obj_text {
     uint32_t line; /* how many line ends lie before `at` */
 } mt_obj_text;
 
-typedef enum mt_obj_syntax { MT_NUMBER_LINE, MT_NAME_LINE, MT_COMMENT_LINE } mt_obj_syntax;
+typedef enum mt_obj_syntax {
+    MT_NUMBER_LINE,
+    MT_NAME_LINE,
+    MT_PATH_LINE, /* a name line on which quotes hide a comment sign */
+    MT_COMMENT_LINE
+} mt_obj_syntax;
 
 typedef struct mt_obj_line {
     mt_span rest;      /* joined, trimmed, without its comment, and followed by a NUL */

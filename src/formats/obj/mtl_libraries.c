@@ -88,6 +88,13 @@ static mt_status locate(const search *self, mt_span name, const mt_context *cont
     name = mt_span_unquoted(name);
     char *text = strndup(name.begin, mt_span_size(name));
     MT_TRY(mt_allocated(text));
+    /* Some exporters escape a blank as a shell would. No folder's name starts with one. */
+    char *kept = text;
+    for (const char *at = text; *at; at++) {
+        *kept = *at;
+        kept += at[0] != '\\' || at[1] != ' ';
+    }
+    *kept = '\0';
     const mt_status status = mt_locate(text, self->where, self->options, context, found);
     free(text);
     return status;

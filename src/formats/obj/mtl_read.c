@@ -314,8 +314,10 @@ static mt_status read_line(reader *self, mt_obj_text *text) {
         return binary ? skip_unusable(self, "this line", "it holds NUL bytes") : MT_OK;
     }
     const key found = look_up(word);
-    const bool of_names = found.kind == NEW_MATERIAL || found.kind == MAP || found.kind == OTHER;
-    const mt_obj_line line = mt_obj_take_rest(text, of_names ? MT_NAME_LINE : MT_NUMBER_LINE);
+    const bool of_names = found.kind == NEW_MATERIAL || found.kind == OTHER;
+    const mt_obj_line line = mt_obj_take_rest(text, found.kind == MAP ? MT_PATH_LINE
+                                                    : of_names        ? MT_NAME_LINE
+                                                                      : MT_NUMBER_LINE);
     if (found.kind == NEW_MATERIAL) {
         return begin_material(self, line.rest);
     }
@@ -335,9 +337,9 @@ static mt_status read_line(reader *self, mt_obj_text *text) {
         return read_other(self, name, line.rest);
     case DISSOLVE:
     case TRANSPARENCY:
-        return read_opacity(self, found, line.rest);
+        return read_opacity(self, (key){name, found.kind}, line.rest);
     default:
-        return read_value(self, found, line.rest);
+        return read_value(self, (key){name, found.kind}, line.rest);
     }
 }
 

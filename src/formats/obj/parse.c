@@ -200,7 +200,7 @@ mt_status mt_obj_require_mesh(const mt_obj_totals *totals, const char *file,
                        unknown->sample);
     }
     return mt_fail(context, MT_E_NOT_A_MESH, mt_in_file(file),
-                   "the file is empty: it has no vertices");
+                   "the mesh is empty: the file has no vertices");
 }
 
 typedef struct batch_receiver {

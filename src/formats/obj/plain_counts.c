@@ -1,6 +1,6 @@
 /* The shortcut for counting `v`, `vt`, `vn` and `f` lines without reading their numbers. */
-#include "formats/obj/byte_masks.h"
 #include "formats/obj/chunk.h"
+#include "formats/obj/vectors.h"
 
 enum { STRIDE = 2 * sizeof(mt_bytes) };
 

@@ -45,7 +45,9 @@ static size_t find_boundary(const mt_obj_splitter *splitter, mt_obj_piece *piece
         }
         mt_obj_fill_gap(splitter, piece);
     }
-    return last_boundary(piece->text, 0, piece->size);
+    const bool has_line_end =
+        memchr(piece->text, '\n', piece->size) || memchr(piece->text, '\r', piece->size);
+    return has_line_end ? last_boundary(piece->text, 0, piece->size) : 0;
 }
 
 static mt_status make_room(mt_obj_piece *piece, size_t size) {

@@ -210,19 +210,14 @@ static bool has_text(const char *at, const char *end) {
 }
 
 /* One NUL may close a line, and a run of them the file. Anywhere else they stand for lost text. */
-static mt_status check_nuls(const mt_obj_reading *reading, const mt_obj_line *line,
-                            const mt_obj_text *text) {
+static mt_status note_nuls(const mt_obj_reading *reading, const mt_obj_line *line) {
     mt_obj_chunk *chunk = reading->chunk;
     mt_obj_note_times(&chunk->notes, MT_NOTE_NUL, reading->line, line->nul_count, MT_NO_SAMPLE);
-    const bool starts_padding = line->nul_count > 1 && !chunk->ends_in_padding;
-    if (line->binary || (starts_padding && has_text(text->at, text->end))) {
-        return mt_obj_refuse(reading, MT_E_NOT_A_MESH, MT_OBJ_NUL_MESSAGE);
-    }
-    if (starts_padding) {
+    if (line->nul_count > 1 && !chunk->ends_in_padding) {
         chunk->ends_in_padding = true;
         chunk->padding_line = reading->line;
     }
-    return MT_OK;
+    return line->binary ? mt_obj_refuse(reading, MT_E_NOT_A_MESH, MT_OBJ_NUL_MESSAGE) : MT_OK;
 }
 
 static mt_status read_line(mt_obj_chunk *chunk, mt_obj_text *text) {
@@ -237,7 +232,7 @@ static mt_status read_line(mt_obj_chunk *chunk, mt_obj_text *text) {
                                                                   : MT_NUMBER_LINE);
     reading.rest = line.rest;
     if (line.nul_count > 0) {
-        MT_TRY(check_nuls(&reading, &line, text));
+        MT_TRY(note_nuls(&reading, &line));
     }
     if (!is_statement) {
         if (*line.rest.begin == '\\' && mt_span_size(line.rest) > 1) {
@@ -267,7 +262,12 @@ static mt_status read_lines(mt_obj_chunk *chunk, mt_obj_text *text, bool shortcu
         if (text->at == text->end) {
             return close_run(chunk);
         }
+        const bool was_padding = chunk->ends_in_padding;
         MT_TRY(read_line(chunk, text));
+        if (chunk->ends_in_padding && !was_padding && has_text(text->at, text->end)) {
+            const mt_obj_reading padding = {.chunk = chunk, .line = chunk->padding_line};
+            return mt_obj_refuse(&padding, MT_E_NOT_A_MESH, MT_OBJ_NUL_MESSAGE);
+        }
     }
 }
 
