@@ -34,10 +34,12 @@ endforeach()
 
 # Each bench/bench_NAME.c is a program that ./dev bench builds.
 file(GLOB benchmarks CONFIGURE_DEPENDS bench/bench_*.c)
+add_custom_target(benchmarks DEPENDS meshtool_cli)
 foreach(source IN LISTS benchmarks)
     get_filename_component(program ${source} NAME_WE)
     add_executable(${program} EXCLUDE_FROM_ALL ${source})
     target_link_libraries(${program} PRIVATE meshtool meshtool_private m)
+    add_dependencies(benchmarks ${program})
 endforeach()
 
 # Folders with more to say bring their own list.

@@ -9,7 +9,7 @@ from harness import ROOT
 def documented_layers():
     text = (ROOT / "docs/architecture.md").read_text()
     rows = re.findall(r"^\| `(\w+)/(?:NAME/)?` \|[^|]*\|([^|]*)\|$", text, re.M)
-    return {name: set(re.findall(r"`(\w+)`", allowed)) for name, allowed in rows}
+    return {name: set(re.findall(r"`(\w+)`", allowed)) for name, allowed in rows[1:]}
 
 
 def includes(path):

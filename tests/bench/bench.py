@@ -1,0 +1,143 @@
+"""Times meshtool beside other tools. docs/performance.md has the method and the figures."""
+
+import argparse
+import shlex
+import shutil
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Callable
+
+import inputs
+from inputs import FOLDER, KINDS, MESHTOOL, ROOT
+from timing import Command, race, report
+
+BLENDER_SCRIPT = """
+import bpy, numpy
+numpy.bool = bool  # Blender 3.4's importer predates numpy 1.24
+bpy.ops.wm.read_factory_settings(use_empty=True)
+bpy.context.scene.render.fps = 99
+bpy.ops.import_scene.gltf(filepath={source!r})
+bpy.ops.wm.obj_export(filepath={output!r}, export_animation=True, start_frame=0, end_frame=99)
+"""
+OUT = FOLDER / "out"
+
+
+@dataclass
+class Plan:
+    runs: int
+    loaders: dict[str, list[str]]
+    files: list[Path]
+
+    def inputs(self, megabytes: int) -> list[Path]:
+        return self.files or [inputs.generated(kind, megabytes) for kind in KINDS]
+
+    def other_loaders(self, path: Path) -> dict[str, Command]:
+        return {name: [*command, path] for name, command in self.loaders.items()}
+
+
+def size_of(path: Path) -> float:
+    return path.stat().st_size / 1e6
+
+
+def loading(path: Path, *options: str) -> Command:
+    return [MESHTOOL, "convert", path, "--to=bin", "-o/dev/null", *options]
+
+
+def load(plan: Plan) -> None:
+    for path in plan.inputs(200) + ([] if plan.files else [inputs.long_numbers()]):
+        ours = {"meshtool": loading(path), "meshtool, one thread": loading(path, "--threads=1")}
+        costs = race(ours | plan.other_loaders(path), plan.runs)
+        report(f"{path.name} to indexed buffers", costs, size_of(path))
+
+
+def quick(plan: Plan) -> None:
+    for path in plan.inputs(200):
+        commands: dict[str, Command] = {
+            "wc -l": ["wc", "-l", path],
+            "meshtool": [MESHTOOL, "info", "--quick", path],
+        }
+        report(f"info --quick {path.name}", race(commands, plan.runs), size_of(path))
+
+
+def skin(plan: Plan) -> None:
+    subprocess.run([inputs.BUILD / "tests/bench_skin"], check=True)
+
+
+def start(plan: Plan) -> None:
+    commands: dict[str, Command] = {
+        "an empty C program": [inputs.empty_program()],
+        "meshtool": [MESHTOOL, "info", ROOT / "samples/cube.obj"],
+    }
+    report("info on a cube", race(commands, 100 * plan.runs))
+
+
+def convert(plan: Plan) -> None:
+    for path in plan.inputs(50):
+        to_buffers: dict[str, Command] = {
+            "meshtool": [MESHTOOL, "convert", path, "-o", OUT / "ours.bin"],
+            "gltfpack -noq": ["gltfpack", "-noq", "-i", path, "-o", OUT / "theirs.glb"],
+        }
+        report(f"{path.name} to a file of buffers", race(to_buffers, min(plan.runs, 3)))
+        to_text: dict[str, Command] = {
+            "meshtool": [MESHTOOL, "convert", path, "-o", OUT / "ours.obj"],
+            "assimp export": ["assimp", "export", path, OUT / "theirs.obj"],
+        }
+        report(f"{path.name} to OBJ", race(to_text, min(plan.runs, 3)))
+
+
+def frames(plan: Plan) -> None:
+    source = inputs.character()
+    script = BLENDER_SCRIPT.format(source=str(source), output=str(OUT / "theirs.obj"))
+    commands: dict[str, Command] = {
+        "meshtool": [MESHTOOL, "skin", source, "--animation=0", "--fps=99", "-o", OUT / "{pose}.obj"],
+        "Blender": ["blender", "-b", "--python-exit-code", "1", "--python-expr", script],
+    }
+    report("100 frames of a character to OBJ files", race(commands, min(plan.runs, 3)))
+
+
+def cold(plan: Plan) -> None:
+    for path in plan.inputs(200):
+        commands = {"meshtool": loading(path)} | plan.other_loaders(path)
+        report(f"{path.name} after 5 idle seconds", race(commands, 3, 5), size_of(path))
+
+
+def scale(plan: Plan) -> None:
+    for kind in KINDS:
+        sizes = {f"{size} MB": loading(inputs.generated(kind, size)) for size in (200, 2000)}
+        report(f"{kind} at two sizes", race(sizes, 3))
+        inputs.generated(kind, 2000).unlink()
+    for shape in inputs.AWKWARD_SHAPES:
+        counts = {f"{n} faces": loading(inputs.awkward(shape, n)) for n in (100_000, 1_000_000)}
+        report(shape, race(counts, 3))
+
+
+PARTS: dict[str, Callable[[Plan], None]] = {
+    part.__name__: part for part in (load, quick, skin, start, convert, frames, cold, scale)
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}; by default all but the last two")
+    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--file", type=Path, action="append", default=[], help="use this OBJ instead")
+    parser.add_argument(
+        "--loader",
+        metavar="NAME=COMMAND",
+        action="append",
+        default=[],
+        help="also time this command, with the OBJ's path after it",
+    )
+    given = parser.parse_args()
+    if unknown := set(given.parts) - set(PARTS):
+        parser.error(f"no such part: {', '.join(unknown)}")
+    loaders = {name: shlex.split(line) for name, _, line in (each.partition("=") for each in given.loader)}
+    for name in given.parts or list(PARTS)[:-2]:
+        OUT.mkdir(parents=True, exist_ok=True)
+        PARTS[name](Plan(given.runs, loaders, given.file))
+        shutil.rmtree(OUT)
+
+
+if __name__ == "__main__":
+    main()
