@@ -174,7 +174,19 @@ static mt_status append_changes(const obj_writer *writer, size_t index, char **t
 MT_ALWAYS_INLINE char *put_corner(char *out, uint32_t position, uint32_t texcoord,
                                   uint32_t normal) {
     *out++ = ' ';
+    const char *first = out;
     out = mt_print_unsigned(out, position + 1);
+    const size_t length = (size_t)(out - first);
+    if (texcoord == position && normal == position && length <= sizeof(uint64_t)) {
+        /* As in every corner of a mesh that came with one index per vertex. */
+        uint64_t digits;
+        memcpy(&digits, first, sizeof digits);
+        for (int repeat = 0; repeat < 2; repeat++) {
+            *out++ = '/';
+            out = (char *)memcpy(out, &digits, sizeof digits) + length;
+        }
+        return out;
+    }
     if (texcoord == MT_NONE && normal == MT_NONE) {
         return out;
     }

@@ -1,0 +1,111 @@
+"""Writing OBJ, PLY and STL, and the edits on the way, end to end."""
+
+import shutil
+import struct
+import unittest
+
+from harness import SAMPLES, CliTest
+
+CUBE = SAMPLES / "cube.obj"
+ROBOT = SAMPLES / "robot.obj"
+IMAGE = (SAMPLES / "robot.png").read_bytes()
+
+
+class WritingTest(CliTest):
+    def statements(self, name, keyword):
+        rows = (line.split() for line in self.read(name).decode().splitlines())
+        return [row[1:] for row in rows if row[:1] == [keyword]]
+
+    def shape(self, path):
+        info = self.info(path)
+        return [info["triangles"], info["area"], info["bounds"]["min"], info["bounds"]["max"]]
+
+    def test_the_samples_come_back_whole_and_then_byte_for_byte(self):
+        for sample in CUBE, ROBOT:
+            self.meshtool("convert", sample, "-o", "a/m.obj", "--strict")
+            self.meshtool("convert", "a/m.obj", "-o", "b/m.obj", "--strict", "--threads", 3)
+            self.assertEqual(self.read("a/m.obj"), self.read("b/m.obj"))
+            self.assertEqual(self.read("a/m.mtl"), self.read("b/m.mtl"))
+            for keyword in "v", "vt", "vn":
+                before, after = (
+                    [[*map(float, row)] for row in self.statements(name, keyword)]
+                    for name in (sample, "a/m.obj")
+                )
+                self.assertEqual(before, after)
+            self.assertEqual(self.statements(sample, "f"), self.statements("a/m.obj", "f"))
+            before, after = self.info(sample), self.info("a/m.obj")
+            for key in "objects", "groups", "submeshes":
+                self.assertEqual(before[key], after[key])
+
+    def test_stdout_names_the_source_library_and_writes_no_file(self):
+        for name in "cube.obj", "cube.mtl":
+            self.write(f"art/{name}", (SAMPLES / name).read_bytes())
+        result = self.meshtool("convert", "art/cube.obj", "-o", "-", "--strict")
+        self.assertIn("\nmtllib art/cube.mtl\n", result.out)
+        self.assertEqual(self.files(), ["art/cube.mtl", "art/cube.obj"])
+
+    def test_selecting_in_place_spares_the_library(self):
+        for name in "robot.obj", "robot.mtl", "robot.png":
+            shutil.copy(SAMPLES / name, self.folder)
+        result = self.meshtool("convert", "robot.obj", "-o", "robot.obj", "--select", "material=l*")
+        self.assertIn("[renamed]", result.err)
+        self.assertEqual(self.read("robot.mtl"), (SAMPLES / "robot.mtl").read_bytes())
+        self.assertEqual([row["name"] for row in self.info("robot.obj")["materials"]], ["lamp"])
+        self.meshtool("convert", ROBOT, "-o", "none.obj", "--select", "group=none", code=3)
+
+    def test_each_submesh_gets_a_file(self):
+        self.meshtool("convert", ROBOT, "-o", "{submesh}.obj", "--strict")
+        for submesh in self.info(ROBOT)["submeshes"]:
+            part = self.info(submesh["material"] + ".obj")
+            self.assertEqual(part["submeshes"], [{**submesh, "first_index": 0}])
+            self.assertEqual([row["defined"] for row in part["materials"]], [True])
+
+    def test_triangulate_and_precision(self):
+        self.meshtool("convert", CUBE, "-o", "t.obj", "--triangulate", "--precision", 3)
+        self.assertEqual([len(face) for face in self.statements("t.obj", "f")], [3] * 12)
+        self.assertEqual(self.statements("t.obj", "v")[0], ["-1.000"] * 3)
+
+    def test_texture_modes(self):
+        self.write("art/tex/a b.png", IMAGE)
+        self.write("art/m.mtl", "newmtl m\nmap_Kd -s 2 2 1 tex\\a b.png\n")
+        self.write("art/m.obj", "mtllib m.mtl\nv 0 0 0\nusemtl m\np 1\n")
+        paths = {"rebase": "../art/tex/a b.png", "keep": "tex/a b.png", "copy": "a b.png"}
+        for mode, path in paths.items():
+            self.meshtool("convert", "art/m.obj", "-o", f"{mode}/m.obj", "--textures", mode)
+            self.assertIn(f"map_Kd -s 2 2 1 {path}\n", self.read(f"{mode}/m.mtl").decode())
+        self.assertEqual(self.read("copy/a b.png"), IMAGE)
+
+    def test_poses_share_one_embedded_image(self):
+        frames = "--animation", "Walk", "--frames", "0..3"
+        self.meshtool("skin", SAMPLES / "robot.glb", *frames, "-o", "{pose}.obj", "--strict")
+        self.assertEqual([self.read(n) for n in self.files() if n.endswith(".png")], [IMAGE])
+        self.meshtool("info", "0003.obj", "--strict")
+
+    def test_placing_and_welding(self):
+        self.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 2 0\nv 1 0.001 0\nf 1 2 3\nf 3 4 1\n")
+        edits = "--axes", "x,z,-y", "--scale", 2, "--center", "--weld", 0.01, "--flip-winding"
+        result = self.meshtool("convert", "a.obj", "-o", "-", *edits)
+        self.assertEqual(result.out, "v -1 0 2\nv 1 0 2\nv -1 0 -2\nf 1 3 2\nf 3 1 2\n")
+
+    def test_ply_and_stl_keep_the_shape_and_say_once_what_they_drop(self):
+        for name, start in ("r.ply", b"ply\nformat ascii"), ("r.stl", b"solid"):
+            for flags in [], ["--ascii"]:
+                result = self.meshtool("convert", ROBOT, "-o", name, *flags)
+                self.assertEqual(result.err.count("[lost-in-output]"), 1)
+                self.assertIn("materials", result.err)
+                self.assertEqual(self.read(name).startswith(start), bool(flags))
+                self.assertNear(self.shape(name), self.shape(ROBOT), 1e-5)
+
+    def test_a_binary_stl_cube_faces_outwards_and_closes_again(self):
+        self.meshtool("convert", CUBE, "-o", "c.stl")
+        facets = list(struct.iter_unpack("<12fH", self.read("c.stl")[84:]))
+        self.assertEqual(len(facets), 12)
+        for facet in facets:
+            for corner in facet[3:6], facet[6:9], facet[9:12]:
+                self.assertEqual(sum(n * x for n, x in zip(facet[:3], corner)), 1)
+        self.assertEqual(self.info("c.stl")["vertices"], 8)
+        self.meshtool("check", "c.stl", "--deny", "open-edge", "--deny", "inside-out")
+
+
+if __name__ == "__main__":
+    unittest.main()
