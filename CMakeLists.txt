@@ -49,7 +49,7 @@ foreach(part skin/gpu/kernel.cl skin/gpu/launch.h skin/records.h skin/deform.h)
 endforeach()
 string(HEX "${opencl_text}" opencl_text)
 string(REGEX REPLACE "(..)" "0x\\1," opencl_text "${opencl_text}")
-file(CONFIGURE OUTPUT generated/kernel_text.inc CONTENT "${opencl_text}")
+file(CONFIGURE OUTPUT generated/skin/gpu/kernel_text.inc CONTENT "${opencl_text}")
 target_include_directories(meshtool_private INTERFACE ${PROJECT_BINARY_DIR}/generated)
 
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)

@@ -20,14 +20,16 @@ MT_KERNEL_INLINE vertex splat_vertex(const mt_kernel_block *block, size_t index,
     return v;
 }
 
-/* `all_linear` spares a block of linear vertices any thought of the other kinds. */
-MT_KERNEL_INLINE vertex deform_one(const mt_kernel_block *block, size_t index, int features,
-                                   bool all_linear) {
+MT_KERNEL_INLINE vertex deform_one(const mt_kernel_block *block, size_t index) {
+    const int features = block->features;
     const mt_binding *binding = &block->bindings[index];
     const joint_record joints = (joint_record)block->joints;
-    if (all_linear || binding->blend == MT_BLEND_LINEAR) {
-        const influences by = influences_of(binding, joints);
-        return deform_linear(splat_vertex(block, index, features), &by, features);
+    if (binding->blend == MT_BLEND_LINEAR) {
+        const matrix blended = blend_matrices(binding, joints, false);
+        const vertex v = apply_matrix(splat_vertex(block, index, features), blended, features);
+        return features & MT_WITH_NORMAL_MATRICES
+                   ? apply_normal_matrix(v, blend_matrices(binding, joints, true))
+                   : v;
     }
     const influences by = influences_of(binding, joints);
     if (binding->blend == MT_BLEND_DUAL_QUATERNION) {

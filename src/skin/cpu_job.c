@@ -83,10 +83,11 @@ static bool prepare_group(const cpu_job *run, worker *self, size_t first_pose) {
 
 /* The job's buffer if it is written in place, else the worker's scratch array. */
 static mt_destination destination(mt_destination in_place, size_t pose, size_t block,
-                                  float *scratch, size_t width) {
+                                  float *scratch, mt_attribute semantic) {
     if (!in_place.first) {
-        const size_t stride = width * sizeof *scratch;
-        return (mt_destination){(uint8_t *)scratch, stride, stride * MT_BLOCK_SIZE};
+        const size_t stride = (semantic == MT_TANGENT ? 4 : 3) * sizeof *scratch;
+        return (mt_destination){(uint8_t *)scratch, stride, stride * MT_BLOCK_SIZE, 0,
+                                semantic - MT_POSITION};
     }
     in_place.first += pose * in_place.pose_stride + block * MT_BLOCK_SIZE * in_place.stride;
     return in_place;
@@ -108,9 +109,9 @@ static mt_kernel_block describe(const cpu_job *run, worker *self, size_t block, 
         .features = self->features[i],
         .pose_count = 1,
         .joints = self->joints + i * mt_record_count(skinner),
-        .position = destination(run->output.position, pose, block, self->positions[i], 3),
-        .normal = destination(run->output.normal, pose, block, self->normals[i], 3),
-        .tangent = destination(run->output.tangent, pose, block, self->tangents[i], 4),
+        .position = destination(run->output.position, pose, block, self->positions[i], MT_POSITION),
+        .normal = destination(run->output.normal, pose, block, self->normals[i], MT_NORMAL),
+        .tangent = destination(run->output.tangent, pose, block, self->tangents[i], MT_TANGENT),
         .keep_positions = run->output.attributes & MT_BIT(MT_POSITION),
         .boxes = self->boxes ? self->boxes + pose : NULL};
 }

@@ -95,6 +95,17 @@ MT_KERNEL_INLINE vector3 unit_tangent(vector3 a) {
     return unit(a, 1.0f, 0.0f);
 }
 
+/* The last step for a vertex of any kind. */
+MT_KERNEL_INLINE vertex normalise(vertex v, int features) {
+    if (features & MT_WITH_NORMALS) {
+        v.normal = unit_normal(v.normal);
+    }
+    if (features & MT_WITH_TANGENTS) {
+        v.tangent = unit_tangent(v.tangent);
+    }
+    return v;
+}
+
 MT_KERNEL_INLINE real negate_if_below_zero(real a, real test) {
     return choose(test < 0.0f, -a, a);
 }
@@ -117,26 +128,18 @@ MT_KERNEL_INLINE matrix matrix_of(joint_record record, bool for_normals) {
 
 /* ---- Linear blending */
 
-MT_KERNEL_INLINE matrix weighted(const influences *by, int i, bool for_normals) {
-    const matrix m = matrix_of(by->joints[i], for_normals);
-    const real weight = by->weights[i];
-    return (matrix){scale4(m.x, weight), scale4(m.y, weight), scale4(m.z, weight)};
+MT_KERNEL_INLINE matrix scale_matrix(matrix m, real factor) {
+    return (matrix){scale4(m.x, factor), scale4(m.y, factor), scale4(m.z, factor)};
 }
 
-MT_KERNEL_INLINE matrix add_matrices(matrix a, matrix b) {
-    return (matrix){add4(a.x, b.x), add4(a.y, b.y), add4(a.z, b.z)};
-}
-
-MT_KERNEL_INLINE matrix blend_matrices(const influences *by, bool for_normals) {
-    matrix sum = weighted(by, 0, for_normals);
-    if (by->count > 1) {
-        sum = add_matrices(sum, weighted(by, 1, for_normals));
-        if (by->count > 2) {
-            sum = add_matrices(sum, weighted(by, 2, for_normals));
-            if (by->count > 3) {
-                sum = add_matrices(sum, weighted(by, 3, for_normals));
-            }
-        }
+MT_KERNEL_INLINE matrix blend_matrices(const MT_GLOBAL mt_binding *binding, joint_record joints,
+                                       bool for_normals) {
+    matrix sum = scale_matrix(matrix_of(joints + binding->joints[0], for_normals),
+                              splat(binding->weights[0]));
+    for (int i = 1; i < binding->count; i++) {
+        const matrix more = scale_matrix(matrix_of(joints + binding->joints[i], for_normals),
+                                         splat(binding->weights[i]));
+        sum = (matrix){add4(sum.x, more.x), add4(sum.y, more.y), add4(sum.z, more.z)};
     }
     return sum;
 }
@@ -145,25 +148,17 @@ MT_KERNEL_INLINE matrix blend_matrices(const influences *by, bool for_normals) {
 MT_KERNEL_INLINE vertex apply_matrix(vertex v, matrix blended, int features) {
     v.position = carry(blended, v.position);
     if ((features & MT_WITH_NORMALS) && !(features & MT_WITH_NORMAL_MATRICES)) {
-        v.normal = unit_normal(turn(blended, v.normal));
+        v.normal = turn(blended, v.normal);
     }
     if (features & MT_WITH_TANGENTS) {
-        v.tangent = unit_tangent(turn(blended, v.tangent));
+        v.tangent = turn(blended, v.tangent);
     }
     return v;
 }
 
 MT_KERNEL_INLINE vertex apply_normal_matrix(vertex v, matrix blended) {
-    v.normal = unit_normal(turn(blended, v.normal));
+    v.normal = turn(blended, v.normal);
     v.handedness = negate_if_below_zero(v.handedness, blended.x.w);
-    return v;
-}
-
-MT_KERNEL_INLINE vertex deform_linear(vertex v, const influences *by, int features) {
-    v = apply_matrix(v, blend_matrices(by, false), features);
-    if (features & MT_WITH_NORMAL_MATRICES) {
-        v = apply_normal_matrix(v, blend_matrices(by, true));
-    }
     return v;
 }
 
@@ -221,10 +216,10 @@ MT_KERNEL_INLINE vertex finish_sum(vertex v, const rotation_sum *sum, int featur
     const vector4 q = sum->rotation;
     v.position = scale3(times_conjugate(sum->position, q), 1.0f / dot4(q, q));
     if (features & MT_WITH_NORMALS) {
-        v.normal = unit_normal(times_conjugate(sum->normal, q));
+        v.normal = times_conjugate(sum->normal, q);
     }
     if (features & MT_WITH_TANGENTS) {
-        v.tangent = unit_tangent(times_conjugate(sum->tangent, q));
+        v.tangent = times_conjugate(sum->tangent, q);
         v.handedness = negate_if_below_zero(v.handedness, sum->handedness);
     }
     return v;

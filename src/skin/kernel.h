@@ -10,17 +10,19 @@
 /* OpenCL's address space, which C does without. */
 #define MT_GLOBAL
 
-enum { MT_MAX_LANES = 8 };
+enum { MT_MAX_LANES = 8, MT_MAX_IN_PLACE_STRIDE = 64 };
 
 /* The float32 values of one attribute: xyz, and for a tangent w. */
 typedef struct mt_destination {
     uint8_t *first;
     size_t stride;
     size_t pose_stride;
+    size_t offset; /* of `first` within its vertex */
+    size_t buffer; /* 0, 1 or 2 if that vertex starts with its position, normal or tangent */
 } mt_destination;
 
-/* A kernel writes each vertex's position, normal and tangent in that order. Except at the block's
- * last vertex, it may spoil the 4 bytes after an xyz, unless they belong to a later value. */
+/* A kernel writes each vertex's position, normal and tangent in that order. They lie in that order
+ * too, from the start of a vertex and without gaps. Whatever follows them in it may be spoilt. */
 typedef struct mt_kernel_block {
     size_t count;
     const mt_binding *bindings;
@@ -42,6 +44,9 @@ typedef struct mt_skin_kernel {
     /* Takes up to `lanes` poses; spare lanes of `joints` repeat the last. NULL with one lane. */
     void (*pose_per_lane)(const mt_kernel_block *block);
 } mt_skin_kernel;
+
+/* The scalar kernel from vertex `first` on, without the bounds. */
+void mt_skin_vertices(const mt_kernel_block *block, size_t first);
 
 mt_skin_kernel mt_skin_kernel_scalar(void);
 #ifdef MT_HAVE_AVX2

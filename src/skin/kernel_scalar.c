@@ -29,9 +29,9 @@ static void store(mt_destination to, size_t index, const void *value, size_t siz
     memcpy(to.first + index * to.stride, value, size);
 }
 
-static void skin_one_pose(const mt_kernel_block *block) {
-    for (size_t i = 0; i < block->count; i++) {
-        const vertex v = deform_one(block, i, block->features, false);
+void mt_skin_vertices(const mt_kernel_block *block, size_t first) {
+    for (size_t i = first; i < block->count; i++) {
+        const vertex v = normalise(deform_one(block, i), block->features);
         store(block->position, i, &v.position, sizeof v.position);
         if (block->features & MT_WITH_NORMALS) {
             store(block->normal, i, &v.normal, sizeof v.normal);
@@ -41,6 +41,10 @@ static void skin_one_pose(const mt_kernel_block *block) {
             store(block->tangent, i, &tangent, sizeof tangent);
         }
     }
+}
+
+static void skin_one_pose(const mt_kernel_block *block) {
+    mt_skin_vertices(block, 0);
     if (block->boxes) {
         mt_box_grow(block->boxes, block->position.first, block->position.stride, block->count);
     }

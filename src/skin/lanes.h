@@ -32,6 +32,31 @@ MT_KERNEL_INLINE void store_quad(uint8_t *to, quad value, bool room_for_w) {
     }
 }
 
+/* The elements in the lanes: `list`, or if that is NULL, a run from `first`. In a run each xyz but
+ * the last has room for a w, so it moves as a whole quad. */
+typedef struct selection {
+    size_t first;
+    const size_t *list;
+} selection;
+
+MT_KERNEL_INLINE size_t index_in(selection which, size_t lane) {
+    return which.list ? which.list[lane] : which.first + lane;
+}
+
+MT_KERNEL_INLINE bool has_room(selection which, size_t lane, size_t width) {
+    return width == 4 || (!which.list && lane + 1 < LANES);
+}
+
+/* Takes `width` floats a vertex, from values that lie `stride` bytes apart. */
+MT_KERNEL_INLINE vector4 gather(const float *values, size_t stride, size_t width, selection which) {
+    quad quads[LANES];
+    EACH_LANE(lane) {
+        const float *value = values + index_in(which, lane) * (stride / sizeof *values);
+        quads[lane] = has_room(which, lane, width) ? load_quad(value) : load_xyz(value);
+    }
+    return lanes_of_quads(quads);
+}
+
 MT_KERNEL_INLINE vector3 xyz_of(vector4 a) {
     return (vector3){a.x, a.y, a.z};
 }

@@ -1,5 +1,6 @@
 /* Posing a model, polygons and all, with one pose on each thread. */
 #include "base/pipeline.h"
+#include "mesh/losses.h"
 #include "skin/strand.h"
 
 /* What one thread poses into. */
@@ -100,34 +101,30 @@ static mt_status make_shell(posing *run, const mt_model *model) {
     return MT_OK;
 }
 
-static void warn_of_narrowing(const mt_model *model, const mt_context *context) {
-    double error = 0;
-    for (size_t corner = 0; !model->float_positions && corner < mt_count(model->corner_positions);
-         corner++) {
-        for (int axis = 0; axis < 3; axis++) {
-            const double value =
-                mt_dvec3_axis(model->positions[model->corner_positions[corner]], axis);
-            error = MT_MAX(error, fabs(value - (float)value));
-        }
+/* Poses are float32, which map coordinates, say, do not survive. */
+static mt_status check_narrowing(const mt_model *model, const mt_context *context) {
+    const double share = mt_narrowing_share(model);
+    if (isinf(share)) {
+        return mt_fail(context, MT_E_OUT_OF_RANGE, mt_in_file(model->path),
+                       "a position is too large to pose in float32; try --scale or --center");
     }
-    const mt_bounds bounds = mt_model_bounds(model);
-    const mt_dvec3 diagonal = {bounds.max[0] - bounds.min[0], bounds.max[1] - bounds.min[1],
-                               bounds.max[2] - bounds.min[2]};
-    if (error > 1e-4 * mt_dvec3_length(diagonal)) {
+    if (share > 1e-4) {
         mt_warn(context, MT_W_PRECISION_LOSS, mt_in_file(model->path),
-                "posing in float32 moves positions by up to %.3g; --center would keep their detail",
-                error);
+                "posing in float32 moves positions by up to %.2g%% of the model's size; --center "
+                "would keep more precision",
+                100 * share);
     }
+    return MT_OK;
 }
 
 static mt_status run_posing(posing *run, const mt_model *model) {
     const mt_context *context = run->context;
     MT_TRY(mt_check_poses(run->poses, run->options.joint_count, run->options.morph_count, context));
+    MT_TRY(model->float_positions ? MT_OK : check_narrowing(model, context));
     MT_TRY(mt_strand_of_positions(model, &run->options, context, &run->positions));
     for (mt_corner_kind kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
         MT_TRY(mt_strand_of_corners(model, kind, &run->options, context, &run->attributes[kind]));
     }
-    warn_of_narrowing(model, context);
     MT_TRY(make_shell(run, model));
     MT_TRY(mt_resize_zeroed(run->slots, mt_pool_size(mt_pool_of(context))));
     return mt_pipeline_run(mt_pool_of(context),

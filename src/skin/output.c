@@ -28,6 +28,7 @@ static void plan_in_place(mt_skin_output *output, uint32_t buffer, uint32_t shar
     const size_t attribute_count = mt_layout_attribute_count(job->layout);
     mt_skin_output planned = *output;
     uint32_t *end = &planned.in_place_bytes[buffer];
+    mt_attribute leader = MT_POSITION;
     for (mt_attribute semantic = MT_POSITION; semantic <= MT_TEXCOORD; semantic++) {
         for (size_t i = 0; i < attribute_count && (posed & MT_BIT(semantic)); i++) {
             const mt_vertex_attribute *attribute = &job->layout->attributes[i];
@@ -37,12 +38,13 @@ static void plan_in_place(mt_skin_output *output, uint32_t buffer, uint32_t shar
             const bool tangent = semantic == MT_TANGENT;
             if (semantic > MT_TANGENT || (shared & MT_BIT(semantic)) || attribute->bias ||
                 attribute->format != (tangent ? MT_FLOAT32X4 : MT_FLOAT32X3) ||
-                attribute->offset != *end || stride > MT_MAX_IN_PLACE_STRIDE) {
+                attribute->offset != *end) {
                 return;
             }
-            *destination_of(&planned, semantic) =
-                (mt_destination){vertex_address(job, buffer, 0, 0) + *end, stride,
-                                 stride * job->skinner->mesh->vertex_count};
+            leader = *end == 0 ? semantic : leader;
+            *destination_of(&planned, semantic) = (mt_destination){
+                vertex_address(job, buffer, 0, 0) + *end, stride,
+                stride * job->skinner->mesh->vertex_count, *end, leader - MT_POSITION};
             *end += tangent ? 16 : 12;
         }
     }
@@ -67,7 +69,9 @@ mt_skin_output mt_skin_output_plan(const mt_skin_job *job, bool in_place,
                       (output.attributes & MT_BIT(MT_TANGENT) ? MT_WITH_TANGENTS : 0);
     output.buffer_count = mt_layout_buffer_count(job->layout);
     for (uint32_t buffer = 0; in_place && buffer < output.buffer_count; buffer++) {
-        if (job->buffers[buffer]) {
+        const uint32_t stride = job->layout->strides[buffer];
+        if (job->buffers[buffer] && stride <= MT_MAX_IN_PLACE_STRIDE &&
+            stride % sizeof(float) == 0) {
             plan_in_place(&output, buffer, shared);
         }
     }
@@ -95,11 +99,8 @@ static void copy_tails(uint8_t *to, const uint8_t *from, size_t begin, size_t st
     for (; begin + 8 <= stride; begin += 8) {
         copy_column(to + begin, from + begin, 8, stride, count);
     }
-    for (; begin + 4 <= stride; begin += 4) {
+    if (begin < stride) {
         copy_column(to + begin, from + begin, 4, stride, count);
-    }
-    for (; begin < stride; begin++) {
-        copy_column(to + begin, from + begin, 1, stride, count);
     }
 }
 

@@ -8,8 +8,6 @@
 #include "skin/kernel.h"
 #include "skin/morph.h"
 
-enum { MT_MAX_IN_PLACE_STRIDE = 128 };
-
 typedef struct mt_skin_output {
     const mt_skin_job *job;
     mt_kernel kernel;

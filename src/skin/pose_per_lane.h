@@ -1,102 +1,164 @@
 /* The batch kernel: one vertex at a time, with a pose in each lane. All lanes share the vertex's
- * joints, so nothing is gathered, and a vertex pays only for the influences that it has. */
+ * joints, so nothing is gathered, and a vertex pays only for the influences that it has.
+ *
+ * A few vertices at a time are staged in the order of the output, with a real for each float. Each
+ * step is then a short loop that fits the registers, and the last is a plain transpose. */
 #ifndef MT_SKIN_POSE_PER_LANE_H
 #define MT_SKIN_POSE_PER_LANE_H
 
 #include "skin/broadcast.h"
 #include "skin/lanes.h"
 
-typedef struct lane_destination {
-    uint8_t *first[LANES];
+enum { STAGED_VERTICES = 32, MAX_STAGED_FLOATS = MT_MAX_IN_PLACE_STRIDE / sizeof(float) };
+
+/* One attribute of the staged vertices. */
+typedef struct staged {
+    real *first;
     size_t stride;
-} lane_destination;
+} staged;
 
-typedef struct pose_lanes {
-    lane_destination position, normal, tangent;
-    vector3 min, max;
-} pose_lanes;
+/* A buffer that is written. Spare lanes hold the last pose, and write it again. */
+typedef struct lane_output {
+    const real *staged;
+    uint8_t *poses[LANES];
+    size_t stride;
+} lane_output;
 
-/* Spare lanes hold the last pose, and write it again. */
-MT_KERNEL_INLINE lane_destination spread(mt_destination to, size_t pose_count) {
-    lane_destination lanes = {.stride = to.stride};
-    EACH_LANE(lane) {
-        lanes.first[lane] = to.first + MT_MIN(lane, pose_count - 1) * to.pose_stride;
+typedef struct stage {
+    staged position, normal, tangent;
+    lane_output outputs[3];
+    size_t output_count;
+    real buffers[3][STAGED_VERTICES * MAX_STAGED_FLOATS];
+} stage;
+
+/* An attribute that does not start a vertex goes out with the one that does. */
+MT_KERNEL_INLINE staged add_to_stage(stage *room, mt_destination to, size_t pose_count,
+                                     bool wanted) {
+    if (wanted && to.offset == 0) {
+        lane_output *out = &room->outputs[room->output_count++];
+        out->staged = room->buffers[to.buffer];
+        out->stride = to.stride;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            out->poses[lane] = to.first + MT_MIN(lane, pose_count - 1) * to.pose_stride;
+        }
     }
-    return lanes;
+    return (staged){room->buffers[to.buffer] + to.offset / sizeof(float),
+                    to.stride / sizeof(float)};
 }
 
-MT_KERNEL_INLINE void store_poses(const lane_destination *to, size_t index, vector4 value,
-                                  bool room_for_w) {
-    const size_t offset = index * to->stride;
-    quad quads[LANES];
-    quads_of_lanes(value, quads);
-    EACH_LANE(lane) {
-        store_quad(to->first[lane] + offset, quads[lane], room_for_w);
+MT_KERNEL_INLINE vector3 *xyz_at(staged values, size_t i) {
+    return (vector3 *)(values.first + i * values.stride);
+}
+
+/* The i-th vertex to be deformed asks for a share of the memory that the stage will be written to,
+ * so that waiting for it overlaps with arithmetic. */
+MT_KERNEL_INLINE void prefetch_share(const stage *room, size_t first, size_t i) {
+    for (size_t k = 0; k < room->output_count; k++) {
+        const lane_output *out = &room->outputs[k];
+        const uint8_t *share = out->poses[i % LANES] + (first + i - i % LANES) * out->stride;
+        for (size_t at = 0; at < LANES * out->stride; at += 64) {
+            __builtin_prefetch(share + at, 1);
+        }
     }
 }
 
-MT_KERNEL_INLINE void skin_in_all_poses(const mt_kernel_block *block, pose_lanes *out, size_t index,
-                                        int features, bool all_linear, bool room_for_w) {
-    const vertex v = deform_one(block, index, features, all_linear);
-    const vector3 p = v.position;
-    if (block->boxes) {
-        out->min =
-            (vector3){lesser(out->min.x, p.x), lesser(out->min.y, p.y), lesser(out->min.z, p.z)};
-        out->max =
-            (vector3){greater(out->max.x, p.x), greater(out->max.y, p.y), greater(out->max.z, p.z)};
-    }
-    if (block->keep_positions) {
-        store_poses(&out->position, index, with_w(p, p.z), room_for_w);
-    }
-    if (features & MT_WITH_NORMALS) {
-        store_poses(&out->normal, index, with_w(v.normal, v.normal.z), room_for_w);
-    }
-    if (features & MT_WITH_TANGENTS) {
-        store_poses(&out->tangent, index, with_w(v.tangent, v.handedness), true);
-    }
-}
-
-/* Inlined with constant `features`, this is a loop with no tests of them. */
-MT_KERNEL_INLINE void skin_linear_vertices(const mt_kernel_block *block, pose_lanes *out,
-                                           size_t count, int features) {
+/* The commonest case. Loading each input only when it is due leaves the matrix in registers. */
+MT_KERNEL_INLINE void deform_plain_stage(const mt_kernel_block *block, const stage *room,
+                                         size_t first, size_t count) {
+    const staged position = room->position, normal = room->normal;
     for (size_t i = 0; i < count; i++) {
-        skin_in_all_poses(block, out, i, features, true, true);
+        prefetch_share(room, first, i);
+        const matrix blended = blend_matrices(&block->bindings[first + i], block->joints, false);
+        *xyz_at(position, i) = carry(blended, splat3(block->positions + 3 * (first + i)));
+        if (block->features & MT_WITH_NORMALS) {
+            *xyz_at(normal, i) = turn(blended, splat3(block->normals + 3 * (first + i)));
+        }
     }
 }
 
-/* Skins the commonest kinds of block, short of the last vertex. Returns how many it did. */
-MT_KERNEL_INLINE size_t skin_common_vertices(const mt_kernel_block *block, pose_lanes *out) {
-    const size_t count = block->count - 1;
-    if (block->blends != MT_BIT(MT_BLEND_LINEAR)) {
-        return 0;
+MT_KERNEL_INLINE void deform_stage(const mt_kernel_block *block, const stage *room, size_t first,
+                                   size_t count) {
+    if (block->blends == MT_BIT(MT_BLEND_LINEAR) && (block->features & ~MT_WITH_NORMALS) == 0) {
+        deform_plain_stage(block, room, first, count);
+        return;
     }
-    switch (block->features) {
-    case 0:
-        skin_linear_vertices(block, out, count, 0);
-        return count;
-    case MT_WITH_NORMALS:
-        skin_linear_vertices(block, out, count, MT_WITH_NORMALS);
-        return count;
-    case MT_WITH_NORMALS | MT_WITH_TANGENTS:
-        skin_linear_vertices(block, out, count, MT_WITH_NORMALS | MT_WITH_TANGENTS);
-        return count;
-    default:
-        return 0;
+    for (size_t i = 0; i < count; i++) {
+        prefetch_share(room, first, i);
+        const vertex v = deform_one(block, first + i);
+        *xyz_at(room->position, i) = v.position;
+        if (block->features & MT_WITH_NORMALS) {
+            *xyz_at(room->normal, i) = v.normal;
+        }
+        if (block->features & MT_WITH_TANGENTS) {
+            *xyz_at(room->tangent, i) = v.tangent;
+            room->tangent.first[i * room->tangent.stride + 3] = v.handedness;
+        }
+    }
+}
+
+MT_KERNEL_INLINE void normalise_stage(const stage *room, size_t count, int features) {
+    for (size_t i = 0; (features & MT_WITH_NORMALS) && i < count; i++) {
+        *xyz_at(room->normal, i) = unit_normal(*xyz_at(room->normal, i));
+    }
+    for (size_t i = 0; (features & MT_WITH_TANGENTS) && i < count; i++) {
+        *xyz_at(room->tangent, i) = unit_tangent(*xyz_at(room->tangent, i));
+    }
+}
+
+MT_KERNEL_INLINE void bound_stage(const stage *room, size_t count, vector3 *min, vector3 *max) {
+    for (size_t i = 0; i < count; i++) {
+        const vector3 p = *xyz_at(room->position, i);
+        *min = (vector3){lesser(min->x, p.x), lesser(min->y, p.y), lesser(min->z, p.z)};
+        *max = (vector3){greater(max->x, p.x), greater(max->y, p.y), greater(max->z, p.z)};
+    }
+}
+
+/* Transposes the staged floats into each pose's vertices. */
+MT_KERNEL_INLINE void write_stage(lane_output out, size_t first, size_t count) {
+    const float *floats = (const float *)out.staged;
+    const size_t total = count * out.stride / sizeof(float);
+    size_t at = 0, offset = first * out.stride;
+    for (; at + LANES <= total; at += LANES, offset += sizeof(real)) {
+#pragma GCC unroll 2
+        for (size_t lane = 0; lane < LANES; lane += 4) {
+            const vector4 rows = gather(floats + lane, sizeof(real), 4, (selection){.first = at});
+            memcpy(out.poses[lane] + offset, &rows.x, sizeof(real));
+            memcpy(out.poses[lane + 1] + offset, &rows.y, sizeof(real));
+            memcpy(out.poses[lane + 2] + offset, &rows.z, sizeof(real));
+            memcpy(out.poses[lane + 3] + offset, &rows.w, sizeof(real));
+        }
+    }
+    for (; at < total; at++, offset += sizeof(float)) {
+        for (size_t lane = 0; lane < LANES; lane++) {
+            memcpy(out.poses[lane] + offset, floats + at * LANES + lane, sizeof(float));
+        }
     }
 }
 
 MT_KERNEL_TARGET static void skin_pose_per_lane(const mt_kernel_block *shared) {
     const mt_kernel_block block = *shared; /* a copy, which no store to a vertex can alias */
-    pose_lanes out = {spread(block.position, block.pose_count),
-                      spread(block.normal, block.pose_count),
-                      spread(block.tangent, block.pose_count), splat3(MT_EMPTY_BOX.min),
-                      splat3(MT_EMPTY_BOX.max)};
-    for (size_t i = skin_common_vertices(&block, &out); i < block.count; i++) {
-        skin_in_all_poses(&block, &out, i, block.features, false, i + 1 < block.count);
+    stage room;
+    room.output_count = 0;
+    room.position = add_to_stage(&room, block.position, block.pose_count, block.keep_positions);
+    room.normal =
+        add_to_stage(&room, block.normal, block.pose_count, block.features & MT_WITH_NORMALS);
+    room.tangent =
+        add_to_stage(&room, block.tangent, block.pose_count, block.features & MT_WITH_TANGENTS);
+    vector3 min = splat3(MT_EMPTY_BOX.min), max = splat3(MT_EMPTY_BOX.max);
+    for (size_t first = 0; first < block.count; first += STAGED_VERTICES) {
+        const size_t count = MT_MIN(block.count - first, STAGED_VERTICES);
+        deform_stage(&block, &room, first, count);
+        normalise_stage(&room, count, block.features);
+        if (block.boxes) {
+            bound_stage(&room, count, &min, &max);
+        }
+        for (size_t k = 0; k < room.output_count; k++) {
+            write_stage(room.outputs[k], first, count);
+        }
     }
     for (size_t pose = 0; block.boxes && pose < block.pose_count; pose++) {
-        const mt_box box = {{out.min.x[pose], out.min.y[pose], out.min.z[pose]},
-                            {out.max.x[pose], out.max.y[pose], out.max.z[pose]}};
+        const mt_box box = {{min.x[pose], min.y[pose], min.z[pose]},
+                            {max.x[pose], max.y[pose], max.z[pose]}};
         block.boxes[pose] = mt_box_union(block.boxes[pose], box);
     }
 }

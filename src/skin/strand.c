@@ -48,10 +48,6 @@ static mt_status create_skinner(mt_strand *strand, mt_attribute semantic,
     return mt_skinner_create(&strand->mesh, options, context, &strand->skinner);
 }
 
-static bool is_finite(mt_dvec3 a) {
-    return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
-}
-
 mt_status mt_strand_of_positions(const mt_model *model, const mt_skinner_options *options,
                                  const mt_context *context, mt_strand *strand) {
     const size_t count = mt_count(model->positions);
@@ -61,8 +57,9 @@ mt_status mt_strand_of_positions(const mt_model *model, const mt_skinner_options
     strand->width = 3;
     MT_TRY(mt_resize(strand->values, 3 * count));
     for (size_t i = 0; i < count; i++) {
-        mt_dvec3_to_floats(model->positions[i], strand->values + 3 * i);
-        if (!is_finite(model->positions[i])) { /* which only an unused position can be */
+        float *xyz = strand->values + 3 * i;
+        mt_dvec3_to_floats(model->positions[i], xyz);
+        if (!(isfinite(xyz[0]) && isfinite(xyz[1]) && isfinite(xyz[2]))) {
             MT_TRY(set_aside(strand, i));
         }
     }

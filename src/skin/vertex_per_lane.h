@@ -5,33 +5,13 @@
 
 #include "skin/lanes.h"
 
-/* The elements in the lanes: `list`, or if that is NULL, a run from `first`. In a run each xyz but
- * the last has room for a w, so it moves as a whole quad. */
-typedef struct selection {
-    size_t first;
-    const size_t *list;
-} selection;
-
-MT_KERNEL_INLINE size_t index_in(selection which, size_t lane) {
-    return which.list ? which.list[lane] : which.first + lane;
-}
-
-MT_KERNEL_INLINE bool has_room(selection which, size_t lane, size_t width) {
-    return width == 4 || (!which.list && lane + 1 < LANES);
-}
-
-/* Takes `width` floats a vertex, from values that lie `stride` bytes apart. */
-MT_KERNEL_INLINE vector4 gather(const float *values, size_t stride, size_t width, selection which) {
-    quad quads[LANES];
-    EACH_LANE(lane) {
-        const float *value = values + index_in(which, lane) * (stride / sizeof *values);
-        quads[lane] = has_room(which, lane, width) ? load_quad(value) : load_xyz(value);
-    }
-    return lanes_of_quads(quads);
-}
-
 MT_KERNEL_INLINE vector3 gather_xyz(const float *values, size_t stride, selection which) {
     return xyz_of(gather(values, stride, 3, which));
+}
+
+MT_KERNEL_INLINE matrix gather_matrix(const float *rows, size_t stride, selection which) {
+    return (matrix){gather(rows, stride, 4, which), gather(rows + 4, stride, 4, which),
+                    gather(rows + 8, stride, 4, which)};
 }
 
 MT_KERNEL_INLINE vertex gather_vertices(const mt_kernel_block *block, selection which,
@@ -69,44 +49,62 @@ MT_KERNEL_INLINE void scatter_vertices(const mt_kernel_block *block, selection w
 
 /* ---- Runs of linear vertices */
 
-/* The sums of blend_matrices, made a row at a time, so that only the result is transposed. */
-MT_KERNEL_INLINE matrix blend_rows(const mt_binding *bindings, const mt_joint_record *joints,
-                                   bool for_normals) {
-    quad x[LANES], y[LANES], z[LANES];
-    EACH_LANE(lane) {
+enum { STAGE_SIZE = 32 };
+
+typedef float two_rows __attribute__((vector_size(32), aligned(16), may_alias));
+
+typedef struct __attribute__((aligned(64))) blended_rows {
+    float rows[3][4];
+} blended_rows;
+
+MT_KERNEL_INLINE quad splat_quad(real a) {
+    return (quad){a[0], a[1], a[2], a[3]};
+}
+
+/* The sums of blend_matrices, made along each vertex's own rows so that only the result needs
+ * transposing. As a short loop of its own, this keeps its sums in registers. */
+MT_KERNEL_INLINE void blend_rows(const mt_kernel_block *block, size_t first, size_t count,
+                                 bool for_normals, blended_rows *blended) {
+    const mt_joint_record *joints = block->joints;
+    for (size_t v = 0; v < count; v++) {
+        const mt_binding *binding = &block->bindings[first + v];
+        two_rows xy = -(two_rows){0};
+        quad z = -(quad){0};
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            const mt_joint_record *record = &joints[bindings[lane].joints[i]];
+            const mt_joint_record *record = &joints[binding->joints[i]];
             const float(*rows)[4] = for_normals ? record->normal_matrix : record->matrix;
-            const float weight = bindings[lane].weights[i];
-            x[lane] = i == 0 ? load_quad(rows[0]) * weight : x[lane] + load_quad(rows[0]) * weight;
-            y[lane] = i == 0 ? load_quad(rows[1]) * weight : y[lane] + load_quad(rows[1]) * weight;
-            z[lane] = i == 0 ? load_quad(rows[2]) * weight : z[lane] + load_quad(rows[2]) * weight;
+            xy += *(const two_rows *)rows * binding->weights[i];
+            z += load_quad(rows[2]) * splat_quad(splat(binding->weights[i]));
         }
+        *(two_rows *)blended[v].rows = xy;
+        memcpy(blended[v].rows[2], &z, sizeof z);
     }
-    return (matrix){lanes_of_quads(x), lanes_of_quads(y), lanes_of_quads(z)};
 }
 
 MT_KERNEL_INLINE void skin_linear_runs(const mt_kernel_block *block, size_t count, int features) {
-    for (size_t first = 0; first < count; first += LANES) {
-        const selection which = {.first = first};
-        const mt_binding *bindings = block->bindings + first;
-        const matrix blended = blend_rows(bindings, block->joints, false);
-        vertex v = apply_matrix(gather_vertices(block, which, features), blended, features);
+    blended_rows of_points[STAGE_SIZE], of_normals[STAGE_SIZE];
+    for (size_t first = 0; first < count; first += STAGE_SIZE) {
+        const size_t size = MT_MIN(count - first, STAGE_SIZE);
+        blend_rows(block, first, size, false, of_points);
         if (features & MT_WITH_NORMAL_MATRICES) {
-            v = apply_normal_matrix(v, blend_rows(bindings, block->joints, true));
+            blend_rows(block, first, size, true, of_normals);
         }
-        scatter_vertices(block, which, v, features);
+        for (size_t i = 0; i < size; i += LANES) {
+            const selection which = {.first = first + i}, rows = {.first = i};
+            vertex v = gather_vertices(block, which, features);
+            v = apply_matrix(v, gather_matrix(of_points->rows[0], sizeof *of_points, rows),
+                             features);
+            if (features & MT_WITH_NORMAL_MATRICES) {
+                v = apply_normal_matrix(
+                    v, gather_matrix(of_normals->rows[0], sizeof *of_normals, rows));
+            }
+            scatter_vertices(block, which, normalise(v, features), features);
+        }
     }
 }
 
-/* ---- Lists of vertices of any one kind */
-
-MT_KERNEL_INLINE matrix gather_matrix(const float (*first)[4], selection which) {
-    return (matrix){gather(first[0], sizeof(mt_joint_record), 4, which),
-                    gather(first[1], sizeof(mt_joint_record), 4, which),
-                    gather(first[2], sizeof(mt_joint_record), 4, which)};
-}
+/* ---- Lists of vertices of one other kind */
 
 MT_KERNEL_INLINE void gather_joint(const mt_kernel_block *block, const size_t *list, int influence,
                                    joint *lanes) {
@@ -116,10 +114,10 @@ MT_KERNEL_INLINE void gather_joint(const mt_kernel_block *block, const size_t *l
         joints[lane] = block->bindings[list[lane]].joints[influence];
     }
     const selection which = {.list = joints};
-    lanes->of_points = gather_matrix(records->matrix, which);
+    lanes->of_points = gather_matrix(records->matrix[0], sizeof *records, which);
     lanes->rotation = gather(records->rotation, sizeof *records, 4, which);
     if (block->features & (MT_WITH_TANGENTS | MT_WITH_NORMAL_MATRICES)) {
-        lanes->of_normals = gather_matrix(records->normal_matrix, which);
+        lanes->of_normals = gather_matrix(records->normal_matrix[0], sizeof *records, which);
     }
 }
 
@@ -139,9 +137,7 @@ skin_list(const mt_kernel_block *block, const size_t *list, mt_blend blend) {
     }
 
     vertex v = gather_vertices(block, which, block->features);
-    if (blend == MT_BLEND_LINEAR) {
-        v = deform_linear(v, &by, block->features);
-    } else if (blend == MT_BLEND_DUAL_QUATERNION) {
+    if (blend == MT_BLEND_DUAL_QUATERNION) {
         v = deform_dual_quaternion(v, &by, block->features);
     } else {
         const mt_blending *sdef = block->blendings;
@@ -150,13 +146,12 @@ skin_list(const mt_kernel_block *block, const size_t *list, mt_blend blend) {
                                      gather_xyz(sdef->anchors[1], sizeof *sdef, which)}};
         v = deform_sdef(v, &by, &points, block->features);
     }
-    scatter_vertices(block, which, v, block->features);
+    scatter_vertices(block, which, normalise(v, block->features), block->features);
 }
 
-/* Skins the vertices of one kind, from `first` on. */
-MT_KERNEL_TARGET static void skin_kind(const mt_kernel_block *block, size_t first, mt_blend blend) {
+MT_KERNEL_TARGET static void skin_kind(const mt_kernel_block *block, mt_blend blend) {
     size_t list[LANES], filled = 0;
-    for (size_t i = first; i < block->count && (block->blends & MT_BIT(blend)); i++) {
+    for (size_t i = 0; i < block->count / LANES * LANES && (block->blends & MT_BIT(blend)); i++) {
         list[filled] = i;
         filled += block->bindings[i].blend == (int)blend;
         if (filled == LANES) {
@@ -180,9 +175,9 @@ MT_KERNEL_TARGET static void skin_vertex_per_lane(const mt_kernel_block *shared)
     } else {
         skin_linear_runs(&block, in_runs, block.features);
     }
-    skin_kind(shared, in_runs, MT_BLEND_LINEAR);
-    skin_kind(shared, 0, MT_BLEND_DUAL_QUATERNION);
-    skin_kind(shared, 0, MT_BLEND_SDEF);
+    mt_skin_vertices(shared, block.count / LANES * LANES);
+    skin_kind(shared, MT_BLEND_DUAL_QUATERNION);
+    skin_kind(shared, MT_BLEND_SDEF);
     if (block.boxes) {
         mt_box_grow(block.boxes, block.position.first, block.position.stride, block.count);
     }

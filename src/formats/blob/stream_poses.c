@@ -65,7 +65,8 @@ static mt_status skin_batch(const pose_stream *run, batch *poses) {
                         .morph_weights = poses->morph_weights,
                         .layout = job->layout,
                         .bounds = run->blob->pose_bounds + poses->first,
-                        .errors = poses->errors};
+                        .errors = poses->errors,
+                        .first_pose = job->first_pose + poses->first};
     for (size_t i = 0; i < run->blob->buffer_count; i++) {
         skin.buffers[i] = poses->buffers[i];
     }

@@ -7,7 +7,7 @@
 enum { MAX_PLATFORMS = 32 };
 
 static const unsigned char kernel_text[] = {
-#include "kernel_text.inc"
+#include "skin/gpu/kernel_text.inc"
     0};
 
 /* Leaves `id` NULL if there is no device of these types. A platform that fails to answer is passed

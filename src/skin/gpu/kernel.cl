@@ -91,11 +91,16 @@ MT_KERNEL_INLINE vertex load_vertex(const task *work, size_t i, int features, bo
 
 MT_KERNEL_INLINE vertex deform_vertex(const task *work, size_t i, int features, bool plain) {
     const vertex v = load_vertex(work, i, features, plain);
-    const influences by = influences_of(&work->bindings[i], work->joints);
-    if (plain || work->bindings[i].blend == BLEND_LINEAR) {
-        return deform_linear(v, &by, features);
+    const __global mt_binding *binding = &work->bindings[i];
+    if (plain || binding->blend == BLEND_LINEAR) {
+        const vertex moved =
+            apply_matrix(v, blend_matrices(binding, work->joints, false), features);
+        return features & MT_WITH_NORMAL_MATRICES
+                   ? apply_normal_matrix(moved, blend_matrices(binding, work->joints, true))
+                   : moved;
     }
-    if (work->bindings[i].blend == BLEND_DUAL_QUATERNION) {
+    const influences by = influences_of(binding, work->joints);
+    if (binding->blend == BLEND_DUAL_QUATERNION) {
         return deform_dual_quaternion(v, &by, features);
     }
     const sdef_points points = work->blendings[i].points;
@@ -103,10 +108,11 @@ MT_KERNEL_INLINE vertex deform_vertex(const task *work, size_t i, int features, 
 }
 
 /* One work-item's share of a chunk. `plain` promises linear blending and no morphs. */
-MT_KERNEL_INLINE box skin_share(const task *work, size_t first, size_t end, int features, bool plain) {
+MT_KERNEL_INLINE box skin_share(const task *work, size_t first, size_t end, int features,
+                                bool plain) {
     box reached = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
     for (size_t i = first + get_local_id(0); i < end; i += get_local_size(0)) {
-        const vertex v = deform_vertex(work, i, features, plain);
+        const vertex v = normalise(deform_vertex(work, i, features, plain), features);
         reached = unite(reached, (box){v.position, v.position});
         if (work->posed_positions) {
             work->posed_positions[i] = v.position;
@@ -115,7 +121,8 @@ MT_KERNEL_INLINE box skin_share(const task *work, size_t first, size_t end, int 
             work->posed_normals[i] = v.normal;
         }
         if (features & MT_WITH_TANGENTS) {
-            work->posed_tangents[i] = (vector4){v.tangent.x, v.tangent.y, v.tangent.z, v.handedness};
+            work->posed_tangents[i] =
+                (vector4){v.tangent.x, v.tangent.y, v.tangent.z, v.handedness};
         }
     }
     return reached;
@@ -134,10 +141,17 @@ __kernel void skin(const __global vector3 *positions, const __global vector3 *no
     const size_t first = (size_t)((uint)get_group_id(0) / launch.pose_count) * launch.chunk_size;
     const size_t end = min(first + launch.chunk_size, (size_t)launch.vertex_count);
     const size_t skipped = pose * launch.vertex_count;
-    const task work = {positions, normals, tangents, bindings, blendings, morph_starts, morphs,
+    const task work = {positions,
+                       normals,
+                       tangents,
+                       bindings,
+                       blendings,
+                       morph_starts,
+                       morphs,
                        joints + pose * launch.record_count,
                        launch.morph_count ? morph_weights + pose * launch.morph_count : 0,
-                       posed_positions ? posed_positions + skipped : 0, posed_normals + skipped,
+                       posed_positions ? posed_positions + skipped : 0,
+                       posed_normals + skipped,
                        posed_tangents + skipped};
 
     __local box shares[MT_MAX_GROUP_SIZE];
