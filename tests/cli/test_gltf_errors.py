@@ -55,6 +55,8 @@ FAULTS = [
     ("accessors[6].bufferView", 0, f"{PRIMITIVE}.indices: element 0 is 20617, but there are 3 vertices"),
     ("accessors[8].count", 0, "samplers[0].input: has no keys"),
     (f"{PRIMITIVE}.mode", 7),
+    (f"{PRIMITIVE}.attributes", []),
+    (f"{PRIMITIVE}.attributes._UNREAD", 99),
     (f"{PRIMITIVE}.material", 1),
     (f"{PRIMITIVE}.attributes.WEIGHTS_0", MISSING),
     (f"{PRIMITIVE}.targets[0].POSITION", 99),
@@ -127,6 +129,7 @@ class Refusals(GltfTest):
 
     def test_a_cycle(self):
         self.refuse(Gltf(nodes=[{}, {"children": [2]}, {"children": [1, 0]}]), "nodes[2]: is its own ancestor")
+        self.refuse(Gltf(nodes=[{}, {"children": [1]}]), "nodes[1]: is its own ancestor")
 
     def test_primitives_must_agree_on_their_targets(self):
         gltf = Gltf()

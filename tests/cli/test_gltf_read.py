@@ -181,12 +181,15 @@ class Files(GltfTest):
 
     def test_all_that_is_not_read_is_named_in_one_warning(self):
         gltf = Gltf(extensionsUsed=["KHR_materials_sheen", "KHR_lights_punctual"], textures=[{}])
-        gltf.add("materials", normalTexture={"index": 0})
+        coat = {"KHR_materials_clearcoat": {"clearcoatTexture": {"index": 0}}}
+        gltf.add("materials", normalTexture={"index": 0}, extensions=coat)
         gltf.mesh(_HEAT=[1, 2, 3])
+        gltf["meshes"][0]["primitives"][0]["targets"] = [{"COLOR_0": 0}]
         gltf["meshes"][0]["primitives"].append({"attributes": {}})
         self.corners(gltf)
         self.assertIn(
-            "not read: KHR_materials_sheen, textures with no image, attribute _HEAT, primitives with no positions",
+            "not read: KHR_materials_sheen, textures with no image, clearcoat textures, attribute _HEAT, "
+            "morphs of colours or other attributes, primitives with no positions",
             self.result.err,
         )
 

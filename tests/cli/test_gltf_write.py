@@ -59,6 +59,20 @@ class Meshes(WritingTest):
         self.assertEqual(list(flat["attributes"]), ["POSITION"])
         self.assertNear(gltf.rows(smooth["attributes"]["NORMAL"]), [(0, 0, 1)] * 3)
 
+    def test_every_attribute_comes_back(self):
+        attributes = {
+            "NORMAL": [(0, 0, 1)] * 3,
+            "TANGENT": [(1, 0, 0, -1)] * 3,
+            "TEXCOORD_0": [(0.5, 0.25)] * 3,
+            "TEXCOORD_1": [(2, 3)] * 3,
+            "COLOR_0": [(0, 0.5, 1, 0.25)] * 3,
+        }
+        gltf = Gltf()
+        gltf.mesh(**attributes)
+        gltf = self.written(gltf)
+        accessors = gltf["meshes"][0]["primitives"][0]["attributes"]
+        self.assertEqual({name: gltf.rows(i) for name, i in accessors.items()}, {"POSITION": TRIANGLE, **attributes})
+
     def test_indices_widen_before_the_restart_value_and_far_vertices_keep_their_order(self):
         gltf = Gltf()
         for count in 0xFFFF, 0x10000:
@@ -130,6 +144,13 @@ class Materials(WritingTest):
             self.result.err,
         )
 
+    def test_a_texture_that_is_not_a_file_keeps_its_uri(self):
+        gltf = Gltf(images=[{"uri": "nowhere:a%20b.png"}], textures=[{"source": 0}])
+        gltf.add("materials", emissiveTexture={"index": 0})
+        gltf.add("meshes", primitives=[{**gltf.primitive(), "material": 0}])
+        self.assertIn("is not fetched", self.meshtool("convert", self.save(gltf), "-o", "a.gltf").err)
+        self.assertEqual(self.read_json("a.gltf")["images"], gltf["images"])
+
     def test_a_gltf_material_comes_back_directly_and_through_obj(self):
         gltf = Gltf()
         sampler = {"wrapS": 33648, "wrapT": 33071, "magFilter": 9728}
@@ -188,6 +209,16 @@ class Rigs(WritingTest):
         self.assertEqual({key: mesh[key] for key in described}, described)
         self.assertEqual([gltf.rows(accessor) for accessor in accessors], deltas)
         self.assertEqual(["sparse" in gltf["accessors"][accessor] for accessor in accessors], [True, True, False])
+
+    def test_a_morph_of_two_objects_is_animated_on_both(self):
+        gltf = Gltf()
+        targets = [{"POSITION": gltf.accessor([delta] * 3)} for delta in ((1, 0, 0), (0, 0, 1))]
+        primitive = {**gltf.primitive(), "targets": targets}
+        gltf.add("meshes", primitives=[primitive, primitive], extras={"targetNames": ["x", "z"]})
+        gltf["nodes"] = [{"mesh": 0}, {"mesh": 0, "translation": [0, 5, 0]}]
+        self.write("poses.json", {"schema": 1, "poses": [{"morphs": {"x": 1}}, {"morphs": {"z": 3}}]})
+        corners = self.posed(self.written(gltf, "--poses", "poses.json"), 1 / 60)
+        self.assertNear(corners[::3], [(0.5, 0, 1.5)] * 2 + [(0.5, 5, 1.5)] * 2)
 
     def test_keys_that_gltf_forbids_are_mended(self):
         gltf = self.written(self.awkward_keys())

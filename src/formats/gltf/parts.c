@@ -132,19 +132,20 @@ static mt_status renumber(uint32_t *numbers, mt_gltf_part *part) {
 static mt_status join_pieces(part_finder *finder, mt_gltf_part **parts) {
     const mt_indexed_mesh *mesh = finder->mesh;
     MT_TRY(find_pieces(finder));
-    MT_TRY(mt_reserve(*parts, 1));
+    size_t count = 0;
     for (size_t i = 0; i < mt_count(finder->pieces); i++) {
         const piece *next = &finder->pieces[i];
         if (i == 0 || compare_parts(next, next - 1) != 0) {
-            MT_TRY(mt_push(*parts, (mt_gltf_part){.object = next->object_rank - 1,
-                                                  .submesh = &mesh->submeshes[next->submesh]}));
+            MT_TRY(mt_resize_zeroed(*parts, ++count));
         }
-        mt_gltf_part *part = &mt_last(*parts);
+        mt_gltf_part *part = &(*parts)[count - 1];
+        part->object = next->object_rank - 1;
+        part->submesh = &mesh->submeshes[next->submesh];
         note_attributes(finder->model, next->run, part);
         MT_TRY(mt_append(part->indices, mesh->indices + next->first_index, next->index_count));
     }
     MT_TRY(mt_resize_zeroed(finder->numbers, mesh->vertex_count));
-    for (size_t i = 0; i < mt_count(*parts); i++) {
+    for (size_t i = 0; i < count; i++) {
         MT_TRY(renumber(finder->numbers, &(*parts)[i]));
     }
     return MT_OK;
