@@ -5,13 +5,28 @@
 #include "buffers/pack.h"
 
 /* Attributes are gathered in turn, so a block's corners must stay in the cache. */
-enum { BLOCK_VERTICES = 1 << 12 };
+enum { BLOCK_VERTICES = 1 << 12, PREFETCH_VERTICES = 512 };
+
+/* How many vertices past a range it is safe to look. */
+static size_t reach_after(const mt_draft *draft, size_t end) {
+    return MT_MIN(draft->vertex_count - end, PREFETCH_VERTICES);
+}
+
+/* Vertices reach into the corner arrays in no order that the CPU could foresee. */
+MT_ALWAYS_INLINE uint32_t look_up(const uint32_t *corners, const uint32_t *per_corner,
+                                  size_t vertex, size_t reach) {
+    if (corners) {
+        __builtin_prefetch(per_corner + corners[vertex + reach]);
+    }
+    return mt_draft_lookup(corners, per_corner, vertex);
+}
 
 static void gather_positions(const mt_draft *draft, size_t first, size_t count, float *out) {
     const mt_dvec3 *positions = draft->model.positions;
     const uint32_t *corners = draft->corners, *indices = draft->model.corner_positions;
+    const size_t reach = reach_after(draft, first + count);
     for (size_t i = 0; i < count; i++) {
-        mt_dvec3_to_floats(positions[mt_draft_lookup(corners, indices, first + i)], out + 3 * i);
+        mt_dvec3_to_floats(positions[look_up(corners, indices, first + i, reach)], out + 3 * i);
     }
 }
 
@@ -20,10 +35,10 @@ MT_ALWAYS_INLINE void gather_values(const mt_draft *draft, mt_corner_kind kind, 
                                     size_t count, float *out) {
     const mt_corner_attribute attribute = draft->model.attributes[kind];
     const uint32_t *corners = draft->corners;
-    const size_t width = mt_corner_width(kind);
+    const size_t width = mt_corner_width(kind), reach = reach_after(draft, first + count);
     const bool flip = draft->flip_v && width == 2;
     for (size_t i = 0; i < count; i++, out += width) {
-        const uint32_t index = mt_draft_lookup(corners, attribute.indices, first + i);
+        const uint32_t index = look_up(corners, attribute.indices, first + i, reach);
         if (index == MT_NONE) {
             memset(out, 0, width * sizeof *out);
             continue;

@@ -7,7 +7,7 @@
 #include "mesh/submeshes.h"
 #include "mesh/triangulate.h"
 
-enum { BLOCK_FACES = 1 << 14 };
+enum { BLOCK_FACES = 1 << 14, PREFETCH_CORNERS = 128 };
 
 /* Passed by value, so that the loops keep it in registers. */
 typedef struct indexer {
@@ -59,6 +59,10 @@ static mt_status index_polygons(indexer x, mt_triangulator *triangulator, size_t
         const uint32_t first = starts[face], size = starts[face + 1] - first;
         const uint32_t *at = x.numbering.positions + first;
         const size_t count = 3 * (size_t)(size - 2);
+        if (first + PREFETCH_CORNERS < starts[end]) {
+            __builtin_prefetch(&points[at[PREFETCH_CORNERS]]);
+            __builtin_prefetch(&points[at[PREFETCH_CORNERS - 2]]);
+        }
         if (size == 3) {
             out[0] = use_corner(x, first);
             out[1] = use_corner(x, first + 1);

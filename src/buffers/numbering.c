@@ -7,18 +7,24 @@
 
 #include <stdatomic.h>
 
-enum { ZONE_POSITIONS = 1 << 14, BLOCK = 1 << 16, STRIPES_PER_WORKER = 4 };
+enum { ZONE_POSITIONS = 1 << 12, BLOCK = 1 << 16, STRIPES_PER_WORKER = 4, LOOK_AHEAD = 32 };
 
-/* A visit is a stretch of consecutive corners in one zone. Most files have few, and long ones. */
+/* A visit is a stretch of consecutive corners in one zone, known by its first corner. Most files
+ * have few, and long ones. A stripe is the corners that one task searches for them. */
+typedef struct stripe {
+    uint32_t *visits;
+    uint32_t *cursors; /* per zone: a count of visits, then their next place in the whole list */
+} stripe;
+
 typedef struct welding {
     const mt_corner_keys *corners;
     mt_pool *pool;
     mt_numbering *numbering; /* `firsts` counts each position's vertices, until it is summed */
     size_t zone_count;
-    size_t stripe;         /* corners that one task searches for visits */
-    uint32_t *cursors;     /* [stripe][zone]: a count of visits, then the next place in `visits` */
-    uint32_t *visits;      /* each one's first corner, by zone and then ascending */
-    uint32_t *zone_starts; /* into `visits`; later, each zone's first vertex */
+    size_t stripe_size;
+    stripe *stripes;
+    uint32_t *visits;        /* by zone, then ascending */
+    uint32_t *zone_starts;   /* into `visits`; later, each zone's first vertex */
     const uint32_t *pair[2]; /* the keys being ranked */
     mt_ranker *rankers;      /* per worker */
 } welding;
@@ -77,45 +83,68 @@ static void mark_used(void *user, size_t begin, size_t end, unsigned worker) {
     }
 }
 
-/* Counts the visits that start in a stripe, and stores them once there is room. */
+/* Written so that compilers vectorise it. */
+static bool stays_in_zone(const uint32_t *positions, uint32_t zone) {
+    uint32_t strays = 0;
+    for (size_t i = 0; i < LOOK_AHEAD; i++) {
+        strays |= positions[i] ^ zone * ZONE_POSITIONS;
+    }
+    return strays < ZONE_POSITIONS;
+}
+
+/* Lists the visits that start in a stripe, and counts them by zone. */
 static mt_status find_visits(void *user, size_t begin, size_t end, unsigned worker) {
     (void)worker;
     const welding *w = user;
     const uint32_t *positions = w->corners->positions;
-    uint32_t *cursors = w->cursors + begin / w->stripe * w->zone_count, *visits = w->visits;
-    uint32_t current = begin ? positions[begin - 1] / ZONE_POSITIONS : MT_NONE;
-    for (size_t corner = begin; corner < end; corner++) {
-        const uint32_t zone = positions[corner] / ZONE_POSITIONS;
-        if (zone != current) {
-            if (visits) {
-                visits[cursors[zone]] = (uint32_t)corner;
+    stripe *found = &w->stripes[begin / w->stripe_size];
+    MT_TRY(mt_resize_zeroed(found->cursors, w->zone_count));
+    uint32_t current = (begin ? positions[begin - 1] : ~positions[0]) / ZONE_POSITIONS;
+    for (size_t first = begin; first < end; first += LOOK_AHEAD) {
+        if (end - first >= LOOK_AHEAD && stays_in_zone(positions + first, current)) {
+            continue;
+        }
+        for (size_t corner = first; corner < MT_MIN(first + LOOK_AHEAD, end); corner++) {
+            if (positions[corner] / ZONE_POSITIONS != current) {
+                current = positions[corner] / ZONE_POSITIONS;
+                found->cursors[current]++;
+                MT_TRY(mt_push(found->visits, (uint32_t)corner));
             }
-            cursors[zone]++;
-            current = zone;
         }
     }
     return MT_OK;
 }
 
+static void sort_visits(void *user, size_t begin, size_t end, unsigned worker) {
+    (void)worker;
+    const welding *w = user;
+    for (stripe *found = w->stripes + begin; found < w->stripes + end; found++) {
+        for (size_t i = 0; i < mt_count(found->visits); i++) {
+            const uint32_t zone = w->corners->positions[found->visits[i]] / ZONE_POSITIONS;
+            w->visits[found->cursors[zone]++] = found->visits[i];
+        }
+        mt_release(found->visits);
+    }
+}
+
 static mt_status list_visits(welding *w) {
     const size_t corner_count = w->corners->corner_count;
-    w->stripe = MT_MAX(corner_count / STRIPES_PER_WORKER / mt_pool_size(w->pool) + 1, BLOCK);
-    const size_t stripe_count = mt_block_count(corner_count, w->stripe);
-    MT_TRY(mt_resize_zeroed(w->cursors, stripe_count * w->zone_count));
-    MT_TRY(mt_for_blocks(w->pool, corner_count, w->stripe, find_visits, w));
+    w->stripe_size = MT_MAX(corner_count / STRIPES_PER_WORKER / mt_pool_size(w->pool) + 1, BLOCK);
+    MT_TRY(mt_resize_zeroed(w->stripes, mt_block_count(corner_count, w->stripe_size)));
+    MT_TRY(mt_for_blocks(w->pool, corner_count, w->stripe_size, find_visits, w));
     uint32_t total = 0;
     for (size_t zone = 0; zone < w->zone_count; zone++) {
         w->zone_starts[zone] = total;
-        for (size_t stripe = 0; stripe < stripe_count; stripe++) {
-            uint32_t *cursor = &w->cursors[stripe * w->zone_count + zone];
-            const uint32_t count = *cursor;
-            *cursor = total;
+        for (size_t i = 0; i < mt_count(w->stripes); i++) {
+            const uint32_t count = w->stripes[i].cursors[zone];
+            w->stripes[i].cursors[zone] = total;
             total += count;
         }
     }
     w->zone_starts[w->zone_count] = total;
     MT_TRY(mt_resize(w->visits, total));
-    return mt_for_blocks(w->pool, corner_count, w->stripe, find_visits, w);
+    mt_parallel_for(w->pool, mt_count(w->stripes), 1, sort_visits, w);
+    return MT_OK;
 }
 
 static mt_status rank_zone(void *user, size_t begin, size_t end, unsigned worker) {
@@ -216,7 +245,11 @@ mt_status mt_number_vertices(const mt_corner_keys *corners, mt_pool *pool,
         mt_ranker_free(&w.rankers[worker]);
     }
     mt_release(w.rankers);
-    mt_release(w.cursors);
+    for (size_t i = 0; i < mt_count(w.stripes); i++) {
+        mt_release(w.stripes[i].visits);
+        mt_release(w.stripes[i].cursors);
+    }
+    mt_release(w.stripes);
     mt_release(w.visits);
     mt_release(w.zone_starts);
     return status;

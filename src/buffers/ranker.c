@@ -20,10 +20,7 @@ static uint32_t listed_count(uint64_t tags) {
 
 mt_status mt_ranker_begin(mt_ranker *ranker, size_t position_count, uint32_t *counts) {
     mt_rank_lists *lists = &ranker->lists;
-    lists->stride = position_count + 8; /* keeps a position's keys in different cache sets */
-    if (mt_count(lists->keys) < MT_LISTED_KEYS * lists->stride) {
-        MT_TRY(mt_resize_zeroed(lists->keys, MT_LISTED_KEYS * lists->stride));
-    }
+    MT_TRY(mt_resize(lists->keys, position_count));
     mt_truncate(lists->tags, 0);
     MT_TRY(mt_resize_zeroed(lists->tags, position_count));
     memset(counts, 0, position_count * sizeof *counts);
@@ -71,14 +68,14 @@ mt_status mt_rank_slowly(mt_ranker *ranker, size_t position, uint64_t key, uint3
     const mt_rank_lists lists = ranker->lists;
     const uint32_t count = listed_count(lists.tags[position]);
     for (*rank = 0; *rank < count; ++*rank) {
-        if (lists.keys[*rank * lists.stride + position] == key) {
+        if (lists.keys[position][*rank] == key) {
             return MT_OK;
         }
     }
     if (count == MT_LISTED_KEYS) {
         return rank_unlisted(ranker, position, key, rank);
     }
-    lists.keys[count * lists.stride + position] = key;
+    lists.keys[position][count] = key;
     lists.tags[position] |= mt_tag_of(key) << 8 * count;
     return MT_OK;
 }

@@ -1,8 +1,8 @@
 /* Numbering the distinct keys at each position, from 0 and in order of arrival.
  *
  * A position lists its first eight keys, and keeps a one-byte tag for each in a single word.
- * Arithmetic on that word finds the key's slot or the first free one, so there is no branch on
- * whether a key is new, which a CPU could not predict. Further keys go to a hash table. */
+ * Arithmetic on that word finds the key's slot or the first free one, without a loop whose length
+ * a CPU could not predict. Further keys go to a hash table. */
 #ifndef MT_BUFFERS_RANKER_H
 #define MT_BUFFERS_RANKER_H
 
@@ -14,8 +14,7 @@ enum { MT_LISTED_KEYS = 8 };
 
 typedef struct mt_rank_lists {
     uint64_t *tags; /* per position: byte r is rank r's tag, or 0 while that rank is free */
-    uint64_t *keys; /* [rank * stride + position], so that rare ranks stay out of the cache */
-    size_t stride;
+    uint64_t (*keys)[MT_LISTED_KEYS]; /* per position, by rank */
 } mt_rank_lists;
 
 /* Zeroed is ready. */
@@ -46,15 +45,13 @@ static inline bool mt_rank_quickly(mt_rank_lists lists, size_t position, uint64_
     if (equal_or_free == 0) {
         return false;
     }
-    const unsigned top_bit = (unsigned)__builtin_ctzll(equal_or_free), found = top_bit / 8;
-    uint64_t *slot = &lists.keys[found * lists.stride + position];
-    const uint64_t taken = 0 - (tags >> top_bit & 1);
-    if ((*slot ^ key) & taken) {
-        return false;
+    const unsigned top_bit = (unsigned)__builtin_ctzll(equal_or_free);
+    *rank = top_bit / 8;
+    if (tags >> top_bit & 1) {
+        return lists.keys[position][top_bit / 8] == key;
     }
-    *slot = key;
+    lists.keys[position][top_bit / 8] = key;
     lists.tags[position] = tags | tag << (top_bit - 7);
-    *rank = found;
     return true;
 }
 
