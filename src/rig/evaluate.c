@@ -45,10 +45,14 @@ static bool fill_palette(const mt_pose_state *state, const mt_pose_span *span, f
     } else {
         multiply_out(state, palette);
     }
-    for (size_t i = 0; rig->placed && i < joint_count; i++) {
-        mt_rig_place_skin_matrix(rig, palette + 16 * i);
+    bool finite = true;
+    for (size_t i = 0; i < joint_count; i++) {
+        if (rig->placed) {
+            mt_rig_place_skin_matrix(rig, palette + 16 * i);
+        }
+        finite &= mt_floats_are_finite(palette + 16 * i, 16);
     }
-    return mt_floats_are_finite(palette, 16 * joint_count);
+    return finite;
 }
 
 static void evaluate_range(void *user, size_t begin, size_t end, unsigned worker) {

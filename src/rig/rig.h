@@ -127,9 +127,20 @@ bool mt_transform_of_matrix(mat4s matrix, mt_transform *transform);
 /* Works in doubles, so that tiny scales survive. Returns false if there is no finite inverse. */
 bool mt_affine_invert(mat4s matrix, mat4s *inverse);
 
+/* A whole column at a time, in one order of operations on every CPU. */
+typedef float mt_column __attribute__((vector_size(16), aligned(4), may_alias));
+
+/* `inner`'s last row is taken to be 0, 0, 0, 1. */
 static inline mat4s mt_affine_multiply(mat4s outer, mat4s inner) {
+    const mt_column *left = (const mt_column *)outer.raw;
     mat4s product;
-    glm_mul(outer.raw, inner.raw, product.raw);
+    mt_column *columns = (mt_column *)product.raw;
+#pragma GCC unroll 4
+    for (int i = 0; i < 4; i++) {
+        const float *right = inner.raw[i];
+        columns[i] = left[0] * right[0] + left[1] * right[1] + left[2] * right[2];
+    }
+    columns[3] += left[3];
     return product;
 }
 

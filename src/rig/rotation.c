@@ -13,24 +13,28 @@ bool mt_quat_make_unit(float xyzw[4]) {
     return true;
 }
 
-/* sin(t * angle) / sin(angle), as a series in the angle's cosine: Eberly, "A Fast and Accurate
- * Algorithm for Computing SLERP", 2011. Each term is under half of the last, and neighbouring keys
- * need only two or three. */
-static float slerp_share(double t, double cosine) {
-    double term = t;
-    double sum = t;
-    for (int i = 1; term > 1e-9; i++) {
-        term *= (i * i - t * t) * (1 - cosine) / (i * (2 * i + 1));
-        sum += term;
+/* sin(s * angle) / sin(angle) for s = 1 - t and t, as a series in the angle's cosine: Eberly, "A
+ * Fast and Accurate Algorithm for Computing SLERP", 2011. Each term is under half of the last, and
+ * neighbouring keys need only two or three. */
+static vec2s slerp_shares(double t, double cosine) {
+    const double ends[2] = {1 - t, t};
+    double terms[2] = {1 - t, t};
+    double sums[2] = {1 - t, t};
+    for (int i = 1; terms[0] + terms[1] > 1e-8; i++) {
+        const double factor = (1 - cosine) / (i * (2 * i + 1));
+        for (int end = 0; end < 2; end++) {
+            terms[end] *= (i * i - ends[end] * ends[end]) * factor;
+            sums[end] += terms[end];
+        }
     }
-    return (float)sum;
+    return (vec2s){{(float)sums[0], (float)sums[1]}};
 }
 
 versors mt_quat_slerp(versors from, versors to, float t) {
     const float dot = glms_quat_dot(from, to);
-    const double cosine = fabsf(dot) < 1 ? fabsf(dot) : 1;
-    const float from_share = slerp_share(1.0 - t, cosine);
-    const float to_share = dot < 0 ? -slerp_share(t, cosine) : slerp_share(t, cosine);
+    const vec2s shares = slerp_shares(t, fabsf(dot) < 1 ? fabsf(dot) : 1);
+    const float from_share = shares.x;
+    const float to_share = dot < 0 ? -shares.y : shares.y;
     versors blend;
     for (int i = 0; i < 4; i++) {
         blend.raw[i] = from.raw[i] * from_share + to.raw[i] * to_share;
