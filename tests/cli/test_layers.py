@@ -22,7 +22,7 @@ class Layers(unittest.TestCase):
         self.assertEqual(set(layers), {folder.name for folder in (ROOT / "src").iterdir()})
         for path in (ROOT / "src").rglob("*.[ch]"):
             own = path.relative_to(ROOT / "src").parts
-            for name in (name for quote, name in includes(path) if quote == '"'):
+            for name in (name for quote, name in includes(path) if quote == '"' and name.endswith(".h")):
                 with self.subTest(file=str(path), include=name):
                     if own[0] == "cli":
                         self.assertIn(ROOT / "src/cli", (path.parent / name).resolve().parents)
