@@ -92,8 +92,9 @@ typedef struct mt_frame {
 } mt_frame;
 
 struct mt_model {
-    char *path;       /* of the source, for messages; NULL if generated */
-    char **libraries; /* the paths of the MTL files that were read */
+    char *path;                 /* of the source, for messages; NULL if generated */
+    char **libraries;           /* the paths of the MTL files that were read */
+    mt_names missing_libraries; /* those that were not found, as the file named them */
     char *comment;    /* an OBJ's opening comment: whole lines with their '#', each ending in \n */
     mt_format format; /* of the source; MT_FORMAT_AUTO if generated */
     bool uv_top_left;

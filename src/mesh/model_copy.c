@@ -47,6 +47,7 @@ static void point_at_own_images(const mt_model *from, const mt_model *to, mt_mat
 }
 
 static mt_status copy_materials(const mt_model *from, mt_model *to) {
+    MT_TRY(mt_names_copy(&from->missing_libraries, &to->missing_libraries));
     for (size_t i = 0; i < mt_count(from->libraries); i++) {
         MT_TRY(mt_resize_zeroed(to->libraries, i + 1));
         MT_TRY(mt_text_copy(from->libraries[i], &to->libraries[i]));

@@ -106,7 +106,9 @@ static mt_status read_named(search *self, mt_span name) {
     if (!found) {
         mt_warn(self->context, MT_W_MISSING_LIBRARY, self->where,
                 "cannot find the material library '%.*s'", (int)mt_span_size(name), name.begin);
-        return MT_OK;
+        uint32_t index;
+        return mt_names_intern(&self->model->missing_libraries, name.begin, mt_span_size(name),
+                               &index);
     }
     const mt_status status = read_once(self, found);
     free(found);

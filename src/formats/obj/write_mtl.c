@@ -231,24 +231,43 @@ static char *companion_path(const char *path) {
     return companion;
 }
 
+/* Keeps the link to each library that was missing, unless it would now lead to the one `written`.
+ */
+static mt_status name_missing_libraries(const mt_model *model, const char *written, char **text) {
+    for (size_t i = 0; i < mt_count(model->missing_libraries.list); i++) {
+        char *name = strdup(model->missing_libraries.list[i]);
+        MT_TRY(mt_allocated(name));
+        mt_path_use_slashes(name);
+        if (written && strcasecmp(mt_path_base_name(name), mt_path_base_name(written)) == 0) {
+            free(name);
+        } else {
+            MT_TRY(append_mtllib(text, name));
+        }
+    }
+    return MT_OK;
+}
+
+static mt_status write_companion(library *self, const char *path, char **written, char **text) {
+    char *wanted = companion_path(path);
+    MT_TRY(mt_allocated(wanted));
+    const mt_status status = write_library(self, wanted, written);
+    free(wanted);
+    return status == MT_OK ? append_mtllib(text, strdup(mt_path_base_name(*written))) : status;
+}
+
 mt_status mt_obj_write_library(const mt_model *model, char *const *material_names, const char *path,
                                const mt_write_options *options, const mt_context *context,
                                char **text) {
     library self = {model, material_names, options, context, NULL};
-    if (count_defined(model) == 0) {
-        return MT_OK;
-    }
-    if (mt_is_direct_output(path)) {
-        return name_source_libraries(&self, path, text);
-    }
-    char *wanted = companion_path(path);
-    MT_TRY(mt_allocated(wanted));
     char *written = NULL;
-    mt_status status = write_library(&self, wanted, &written);
-    if (status == MT_OK) {
-        status = append_mtllib(text, strdup(mt_path_base_name(written)));
+    mt_status status = MT_OK;
+    if (count_defined(model) > 0) {
+        status = mt_is_direct_output(path) ? name_source_libraries(&self, path, text)
+                                           : write_companion(&self, path, &written, text);
     }
-    free(wanted);
+    if (status == MT_OK) {
+        status = name_missing_libraries(model, written, text);
+    }
     free(written);
     mt_release(self.text);
     return status;

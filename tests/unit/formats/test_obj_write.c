@@ -127,6 +127,14 @@ static void every_key_and_option_is_kept_and_undefined_stays_so(void **state) {
     mt_model_free(model);
 }
 
+static void a_missing_library_is_still_named(void **state) {
+    assert_becomes("mtllib gone.mtl\n" USES_RED, "mtllib gone.mtl\n" USES_RED);
+    write_text("lib.mtl", "newmtl red\n");
+    write_text("m/in.obj", "mtllib x\\gone.mtl ../lib.mtl y/NEW.mtl\n" USES_RED);
+    convert("m/in.obj", "m/new.obj", NULL);
+    assert_file_is("m/new.obj", "mtllib new.mtl\nmtllib x/gone.mtl\n" USES_RED);
+}
+
 static void awkward_texture_paths_read_back(void **state) {
     static const char *const paths[] = {"2 a.png", "-s",    "a -bm 2",    " a.png ",
                                         "'a'",     "\"a\"", "#1.png",     "a -b.png",
@@ -259,6 +267,7 @@ int main(void) {
         cmocka_unit_test(faces_without_a_smoothing_group_get_one_when_they_must),
         cmocka_unit_test(names_that_obj_cannot_spell_stay_distinct_text),
         cmocka_unit_test(every_key_and_option_is_kept_and_undefined_stays_so),
+        cmocka_unit_test(a_missing_library_is_still_named),
         cmocka_unit_test(awkward_texture_paths_read_back),
         cmocka_unit_test(a_source_library_is_never_destroyed),
         cmocka_unit_test(any_output_name_finds_its_library),
