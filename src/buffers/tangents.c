@@ -157,7 +157,8 @@ static mt_status adopt_unmapped(tangent_job *job) {
     MT_TRY(mt_resize(founders, mt_count(job->fans.values) / 4));
     memset(founders, 0xFF, mt_count(founders) * sizeof *founders);
     for (size_t corner = count; corner-- > 0;) {
-        if (job->roles[corner].hand == RIGHT_HANDED || job->roles[corner].hand == LEFT_HANDED) {
+        const handedness hand = job->roles[corner].hand;
+        if (fans[corner] != MT_NONE && (hand == RIGHT_HANDED || hand == LEFT_HANDED)) {
             founders[fans[corner]] = (uint32_t)corner;
         }
     }
@@ -173,10 +174,31 @@ static mt_status adopt_unmapped(tangent_job *job) {
     return MT_OK;
 }
 
+/* Finds only the fans that unmapped triangles are in. */
+static mt_status survey_unmapped(tangent_job *job, mt_fan_job fans, mt_pool *pool) {
+    bool *wanted = NULL;
+    uint32_t *points = NULL;
+    MT_TRY(mt_resize_zeroed(wanted, fans.point_count));
+    mt_status status = mt_resize(points, fans.corner_count);
+    if (status == MT_OK) {
+        for (size_t corner = 0; corner < fans.corner_count; corner++) {
+            wanted[job->points[corner]] |= job->roles[corner].hand == UNMAPPED;
+        }
+        for (size_t corner = 0; corner < fans.corner_count; corner++) {
+            points[corner] = wanted[job->points[corner]] ? job->points[corner] : MT_NONE;
+        }
+        fans.points = points;
+        status = mt_average_fans(&fans, pool, &job->fans);
+    }
+    mt_release(wanted);
+    mt_release(points);
+    return status;
+}
+
 static mt_status find_fans(tangent_job *job, mt_pool *pool) {
     const mt_draft *draft = job->draft;
     const size_t count = mt_count(draft->indices);
-    MT_TRY(mt_find_equal(draft->vertex_count, vertex_key, draft, &job->firsts));
+    MT_TRY(mt_find_equal(draft->vertex_count, vertex_key, draft, pool, &job->firsts));
     MT_TRY(mt_resize(job->points, count));
     MT_TRY(mt_resize(job->roles, count));
     for (size_t s = 0; s < mt_count(draft->submeshes); s++) {
@@ -190,7 +212,7 @@ static mt_status find_fans(tangent_job *job, mt_pool *pool) {
                              .value_of = tangent_of,
                              .user = job};
     if (job->unmapped_count > 0) {
-        MT_TRY(mt_average_fans(&fans, pool, &job->fans));
+        MT_TRY(survey_unmapped(job, fans, pool));
         MT_TRY(adopt_unmapped(job));
         mt_corner_attribute_free(&job->fans);
     }

@@ -99,7 +99,7 @@ static mt_status find_points(mt_checker *checker) {
     const mt_model *model = checker->model;
     MT_TRY(mt_resize(checker->points, mt_count(model->corner_positions)));
     uint32_t *firsts = NULL;
-    const mt_status status = mt_find_coincident(model, &firsts);
+    const mt_status status = mt_find_coincident(model, NULL, &firsts);
     for (size_t corner = 0; status == MT_OK && corner < mt_count(checker->points); corner++) {
         checker->points[corner] = firsts[model->corner_positions[corner]];
     }

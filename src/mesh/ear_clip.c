@@ -10,6 +10,9 @@
 /* A triangle lower than this share of its base is a sliver. */
 #define SLIVER 1e-5
 
+/* What a corner on an ear's border costs to judge, in the tree's steps. */
+enum { TOUCH_STEPS = 8 };
+
 typedef enum ear_rules {
     NO_SLIVERS, /* neither make one nor leave one behind */
     EMPTY_EARS,
@@ -84,6 +87,7 @@ static bool blocks_ear(const void *user, uint32_t corner) {
     if (sides[0] > 0 && sides[1] > 0) {
         return true;
     }
+    c->tree->steps += TOUCH_STEPS;
     const uint32_t previous = c->ring[corner].previous, next = c->ring[corner].next;
     if (edge_enters(e, sides, previous) || edge_enters(e, sides, next)) {
         return true;

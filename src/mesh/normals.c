@@ -179,7 +179,7 @@ static mt_status add_flat_normals(const smoothing *s, mt_corner_attribute *norma
 static mt_status smooth(smoothing *s, mt_pool *pool, mt_corner_attribute *normals) {
     const mt_model *model = s->model;
     const size_t corner_count = mt_count(model->corner_positions);
-    MT_TRY(mt_find_coincident(model, &s->firsts));
+    MT_TRY(mt_find_coincident(model, pool, &s->firsts));
     MT_TRY(mt_resize(s->facets, mt_face_count(model)));
     MT_TRY(mt_resize(s->corner_faces, corner_count));
     MT_TRY(mt_resize(s->points, corner_count));

@@ -14,6 +14,7 @@
 typedef struct simplifying {
     const mt_model *model;
     double ratio;
+    mt_pool *pool;
     mt_meshopt meshopt;
     uint32_t *keys[MT_CORNER_KIND_COUNT];
     uint32_t *points; /* per position: the first at the same point */
@@ -43,7 +44,7 @@ static mt_status key_by_value(const mt_model *model, mt_corner_kind kind, uint32
     MT_TRY(mt_append_all(*keys, attribute->indices));
     const value_list list = {attribute->values, mt_corner_width(kind)};
     uint32_t *firsts;
-    MT_TRY(mt_find_equal(mt_value_count(model, kind), value_key, &list, &firsts));
+    MT_TRY(mt_find_equal(mt_value_count(model, kind), value_key, &list, NULL, &firsts));
     for (size_t corner = 0; corner < mt_count(*keys); corner++) {
         (*keys)[corner] = (*keys)[corner] == MT_NONE ? MT_NONE : firsts[(*keys)[corner]];
     }
@@ -53,7 +54,7 @@ static mt_status key_by_value(const mt_model *model, mt_corner_kind kind, uint32
 
 static mt_status find_shared_points(simplifying *s) {
     const mt_model *model = s->model;
-    MT_TRY(mt_find_coincident(model, &s->points));
+    MT_TRY(mt_find_coincident(model, s->pool, &s->points));
     MT_TRY(mt_resize_zeroed(s->shared, mt_count(s->points)));
     const mt_run **users = NULL;
     MT_TRY(mt_resize_zeroed(users, mt_count(s->points)));
@@ -140,7 +141,7 @@ static mt_status simplify(simplifying *s, mt_model *model, const mt_context *con
         MT_TRY(key_by_value(model, kind, &s->keys[kind]));
         keys.keys[kind] = s->keys[kind];
     }
-    MT_TRY(mt_edit_patches(model, &keys, simplify_patch, s, mt_pool_of(context)));
+    MT_TRY(mt_edit_patches(model, &keys, simplify_patch, s, s->pool));
     const double wanted = (double)s->before * s->ratio;
     if ((double)s->after > 1.25 * wanted + 2) {
         mt_warn(context, MT_W_SIMPLIFY_LIMIT, mt_in_file(model->path),
@@ -156,7 +157,7 @@ mt_status mt_model_simplify(mt_model *model, double ratio, const mt_context *con
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "the ratio to simplify to must be above 0 and at most 1");
     }
-    simplifying s = {.model = model, .ratio = ratio};
+    simplifying s = {.model = model, .ratio = ratio, .pool = mt_pool_of(context)};
     MT_TRY(mt_meshopt_load(&s.meshopt, context));
     MT_TRY(mt_model_set_primitive(model, MT_TRIANGLES, context));
     const mt_status status = simplify(&s, model, context);
