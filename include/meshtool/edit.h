@@ -73,7 +73,8 @@ MT_API mt_status mt_model_weld(mt_model *model, double epsilon, const mt_context
 /* Catmull-Clark. A result past the size limit is refused before any work. */
 MT_API mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context *context);
 
-/* Triangulates, then keeps about `ratio` of each submesh's triangles without opening cracks. */
+/* Welds exact duplicates and triangulates, then keeps about `ratio` of each submesh's triangles
+ * without opening cracks. */
 MT_API mt_status mt_model_simplify(mt_model *model, double ratio, const mt_context *context);
 
 /* Triangulates, then orders each submesh for the vertex cache, overdraw and vertex fetch. */

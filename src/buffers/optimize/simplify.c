@@ -16,7 +16,6 @@ typedef struct simplifying {
     double ratio;
     mt_pool *pool;
     mt_meshopt meshopt;
-    uint32_t *keys[MT_CORNER_KIND_COUNT];
     uint32_t *points; /* per position: the first at the same point */
     bool *shared;     /* per point: several submeshes meet there */
     uint32_t *indices;
@@ -25,48 +24,21 @@ typedef struct simplifying {
     size_t before, after;
 } simplifying;
 
-typedef struct value_list {
-    const float *values;
-    size_t width;
-} value_list;
-
-static size_t value_key(const void *user, uint32_t index, double *numbers) {
-    const value_list *list = user;
-    for (size_t i = 0; i < list->width; i++) {
-        numbers[i] = list->values[index * list->width + i];
-    }
-    return list->width;
-}
-
-/* Seams cannot move freely, and a value that a file merely repeats is no seam. */
-static mt_status key_by_value(const mt_model *model, mt_corner_kind kind, uint32_t **keys) {
-    const mt_corner_attribute *attribute = &model->attributes[kind];
-    MT_TRY(mt_append_all(*keys, attribute->indices));
-    const value_list list = {attribute->values, mt_corner_width(kind)};
-    uint32_t *firsts;
-    MT_TRY(mt_find_equal(mt_value_count(model, kind), value_key, &list, NULL, &firsts));
-    for (size_t corner = 0; corner < mt_count(*keys); corner++) {
-        (*keys)[corner] = (*keys)[corner] == MT_NONE ? MT_NONE : firsts[(*keys)[corner]];
-    }
-    mt_release(firsts);
-    return MT_OK;
-}
-
 static mt_status find_shared_points(simplifying *s) {
     const mt_model *model = s->model;
     MT_TRY(mt_find_coincident(model, s->pool, &s->points));
     MT_TRY(mt_resize_zeroed(s->shared, mt_count(s->points)));
-    const mt_run **users = NULL;
+    uint32_t *users = NULL; /* per point: the latest run there, from 1 */
     MT_TRY(mt_resize_zeroed(users, mt_count(s->points)));
     for (size_t r = 0; r < mt_count(model->runs); r++) {
         const mt_run *run = &model->runs[r];
         const uint32_t end = model->face_starts[mt_run_end(model, r)];
         for (uint32_t corner = model->face_starts[run->first_face]; corner < end; corner++) {
             const uint32_t point = s->points[model->corner_positions[corner]];
-            const mt_run *other = users[point] ? users[point] : run;
+            const mt_run *other = users[point] ? &model->runs[users[point] - 1] : run;
             s->shared[point] |=
                 other->material != run->material || other->primitive != run->primitive;
-            users[point] = run;
+            users[point] = (uint32_t)r + 1;
         }
     }
     mt_release(users);
@@ -136,17 +108,13 @@ static mt_status simplify_patch(void *user, mt_patch *patch) {
 
 static mt_status simplify(simplifying *s, mt_model *model, const mt_context *context) {
     MT_TRY(find_shared_points(s));
-    mt_corner_keys keys = mt_model_corner_keys(model);
-    for (mt_corner_kind kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        MT_TRY(key_by_value(model, kind, &s->keys[kind]));
-        keys.keys[kind] = s->keys[kind];
-    }
+    const mt_corner_keys keys = mt_model_corner_keys(model);
     MT_TRY(mt_edit_patches(model, &keys, simplify_patch, s, s->pool));
     const double wanted = (double)s->before * s->ratio;
     if ((double)s->after > 1.25 * wanted + 2) {
         mt_warn(context, MT_W_SIMPLIFY_LIMIT, mt_in_file(model->path),
                 "kept %zu of %zu triangles, not %.0f: seams, hard edges and the borders between "
-                "submeshes stay; --weld 0 or --normals smooth may free some",
+                "submeshes stay; --normals smooth may free some",
                 s->after, s->before, wanted);
     }
     return mt_model_drop_unused(model);
@@ -159,11 +127,10 @@ mt_status mt_model_simplify(mt_model *model, double ratio, const mt_context *con
     }
     simplifying s = {.model = model, .ratio = ratio, .pool = mt_pool_of(context)};
     MT_TRY(mt_meshopt_load(&s.meshopt, context));
+    /* Seams cannot move freely, and a value that a file merely repeats is no seam. */
+    MT_TRY(mt_model_weld(model, 0, context));
     MT_TRY(mt_model_set_primitive(model, MT_TRIANGLES, context));
     const mt_status status = simplify(&s, model, context);
-    for (mt_corner_kind kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        mt_release(s.keys[kind]);
-    }
     mt_release(s.points);
     mt_release(s.shared);
     mt_release(s.indices);

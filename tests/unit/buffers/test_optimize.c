@@ -124,6 +124,19 @@ static void simplified_triangles_stay_in_their_group(void **state) {
     mt_model_free(model);
 }
 
+static void loose_triangles_simplify_as_a_surface(void **state) {
+    mt_model *model = sketch_sheet(SIZE, "");
+    assert_ok(mt_model_set_primitive(model, MT_TRIANGLES, NULL));
+    for (size_t c = 0; c < mt_count(model->corner_positions); c++) {
+        const mt_dvec3 position = corner_at(model, c);
+        model->corner_positions[c] = mt_count(model->positions);
+        assert_ok(mt_push(model->positions, position));
+    }
+    assert_ok(mt_model_simplify(model, 0.5, NULL));
+    assert_in_range(mt_face_count(model), SIZE * SIZE - 10, SIZE * SIZE);
+    mt_model_free(model);
+}
+
 static void no_submesh_vanishes(void **state) {
     mt_model *model = sketch(CUBE_POSITIONS CUBE_FACES);
     assert_ok(mt_model_simplify(model, 1e-9, NULL));
@@ -148,6 +161,7 @@ int main(void) {
         cmocka_unit_test(optimizing_spares_the_vertex_cache),
         cmocka_unit_test(simplifying_opens_no_crack_and_keeps_weights),
         cmocka_unit_test(simplified_triangles_stay_in_their_group),
+        cmocka_unit_test(loose_triangles_simplify_as_a_surface),
         cmocka_unit_test(no_submesh_vanishes),
         cmocka_unit_test(simplifying_says_when_it_cannot),
     };
