@@ -22,7 +22,11 @@ class MmdTest(PosingTest):
 
 class Skinning(MmdTest):
     BONES = [Bone("still"), Bone("turns"), Bone("rises"), Bone("slides")]
-    KEYS = [key("turns", turn=about(Z, 90)), key("rises", 0, (0, 8, 0)), key("slides", 0, (0, 0, 4))]
+    KEYS = [
+        key("turns", turn=about(Z, 90)),
+        key("rises", move=(0, 8, 0)),
+        key("slides", move=(0, 0, 4)),
+    ]
 
     def moved(self, *vertices, options=(), **more):
         model = Model([*vertices, *TRIANGLE], self.BONES)
@@ -38,7 +42,8 @@ class Skinning(MmdTest):
             Vertex(at, (0, 1, -1, -1), (0.5, 0.5, 0, 0), mmd.QDEF),
         ]
         linear = [(0, 2, 0), (0.5, 1.5, 0), (1.75, 2.25, 2)]
-        self.assertNear(self.moved(*vertices), [*linear, turned(at, Z, 30), turned(at, Z, 45)], 1e-5)
+        on_the_arc = [turned(at, Z, 30), turned(at, Z, 45)]
+        self.assertNear(self.moved(*vertices), linear + on_the_arc, 1e-5)
         self.assertEqual(self.messages, "")
         as_linear = self.moved(*vertices, options=["--method", "linear"])
         self.assertNear(as_linear, [*linear, (4 / 3, 2 / 3, 0), (1, 1, 0)], 1e-5)
@@ -91,7 +96,8 @@ class Morphs(MmdTest):
         self.assertNear(poses[0][0], (4, 0, 0))
 
     def test_a_cycle_of_groups_is_broken(self):
-        groups = [("a", mmd.GROUP, [(2, 1)]), self.MODEL.morphs[1], ("b", mmd.GROUP, [(0, 1), (1, 1)])]
+        a, b = ("a", mmd.GROUP, [(2, 1)]), ("b", mmd.GROUP, [(0, 1), (1, 1)])
+        groups = [a, self.MODEL.morphs[1], b]
         poses = self.play(Model(TRIANGLE, [Bone("root")], groups), morphs=[("a", 0, 0.25)])
         self.assertNear(poses[0][0], (2, 0, 0))
         self.assertIn("morph 2, 'b', is in a cycle", self.messages)
@@ -125,8 +131,8 @@ class Append(MmdTest):
         orders = [(0, 0, 0, 0), (0, 1, 0, 20), (AFTER_PHYSICS, -3, 7, 20), (0, -1, 0, 0)]
         for flags, layer, source_layer, degrees in orders:
             first = Bone("a", flags=ROTATES | flags, layer=layer, append=(1, 0.5))
-            bones = [first, Bone("b", flags=ROTATES, layer=source_layer, append=(2, 0.5)), Bone("c")]
-            moved = self.moved(bones, key("c", turn=about(Z, 80)))
+            second = Bone("b", flags=ROTATES, layer=source_layer, append=(2, 0.5))
+            moved = self.moved([first, second, Bone("c")], key("c", turn=about(Z, 80)))
             self.assertNear(moved, turned((1, 0, 0), Z, degrees))
 
     def test_pmds_two_kinds_of_linked_rotation(self):
@@ -148,7 +154,8 @@ class InverseKinematics(MmdTest):
 
     def test_a_straight_knee_bends_forward_to_reach_its_goal(self):
         for write in mmd.pmx, mmd.pmd:
-            self.assertNear(self.play(mmd.leg(), write=write, bones=[self.LIFT])[0], self.BENT, 1e-3)
+            poses = self.play(mmd.leg(), write=write, bones=[self.LIFT])
+            self.assertNear(poses, [self.BENT], 1e-3)
 
     def test_goals_all_around_are_reached_without_stretching(self):
         goals = [(x, y, z) for x in (-3, 0, 2) for y in (2, 5) for z in (-3, 0.5, 3)]

@@ -1,6 +1,5 @@
 """Rig and pose files: what they mean, what is refused, and writing a rig back out."""
 
-import json
 import unittest
 
 import mmd_files as mmd
@@ -158,7 +157,7 @@ class Poses(RigTest):
             with self.subTest(words):
                 self.write_poses(BEND, pose)
                 self.assertRefused(words, *POSED)
-        for words, text in ("top level: expected", "[]"), ("one or more", json.dumps({"poses": []})):
+        for words, text in ("top level: expected", "[]"), ("one or more", {"poses": []}):
             self.write("poses.json", text)
             self.assertRefused(words, *POSED)
 
