@@ -5,8 +5,6 @@
 #include "base/pipeline.h"
 #include "skin/joints.h"
 
-enum { CACHE_LINE = 64, RECORD_FLOATS = sizeof(mt_joint_record) / sizeof(float) };
-
 typedef struct worker {
     mt_output_scratch scratch;
     float positions[MT_MAX_LANES][3 * MT_BLOCK_SIZE];
@@ -19,8 +17,8 @@ typedef struct worker {
     size_t first_pose, pose_count;
     int features[MT_MAX_LANES];
     int group_features;
-    mt_joint_record *joints;                  /* [pose][joint] */
-    _Alignas(CACHE_LINE) float lane_joints[]; /* [joint][RECORD_FLOATS][lane] */
+    mt_joint_record *joints;                     /* [pose][joint] */
+    _Alignas(MT_CACHE_LINE) float lane_joints[]; /* [joint][MT_RECORD_FLOATS][lane] */
 } worker;
 
 typedef struct cpu_job {
@@ -52,10 +50,15 @@ static bool fills_lanes(const cpu_job *run, size_t pose_count) {
 
 static void interleave_joints(const cpu_job *run, worker *self) {
     const size_t count = mt_record_count(run->job->skinner), lanes = run->kernel.lanes;
-    for (size_t lane = 0; lane < lanes; lane++) {
-        const float *floats = (float *)(self->joints + MT_MIN(lane, self->pose_count - 1) * count);
-        for (size_t i = 0; i < count * RECORD_FLOATS; i++) {
-            self->lane_joints[i * lanes + lane] = floats[i];
+    for (size_t joint = 0; joint < count; joint++) {
+        float *to = self->lane_joints + joint * MT_RECORD_FLOATS * lanes;
+        for (size_t lane = 0; lane < lanes; lane++) {
+            const size_t pose = MT_MIN(lane, self->pose_count - 1);
+            const float *from = (const float *)&self->joints[pose * count + joint];
+#pragma GCC unroll 28
+            for (size_t i = 0; i < MT_RECORD_FLOATS; i++) {
+                to[i * lanes + lane] = from[i];
+            }
         }
     }
 }
@@ -174,19 +177,21 @@ static void run_tasks(void *user, size_t begin, size_t end, unsigned worker_inde
 /* A worker is one allocation, most of which a small job never touches. */
 static worker *create_worker(const cpu_job *run) {
     const mt_skin_job *job = run->job;
-    const size_t size = mt_record_count(job->skinner) * RECORD_FLOATS;
-    const size_t lane_floats = fills_lanes(run, job->pose_count) ? size * run->kernel.lanes : 0;
-    const size_t floats = lane_floats + size * MT_MIN(run->kernel.lanes, job->pose_count);
+    const size_t count = mt_record_count(job->skinner), lanes = run->kernel.lanes;
+    const size_t lane_floats =
+        fills_lanes(run, job->pose_count) ? count * MT_RECORD_FLOATS * lanes : 0;
+    const size_t records = count * MT_MIN(lanes, job->pose_count);
     const size_t box_count = job->bounds ? job->pose_count : 0;
-    const size_t bytes = sizeof(worker) + floats * sizeof(float) + box_count * sizeof(mt_box);
-    worker *self = aligned_alloc(CACHE_LINE, (bytes / CACHE_LINE + 1) * CACHE_LINE);
+    const size_t bytes = sizeof(worker) + lane_floats * sizeof(float) +
+                         records * sizeof(mt_joint_record) + box_count * sizeof(mt_box);
+    worker *self = aligned_alloc(MT_CACHE_LINE, (bytes / MT_CACHE_LINE + 1) * MT_CACHE_LINE);
     if (!self) {
         return NULL;
     }
     self->scratch.report = (mt_pack_report){0};
     self->first_pose = self->unfit_pose = SIZE_MAX;
     self->joints = (mt_joint_record *)(self->lane_joints + lane_floats);
-    self->boxes = job->bounds ? (mt_box *)(self->lane_joints + floats) : NULL;
+    self->boxes = job->bounds ? (mt_box *)(self->joints + records) : NULL;
     for (size_t pose = 0; pose < box_count; pose++) {
         self->boxes[pose] = MT_EMPTY_BOX;
     }

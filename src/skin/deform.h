@@ -22,9 +22,10 @@ typedef struct matrix {
 } matrix;
 
 /* An mt_joint_record in reals. */
-typedef struct joint {
-    matrix of_points, of_normals;
+typedef struct __attribute__((aligned(32))) joint {
+    matrix of_points;
     vector4 rotation;
+    matrix of_normals;
 } joint;
 
 typedef const MT_GLOBAL joint *joint_record;
@@ -74,8 +75,13 @@ MT_KERNEL_INLINE vector3 turn(matrix m, vector3 direction) {
     return (vector3){dot3(m.x, direction), dot3(m.y, direction), dot3(m.z, direction)};
 }
 
+/* Starting from the translation needs no register beyond those of the matrix. */
+MT_KERNEL_INLINE real affine(vector4 row, vector3 a) {
+    return row.w + row.x * a.x + row.y * a.y + row.z * a.z;
+}
+
 MT_KERNEL_INLINE vector3 carry(matrix m, vector3 point) {
-    return add3(turn(m, point), (vector3){m.x.w, m.y.w, m.z.w});
+    return (vector3){affine(m.x, point), affine(m.y, point), affine(m.z, point)};
 }
 
 /* What has no direction left, as under a zero scale, points along the axis (x, 0, z). */

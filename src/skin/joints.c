@@ -98,6 +98,7 @@ static void store_normal_matrix(mt_joint_record *record, axes a) {
 /* Makes the record of a joint that neither mirrors nor turns. Returns whether it stays in range. */
 static bool store_matrix(mt_joint_record *record, const float *columns, float reach) {
     bool in_range = true;
+    memset(record, 0, sizeof *record); /* a wide load reads the padding too */
     for (int row = 0; row < 3; row++) {
         const float *from = columns + row;
         const float values[4] = {from[0], from[4], from[8], from[12]};

@@ -10,7 +10,7 @@
 /* OpenCL's address space, which C does without. */
 #define MT_GLOBAL
 
-enum { MT_MAX_LANES = 8, MT_MAX_IN_PLACE_STRIDE = 64 };
+enum { MT_MAX_LANES = 8, MT_CACHE_LINE = 64, MT_MAX_IN_PLACE_STRIDE = 64 };
 
 /* The float32 values of one attribute: xyz, and for a tangent w. */
 typedef struct mt_destination {

@@ -18,6 +18,11 @@ MT_KERNEL_INLINE real splat(float value) {
     return _mm256_set1_ps(value);
 }
 
+MT_KERNEL_INLINE real splat_one_of(const float *four, int which) {
+    const __m128 all = _mm_loadu_ps(four);
+    return _mm256_permutevar_ps(_mm256_set_m128(all, all), _mm256_set1_epi32(which));
+}
+
 MT_KERNEL_INLINE real root(real square) {
     return _mm256_sqrt_ps(square);
 }

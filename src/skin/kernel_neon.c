@@ -18,6 +18,10 @@ MT_KERNEL_INLINE real splat(float value) {
     return vdupq_n_f32(value);
 }
 
+MT_KERNEL_INLINE real splat_one_of(const float *four, int which) {
+    return vdupq_n_f32(vld1q_f32(four)[which]);
+}
+
 MT_KERNEL_INLINE real root(real square) {
     return vsqrtq_f32(square);
 }

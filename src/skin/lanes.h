@@ -2,6 +2,7 @@
  * file brings:
  *   LANES, quad                       the floats in a real, and a vector of four
  *   lanes_of_quads, quads_of_lanes    transposes between a vector4 and LANES quads
+ *   splat_one_of                      one of four floats as a real, with one load for all four
  *   lesser, greater                   the minimum and maximum of each lane
  *   MT_KERNEL_TARGET                  the attribute of a function that is not inlined */
 #ifndef MT_SKIN_LANES_H

@@ -9,7 +9,11 @@
 #include "skin/broadcast.h"
 #include "skin/lanes.h"
 
-enum { STAGED_VERTICES = 32, MAX_STAGED_FLOATS = MT_MAX_IN_PLACE_STRIDE / sizeof(float) };
+enum {
+    STAGED_VERTICES = 16,
+    PREFETCHES = 4,
+    MAX_STAGED_FLOATS = MT_MAX_IN_PLACE_STRIDE / sizeof(float)
+};
 
 /* One attribute of the staged vertices. */
 typedef struct staged {
@@ -28,6 +32,8 @@ typedef struct stage {
     staged position, normal, tangent;
     lane_output outputs[3];
     size_t output_count;
+    uintptr_t ahead[LANES][PREFETCHES]; /* lines to prefetch at vertex 0, and their step a vertex */
+    size_t ahead_strides[PREFETCHES];
     real buffers[3][STAGED_VERTICES * MAX_STAGED_FLOATS];
 } stage;
 
@@ -50,28 +56,44 @@ MT_KERNEL_INLINE vector3 *xyz_at(staged values, size_t i) {
     return (vector3 *)(values.first + i * values.stride);
 }
 
-/* The i-th vertex to be deformed asks for a share of the memory that the stage will be written to,
- * so that waiting for it overlaps with arithmetic. */
-MT_KERNEL_INLINE void prefetch_share(const stage *room, size_t first, size_t i) {
-    for (size_t k = 0; k < room->output_count; k++) {
-        const lane_output *out = &room->outputs[k];
-        const uint8_t *share = out->poses[i % LANES] + (first + i - i % LANES) * out->stride;
-        for (size_t at = 0; at < LANES * out->stride; at += 64) {
-            __builtin_prefetch(share + at, 1);
+/* Stages are written in bursts, which would all wait for memory. So each vertex in turn asks for a
+ * few lines of one pose's next stage, and the wait overlaps with arithmetic. */
+MT_KERNEL_INLINE void plan_prefetches(stage *room) {
+    for (size_t k = 0; k < PREFETCHES && room->output_count > 0; k++) {
+        const lane_output *out = &room->outputs[k % room->output_count];
+        const size_t skipped =
+            STAGED_VERTICES * out->stride + k / room->output_count * MT_CACHE_LINE;
+        room->ahead_strides[k] = out->stride;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            room->ahead[lane][k] = (uintptr_t)out->poses[lane] + skipped - lane * out->stride;
+        }
+    }
+}
+
+MT_KERNEL_INLINE void prefetch_ahead(const stage *room, size_t index) {
+    if (room->output_count > 0) {
+#pragma GCC unroll 4
+        for (size_t k = 0; k < PREFETCHES; k++) {
+            __builtin_prefetch(
+                (void *)(room->ahead[index % LANES][k] + index * room->ahead_strides[k]), 1);
         }
     }
 }
 
 /* The commonest case. Loading each input only when it is due leaves the matrix in registers. */
-MT_KERNEL_INLINE void deform_plain_stage(const mt_kernel_block *block, const stage *room,
-                                         size_t first, size_t count) {
+MT_KERNEL_TARGET __attribute__((noinline)) static void
+deform_plain_stage(const mt_kernel_block *block, const stage *room, size_t first, size_t count) {
     const staged position = room->position, normal = room->normal;
+    const mt_binding *bindings = block->bindings;
+    const joint_record joints = block->joints;
+    const float *positions = block->positions;
+    const float *normals = block->features & MT_WITH_NORMALS ? block->normals : NULL;
     for (size_t i = 0; i < count; i++) {
-        prefetch_share(room, first, i);
-        const matrix blended = blend_matrices(&block->bindings[first + i], block->joints, false);
-        *xyz_at(position, i) = carry(blended, splat3(block->positions + 3 * (first + i)));
-        if (block->features & MT_WITH_NORMALS) {
-            *xyz_at(normal, i) = turn(blended, splat3(block->normals + 3 * (first + i)));
+        prefetch_ahead(room, first + i);
+        const matrix blended = blend_matrices(&bindings[first + i], joints, false);
+        *xyz_at(position, i) = carry(blended, splat3(positions + 3 * (first + i)));
+        if (normals) {
+            *xyz_at(normal, i) = turn(blended, splat3(normals + 3 * (first + i)));
         }
     }
 }
@@ -83,7 +105,7 @@ MT_KERNEL_INLINE void deform_stage(const mt_kernel_block *block, const stage *ro
         return;
     }
     for (size_t i = 0; i < count; i++) {
-        prefetch_share(room, first, i);
+        prefetch_ahead(room, first + i);
         const vertex v = deform_one(block, first + i);
         *xyz_at(room->position, i) = v.position;
         if (block->features & MT_WITH_NORMALS) {
@@ -144,6 +166,7 @@ MT_KERNEL_TARGET static void skin_pose_per_lane(const mt_kernel_block *shared) {
         add_to_stage(&room, block.normal, block.pose_count, block.features & MT_WITH_NORMALS);
     room.tangent =
         add_to_stage(&room, block.tangent, block.pose_count, block.features & MT_WITH_TANGENTS);
+    plan_prefetches(&room);
     vector3 min = splat3(MT_EMPTY_BOX.min), max = splat3(MT_EMPTY_BOX.max);
     for (size_t first = 0; first < block.count; first += STAGED_VERTICES) {
         const size_t count = MT_MIN(block.count - first, STAGED_VERTICES);

@@ -2,12 +2,14 @@
 #ifndef MT_SKIN_RECORDS_H
 #define MT_SKIN_RECORDS_H
 
-/* One joint in one pose. Matrices are by rows. */
-typedef struct __attribute__((aligned(16))) mt_joint_record {
+/* One joint in one pose. Matrices are by rows, and aligned for the widest SIMD load. */
+typedef struct __attribute__((aligned(32))) mt_joint_record {
     float matrix[3][4];
-    float normal_matrix[3][4]; /* [0][3] is the handedness: -1 under a mirror, else 1 */
     float rotation[4];         /* a unit quaternion, if any vertex needs one */
+    float normal_matrix[3][4]; /* [0][3] is the handedness: -1 under a mirror, else 1 */
 } mt_joint_record;
+
+enum { MT_RECORD_FLOATS = 28 }; /* without the padding */
 
 /* The work that a kernel has beyond positions. */
 enum {

@@ -1,5 +1,6 @@
 /* The kernel for one pose, with a vertex in each lane. A quick pass blends every vertex linearly,
- * and those of other kinds are then gathered and done again. */
+ * and those of other kinds are then gathered and done again. Vertices past the last full set of
+ * lanes go to the scalar kernel. */
 #ifndef MT_SKIN_VERTEX_PER_LANE_H
 #define MT_SKIN_VERTEX_PER_LANE_H
 
@@ -49,55 +50,55 @@ MT_KERNEL_INLINE void scatter_vertices(const mt_kernel_block *block, selection w
 
 /* ---- Runs of linear vertices */
 
-enum { STAGE_SIZE = 32 };
+enum { RUN_VERTICES = 32, REALS_PER_MATRIX = (12 + LANES - 1) / LANES };
 
-typedef float two_rows __attribute__((vector_size(32), aligned(16), may_alias));
-
-typedef struct __attribute__((aligned(64))) blended_rows {
-    float rows[3][4];
-} blended_rows;
-
-MT_KERNEL_INLINE quad splat_quad(real a) {
-    return (quad){a[0], a[1], a[2], a[3]};
-}
+/* A matrix's twelve floats, and any that follow them in the last real. */
+typedef struct flat_matrix {
+    real parts[REALS_PER_MATRIX];
+} flat_matrix;
 
 /* The sums of blend_matrices, made along each vertex's own rows so that only the result needs
- * transposing. As a short loop of its own, this keeps its sums in registers. */
+ * transposing. They start from -0, which changes no bit and so compiles to nothing. */
 MT_KERNEL_INLINE void blend_rows(const mt_kernel_block *block, size_t first, size_t count,
-                                 bool for_normals, blended_rows *blended) {
-    const mt_joint_record *joints = block->joints;
+                                 size_t matrix_offset, flat_matrix *blended) {
+    const uint8_t *matrices = (const uint8_t *)block->joints + matrix_offset;
     for (size_t v = 0; v < count; v++) {
         const mt_binding *binding = &block->bindings[first + v];
-        two_rows xy = -(two_rows){0};
-        quad z = -(quad){0};
+        real sums[3] = {splat(-0.0f), splat(-0.0f), splat(-0.0f)};
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
-            const mt_joint_record *record = &joints[binding->joints[i]];
-            const float(*rows)[4] = for_normals ? record->normal_matrix : record->matrix;
-            xy += *(const two_rows *)rows * binding->weights[i];
-            z += load_quad(rows[2]) * splat_quad(splat(binding->weights[i]));
+            const real *parts =
+                (const real *)(matrices + binding->joints[i] * sizeof(mt_joint_record));
+#pragma GCC unroll 3
+            for (int part = 0; part < REALS_PER_MATRIX; part++) {
+                sums[part] += parts[part] * splat_one_of(binding->weights, i);
+            }
         }
-        *(two_rows *)blended[v].rows = xy;
-        memcpy(blended[v].rows[2], &z, sizeof z);
+#pragma GCC unroll 3
+        for (int part = 0; part < REALS_PER_MATRIX; part++) {
+            blended[v].parts[part] = sums[part];
+        }
     }
 }
 
+MT_KERNEL_INLINE matrix gather_blended(const flat_matrix *blended, size_t first) {
+    return gather_matrix((const float *)blended, sizeof *blended, (selection){.first = first});
+}
+
 MT_KERNEL_INLINE void skin_linear_runs(const mt_kernel_block *block, size_t count, int features) {
-    blended_rows of_points[STAGE_SIZE], of_normals[STAGE_SIZE];
-    for (size_t first = 0; first < count; first += STAGE_SIZE) {
-        const size_t size = MT_MIN(count - first, STAGE_SIZE);
-        blend_rows(block, first, size, false, of_points);
+    flat_matrix of_points[RUN_VERTICES], of_normals[RUN_VERTICES];
+    for (size_t first = 0; first < count; first += RUN_VERTICES) {
+        const size_t size = MT_MIN(count - first, RUN_VERTICES);
+        blend_rows(block, first, size, offsetof(mt_joint_record, matrix), of_points);
         if (features & MT_WITH_NORMAL_MATRICES) {
-            blend_rows(block, first, size, true, of_normals);
+            blend_rows(block, first, size, offsetof(mt_joint_record, normal_matrix), of_normals);
         }
         for (size_t i = 0; i < size; i += LANES) {
-            const selection which = {.first = first + i}, rows = {.first = i};
+            const selection which = {.first = first + i};
             vertex v = gather_vertices(block, which, features);
-            v = apply_matrix(v, gather_matrix(of_points->rows[0], sizeof *of_points, rows),
-                             features);
+            v = apply_matrix(v, gather_blended(of_points, i), features);
             if (features & MT_WITH_NORMAL_MATRICES) {
-                v = apply_normal_matrix(
-                    v, gather_matrix(of_normals->rows[0], sizeof *of_normals, rows));
+                v = apply_normal_matrix(v, gather_blended(of_normals, i));
             }
             scatter_vertices(block, which, normalise(v, features), features);
         }
