@@ -82,7 +82,7 @@ static mt_status close_if_failed(mt_stream **stream, mt_status status) {
     return status;
 }
 
-mt_status mt_stream_open(const mt_input *input, const mt_context *context, mt_stream **stream) {
+static mt_status open_stored(const mt_input *input, const mt_context *context, mt_stream **stream) {
     input_stream *self = malloc(sizeof *self);
     *stream = (mt_stream *)self;
     MT_TRY(mt_allocated(self));
@@ -93,9 +93,11 @@ mt_status mt_stream_open(const mt_input *input, const mt_context *context, mt_st
                                       .size_hint = input->read ? 0 : input->size},
                            .input = input,
                            .file = -1};
-    if (!input->read && !input->data) {
-        MT_TRY(close_if_failed(stream, open_file(self, context)));
-    }
+    return input->read || input->data ? MT_OK : close_if_failed(stream, open_file(self, context));
+}
+
+mt_status mt_stream_open(const mt_input *input, const mt_context *context, mt_stream **stream) {
+    MT_TRY(open_stored(input, context, stream));
     return close_if_failed(stream, mt_stream_unpack(stream));
 }
 
@@ -238,14 +240,26 @@ static mt_status read_and_close(mt_stream *stream, char **bytes) {
     return status;
 }
 
-mt_status mt_input_read_all(const mt_input *input, const mt_context *context, uint8_t **bytes) {
-    *bytes = NULL;
-    mt_stream *stream;
-    MT_TRY(mt_stream_open(input, context, &stream));
+static mt_status read_bytes_and_close(mt_stream *stream, uint8_t **bytes) {
     char *all = NULL;
     const mt_status status = read_and_close(stream, &all);
     *bytes = (uint8_t *)all;
     return status;
+}
+
+mt_status mt_input_read_all(const mt_input *input, const mt_context *context, uint8_t **bytes) {
+    *bytes = NULL;
+    mt_stream *stream;
+    MT_TRY(mt_stream_open(input, context, &stream));
+    return read_bytes_and_close(stream, bytes);
+}
+
+mt_status mt_file_read(const char *path, const mt_context *context, uint8_t **bytes) {
+    *bytes = NULL;
+    const mt_input input = {.path = path};
+    mt_stream *stream;
+    MT_TRY(open_stored(&input, context, &stream));
+    return read_bytes_and_close(stream, bytes);
 }
 
 mt_status mt_input_read_text(const mt_input *input, const char *encoding, const mt_context *context,

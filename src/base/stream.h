@@ -40,4 +40,8 @@ mt_status mt_input_read_all(const mt_input *input, const mt_context *context, ui
 mt_status mt_input_read_text(const mt_input *input, const char *encoding, const mt_context *context,
                              char **text);
 
+/* The same for a buffer or image that a model names. Its bytes may be anything, so they are never
+ * taken for gzip. */
+mt_status mt_file_read(const char *path, const mt_context *context, uint8_t **bytes);
+
 #endif

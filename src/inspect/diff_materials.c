@@ -56,8 +56,7 @@ static mt_status compare_images(const mt_texture *const textures[2], image_file 
     for (size_t i = 0; i < 2; i++) {
         files[i] = (image_file){.data = textures[i]->data, .size = textures[i]->size};
         if (!files[i].data) {
-            const mt_input input = {.path = textures[i]->found_at};
-            MT_TRY(mt_input_read_all(&input, differ->context, &files[i].read));
+            MT_TRY(mt_file_read(textures[i]->found_at, differ->context, &files[i].read));
             files[i].data = files[i].read;
             files[i].size = mt_count(files[i].read);
         }

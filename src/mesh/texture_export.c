@@ -26,7 +26,7 @@ static mt_status find_occupant(const char *path, image_file image, occupant *fou
         return MT_OK;
     }
     uint8_t *bytes = NULL;
-    const mt_status read = mt_input_read_all(&(mt_input){.path = path}, NULL, &bytes);
+    const mt_status read = mt_file_read(path, NULL, &bytes);
     if (read == MT_OK && mt_count(bytes) == image.size &&
         memcmp(bytes, image.data, image.size) == 0) {
         *found = SAME_IMAGE;
@@ -113,8 +113,7 @@ static mt_status export_image(const mt_texture_export *exporter, const mt_textur
                             path);
     }
     uint8_t *bytes = NULL;
-    mt_status status =
-        mt_input_read_all(&(mt_input){.path = texture->found_at}, exporter->context, &bytes);
+    mt_status status = mt_file_read(texture->found_at, exporter->context, &bytes);
     if (status == MT_OK) {
         status =
             export_bytes(exporter, texture->found_at, (image_file){bytes, mt_count(bytes)}, path);

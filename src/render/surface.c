@@ -21,7 +21,7 @@ static mt_status decode(const mt_texture *texture, const mt_context *context, mt
     }
     uint8_t *file = NULL;
     *problem = "it cannot be read";
-    mt_status status = mt_input_read_all(&(mt_input){.path = texture->found_at}, NULL, &file);
+    mt_status status = mt_file_read(texture->found_at, NULL, &file);
     if (status == MT_OK) {
         status = mt_image_decode(file, mt_count(file), image, problem);
     }

@@ -46,6 +46,13 @@ class Accessors(GltfTest):
         gltf.mesh(gltf.add("accessors", componentType=5126, count=3, type="VEC3", sparse=sparse))
         self.assertEqual(self.corners(gltf), [(1, 2, 3), (1, 0, 0), (4, 5, 6), (1, 2, 3), (0, 0, 0), (4, 5, 6)])
 
+    def test_a_buffer_that_starts_like_gzip_is_read_as_it_is(self):
+        (x,) = struct.unpack("<f", b"\x1f\x8b\x08\x3f")
+        gltf = Gltf()
+        gltf.mesh([(x, 0, 0), *TRIANGLE[1:]])
+        gltf["buffers"][0]["uri"] = self.write("a.bin", gltf.data).name
+        self.assertEqual(self.corners(self.write("a.gltf", gltf))[0], (x, 0, 0))
+
     def test_attributes_that_only_some_primitives_have(self):
         gltf = Gltf()
         gltf.mesh()

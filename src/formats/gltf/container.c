@@ -27,10 +27,11 @@ static mt_status keep_block(mt_gltf_document *document, mt_status status, uint8_
     return MT_OK;
 }
 
-static mt_status read_block(mt_gltf_document *document, const mt_input *input,
-                            mt_gltf_bytes *bytes) {
+/* Reads a buffer's file, or for a NULL `path` the document's own input. */
+static mt_status read_block(mt_gltf_document *document, const char *path, mt_gltf_bytes *bytes) {
     uint8_t *block = NULL;
-    const mt_status status = mt_input_read_all(input, document->context, &block);
+    const mt_status status = path ? mt_file_read(path, document->context, &block)
+                                  : mt_input_read_all(document->input, document->context, &block);
     mt_gltf_earn(document, mt_count(block));
     return keep_block(document, status, block, bytes);
 }
@@ -111,7 +112,7 @@ static mt_status parse_json(mt_gltf_document *document, mt_gltf_bytes json) {
 mt_status mt_gltf_open(mt_gltf_document *document) {
     document->allowance = BASE_ALLOWANCE;
     mt_gltf_bytes bytes;
-    MT_TRY(read_block(document, document->input, &bytes));
+    MT_TRY(read_block(document, NULL, &bytes));
     if (starts_with(bytes, "glTF")) {
         MT_TRY(unpack_glb(document, bytes, &bytes));
     }
@@ -150,7 +151,7 @@ static mt_status read_file_once(mt_gltf_document *document, const char *path,
     uint32_t file;
     MT_TRY(mt_names_intern(&document->files, path, strlen(path), &file));
     if (file == mt_count(document->file_contents)) {
-        MT_TRY(read_block(document, &(mt_input){.path = path}, bytes));
+        MT_TRY(read_block(document, path, bytes));
         MT_TRY(mt_push(document->file_contents, *bytes));
     }
     *bytes = document->file_contents[file];

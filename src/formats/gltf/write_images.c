@@ -17,8 +17,7 @@ static mt_status load_file(const mt_gltf_writer *writer, const mt_texture *textu
                            image_file *file) {
     *file = (image_file){texture->data, texture->size, NULL};
     if (!texture->data && texture->found_at) {
-        const mt_input input = {.path = texture->found_at};
-        MT_TRY(mt_input_read_all(&input, writer->context, &file->read));
+        MT_TRY(mt_file_read(texture->found_at, writer->context, &file->read));
         file->data = file->read;
         file->size = mt_count(file->read);
     }
