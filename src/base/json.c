@@ -27,7 +27,7 @@ static mt_status parse(const char *text, size_t size, size_t flags, const char *
 
 mt_status mt_json_parse(const char *text, size_t size, const char *file, const mt_context *context,
                         json_t **root) {
-    return parse(text, size, 0, file, context, root);
+    return parse(text, size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, file, context, root);
 }
 
 mt_status mt_json_read(const mt_input *input, const mt_context *context, json_t **root) {

@@ -8,6 +8,9 @@
 
 /* Parse a document; an error gives its line and column. The caller decrefs `*root`. */
 mt_status mt_json_read(const mt_input *input, const mt_context *context, json_t **root);
+
+/* For other programs' files, whose metadata may be any JSON: every number becomes a real, however
+ * long, and a string may hold \u0000. */
 mt_status mt_json_parse(const char *text, size_t size, const char *file, const mt_context *context,
                         json_t **root);
 

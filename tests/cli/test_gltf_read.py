@@ -101,6 +101,11 @@ class Primitives(GltfTest):
 
 
 class Scenes(GltfTest):
+    def test_extras_may_be_any_json(self):
+        gltf = Gltf(extras={"id": 2**64 - 1, "padded": "a\0\0"})
+        gltf.mesh()
+        self.assertEqual(self.corners(gltf, "--strict"), TRIANGLE)
+
     def test_a_static_scene_has_its_transforms_applied_and_no_rig(self):
         gltf = Gltf(scene=1, scenes=[{"nodes": [3]}, {"nodes": [0]}])
         gltf.mesh()
