@@ -144,6 +144,16 @@ class Materials(WritingTest):
             self.result.err,
         )
 
+    def test_losses_are_named_unless_every_exporter_writes_them(self):
+        self.write("a.png", png((1, 2, 3, 4)))
+        self.write("b.png", png((5, 6, 7, 8)))
+        self.material("Ka 1 1 1\nKs 0.5 0.5 0.5\nTf 1 1 1\nillum 2\nPs 0\naniso 0\nmap_Kd -s 2 2 a.png\nmap_d -s 2 2 b.png")
+        self.assertEqual(self.result.err, "")
+        self.material("Ps 0.5\naniso 1\nmap_Kd -s 2 2 a.png\nmap_d b.png")
+        self.assertIn("not kept in glTF: the -s and -o of map_d, Ps, aniso [", self.result.err)
+        self.written(self.write("a.obj", FACE + "vw 0 0 1\n"))
+        self.assertIn("vw weights", self.result.err)
+
     def test_a_texture_that_is_not_a_file_keeps_its_uri(self):
         gltf = Gltf(images=[{"uri": "nowhere:a%20b.png"}], textures=[{"source": 0}])
         gltf.add("materials", emissiveTexture={"index": 0})

@@ -102,12 +102,25 @@ static mt_status write_mapping(const material_writer *state, const mt_texture *t
                                            mt_json_floats(scale, 2)));
 }
 
+static bool mapped_alike(const mt_texture *a, const mt_texture *b) {
+    bool alike = true;
+    for (size_t axis = 0; axis < 2; axis++) {
+        alike &= option_number(a, "s", axis, 1) == option_number(b, "s", axis, 1) &&
+                 option_number(a, "o", axis, 0) == option_number(b, "o", axis, 0);
+    }
+    return alike;
+}
+
 /* Sets `key` of `owner` to the recipe's image, mapped as its first source is, if there is one. */
 static mt_status write_texture(const material_writer *state, json_t *owner, const char *key,
                                mt_gltf_recipe recipe) {
     const mt_texture *first = NULL;
-    for (int i = 0; i < 4 && !first; i++) {
-        first = recipe.sources[i];
+    for (int i = 0; i < 4; i++) {
+        const mt_texture *source = recipe.sources[i];
+        first = first ? first : source;
+        if (source && !mapped_alike(first, source)) {
+            MT_TRY(mt_gltf_omit(&state->writer->lost, "the -s and -o of %s", source->key));
+        }
     }
     uint32_t image = MT_NONE;
     MT_TRY(first ? mt_gltf_add_image(state->writer, &recipe, &image) : MT_OK);
@@ -279,6 +292,17 @@ static mt_status note_other_textures(const material_writer *state) {
     return MT_OK;
 }
 
+/* Every classic file has Ka, Ks and the like, so only these, which change the look, are named. */
+static mt_status note_other_values(const material_writer *state) {
+    static const char *const unwritten[] = {"Ps", "aniso"};
+    for (size_t i = 0; i < MT_LENGTH(unwritten); i++) {
+        if (mt_material_number(state->material, unwritten[i], 0, 0) != 0) {
+            MT_TRY(mt_gltf_omit(&state->writer->lost, "%s", unwritten[i]));
+        }
+    }
+    return MT_OK;
+}
+
 mt_status mt_gltf_write_material(mt_gltf_writer *writer, uint32_t material) {
     material_writer state = {.writer = writer,
                              .material = &writer->model->materials[material],
@@ -297,5 +321,6 @@ mt_status mt_gltf_write_material(mt_gltf_writer *writer, uint32_t material) {
     MT_TRY(write_normals(&state));
     MT_TRY(write_occlusion(&state));
     MT_TRY(write_extensions(&state));
+    MT_TRY(note_other_values(&state));
     return note_other_textures(&state);
 }

@@ -82,7 +82,8 @@ static mt_status write_inverse_binds(mt_gltf_writer *writer, size_t count, uint3
 
 mt_status mt_gltf_write_skin(mt_gltf_writer *writer) {
     if (mt_rig_joint_count(writer->rig) == 0) {
-        return MT_OK;
+        const bool has_weights = mt_count(writer->model->source_weights) > 0;
+        return has_weights ? mt_gltf_omit(&writer->lost, "vw weights, which need --rig") : MT_OK;
     }
     MT_TRY(write_nodes(writer));
     if (!writer->mesh->weights) {
