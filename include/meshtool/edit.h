@@ -83,6 +83,9 @@ MT_API mt_status mt_model_optimize(mt_model *model, const mt_context *context);
 /* Moves the vertices to the rig's rest pose and removes the rig. Does nothing without one. */
 MT_API mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context);
 
+/* The same, but leaves a rig of the joints alone, with no weights, morphs or animations. */
+MT_API mt_status mt_model_bake_keeping_joints(mt_model *model, const mt_context *context);
+
 MT_END_DECLARATIONS
 
 #endif

@@ -127,6 +127,11 @@ mt_status load_poses(job *work, mt_model *model, mt_poses **poses) {
         return job_fail(work, MT_INVALID_INPUT, "no-rig",
                         "the model has no rig to pose; give it one with --rig");
     }
+    if (asks_for_poses(given) && !(mt_model_attributes(model) & MT_BIT(MT_WEIGHTS)) &&
+        mt_rig_morph_count(mt_model_rig(model)) == 0) {
+        return job_fail(work, MT_INVALID_INPUT, "no-rig",
+                        "the model has no weights, so no pose would move it");
+    }
     size_t animation = 0;
     if (given->animation) {
         TRY(find_animation(work, model, &animation));

@@ -129,3 +129,31 @@ mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context) {
     mt_release(model->source_weights);
     return status;
 }
+
+static mt_status copy_joints(const mt_rig *rig, const mt_context *context, mt_rig **copy) {
+    MT_TRY(mt_rig_create(copy));
+    for (size_t i = 0; i < mt_rig_joint_count(rig); i++) {
+        mt_joint joint = mt_rig_placed_joint(rig, i);
+        MT_TRY(mt_rig_add_joint(*copy, joint.name, i, MT_NOWHERE, context));
+        joint.name = (*copy)->joints[i].name;
+        (*copy)->joints[i] = joint;
+    }
+    return mt_rig_finish(*copy, MT_NOWHERE, context);
+}
+
+mt_status mt_model_bake_keeping_joints(mt_model *model, const mt_context *context) {
+    if (!model->rig) {
+        return MT_OK;
+    }
+    mt_rig *joints = NULL;
+    mt_status status = copy_joints(model->rig, context, &joints);
+    if (status == MT_OK) {
+        status = mt_model_bake_rest_pose(model, context);
+    }
+    if (status != MT_OK) {
+        mt_rig_free(joints);
+        return status;
+    }
+    model->rig = joints;
+    return MT_OK;
+}

@@ -6,6 +6,7 @@ import struct
 import subprocess
 import unittest
 
+from gltf_files import Gltf, shift
 from harness import DATA, ROOT, SAMPLES, CliTest
 
 CUBE = SAMPLES / "cube.obj"
@@ -194,6 +195,20 @@ class BufferTest(CliTest):
         self.meshtool("skin", *ROBOT, *POSES, "-o", "direct.meshbin")
         self.meshtool("skin", "rigged.meshbin", *POSES, "-o", "indirect.meshbin")
         self.meshtool("diff", "direct.meshbin", "indirect.meshbin")
+
+    def test_a_meshbin_without_weights_has_the_rest_pose_and_the_joints(self):
+        gltf = Gltf(nodes=[{"name": "hip", "translation": [0, 3, 0]}, {"mesh": 0, "skin": 0}])
+        gltf.add("skins", joints=[0], inverseBindMatrices=gltf.accessor([shift(0, -1, 0)]))
+        gltf.mesh(JOINTS_0=[(0, 0, 0, 0)] * 3, WEIGHTS_0=[(1, 0, 0, 0)] * 3)
+        source = self.write("a.glb", gltf.as_glb())
+        blob = self.blob("convert", source, "--scale", 2, "--strict", output="a.meshbin")
+        self.assertEqual(blob.attribute("position"), [(0, 4, 0), (2, 4, 0), (0, 6, 0)])
+        self.assertNotIn("poses", blob.manifest)
+        (joint,) = meshbin_tables(blob.data)[1][8]
+        self.assertEqual(struct.unpack("<8x26f", joint), (0, 6, 0, 0, 0, 0, 1, 1, 1, 1, *shift(0, -2, 0)))
+        self.assertEqual(self.info("a.meshbin")["joints"], [{"name": "hip", "parent": None}])
+        self.write("poses.json", {"schema": 1, "poses": [{}]})
+        self.assertIn("no weights", self.meshtool("skin", "a.meshbin", "--poses", "poses.json", "--bounds", code=3).err)
 
     def test_the_best_copy_of_an_attribute_is_read_back(self):
         copies = "position:float32x2,position:snorm8x4,position,position:half4,color:unorm8x3"
