@@ -22,33 +22,6 @@ static void load_values(const mt_column *column, size_t vertex, double values[4]
     }
 }
 
-/* Rounds to multiples of 1 / scale, then makes up the sum where rounding took or gave the most. */
-static void round_keeping_sum(double weights[4], uint32_t count, double scale) {
-    double codes[4] = {0};
-    double remainders[4] = {0};
-    double missing = scale;
-    for (uint32_t i = 0; i < count; i++) {
-        codes[i] = floor(weights[i] * scale + 0.5);
-        remainders[i] = weights[i] * scale - codes[i];
-        missing -= codes[i];
-    }
-    const double step = copysign(1, missing);
-    for (int left = (int)fabs(missing); left > 0; left--) {
-        /* On a tie, give to the first and take from the last, which keeps the largest first. */
-        uint32_t best = 0;
-        for (uint32_t i = 1; i < count; i++) {
-            if (step > 0 ? remainders[i] > remainders[best] : remainders[i] <= remainders[best]) {
-                best = i;
-            }
-        }
-        codes[best] += step;
-        remainders[best] -= step;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        weights[i] = codes[i] / scale;
-    }
-}
-
 /* Makes the weights that the format has room for sum to 1. Two bits are no room. */
 static void balance_weights(const mt_codec *codec, double weights[4]) {
     const uint32_t room = codec->row->bits[3] == 2 ? 3 : codec->row->info.components;
@@ -70,7 +43,11 @@ static void balance_weights(const mt_codec *codec, double weights[4]) {
         }
     }
     if (norm) {
-        round_keeping_sum(weights, room, codec->fields[0].scale);
+        int codes[4];
+        mt_round_weights(weights, room, (int)codec->fields[0].scale, codes);
+        for (uint32_t i = 0; i < room; i++) {
+            weights[i] = codes[i] / codec->fields[0].scale;
+        }
     }
 }
 

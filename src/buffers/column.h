@@ -30,12 +30,41 @@ typedef struct mt_misfit {
 /* Packs anything, and sets the largest error. Stops, and returns false, at a value out of range. */
 bool mt_pack_column_reference(const mt_column *column, double *error, mt_misfit *misfit);
 
-/* These take floats, to halves or to norms, and match the reference in bytes and error. They
- * return false if a value is out of range, and leave it to the reference to say which. */
+/* Kernels match the reference in bytes and error. They return false if a value is out of range,
+ * and leave it to the reference to say which. */
 typedef bool mt_column_kernel(const mt_column *column, double *error);
 
+/* Floats, to halves or to norms. */
 mt_column_kernel mt_pack_halves_avx2, mt_pack_norms_avx2;
 mt_column_kernel mt_pack_halves_neon, mt_pack_norms_neon;
+
+/* Joints to integers, and weights to norms, in four components of 8 or 16 bits. */
+mt_column_kernel mt_pack_joints, mt_pack_weights;
+
+/* Turns weights that sum to 1 into codes that sum to `total`: rounds each, then makes up the sum
+ * where rounding took or gave the most. */
+MT_ALWAYS_INLINE void mt_round_weights(const double *weights, uint32_t count, int total,
+                                       int *codes) {
+    double remainders[4] = {0};
+    int missing = total;
+    for (uint32_t i = 0; i < count; i++) {
+        codes[i] = (int)(weights[i] * total + 0.5);
+        remainders[i] = weights[i] * total - codes[i];
+        missing -= codes[i];
+    }
+    const int step = missing > 0 ? 1 : -1;
+    for (; missing != 0; missing -= step) {
+        /* On a tie, give to the first and take from the last, which keeps the largest first. */
+        uint32_t best = 0;
+        for (uint32_t i = 1; i < count; i++) {
+            if (step > 0 ? remainders[i] > remainders[best] : remainders[i] <= remainders[best]) {
+                best = i;
+            }
+        }
+        codes[best] += step;
+        remainders[best] -= step;
+    }
+}
 
 /* The kernels keep a vertex's four components in one vector. These are their constants. */
 typedef struct mt_lanes {

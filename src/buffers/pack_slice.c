@@ -118,6 +118,16 @@ static void copy_column(const mt_column *column, size_t source_size) {
     }
 }
 
+static mt_column_kernel *skinning_kernel_for(mt_attribute semantic, const mt_format_row *row) {
+    const bool four_small = row->bits[3] == 8 || row->bits[3] == 16;
+    if (semantic == MT_JOINTS && four_small && mt_number_is_integer(row->kind)) {
+        return mt_pack_joints;
+    }
+    const bool in_order = row != mt_format_row_of(MT_UNORM8X4_BGRA);
+    const bool fits_weights = four_small && in_order && mt_number_is_norm(row->kind);
+    return semantic == MT_WEIGHTS && fits_weights ? mt_pack_weights : NULL;
+}
+
 /* NULL where only the reference will do. */
 static mt_column_kernel *kernel_for(const mt_column *column, mt_kernel kernel) {
     static mt_column_kernel *const kernels[MT_KERNEL_NEON + 1][2] = {
@@ -132,7 +142,7 @@ static mt_column_kernel *kernel_for(const mt_column *column, mt_kernel kernel) {
     const mt_attribute semantic = column->attribute->semantic;
     const mt_number_kind kind = column->codec.row->kind;
     if (mt_attribute_is_index(semantic) || semantic == MT_WEIGHTS) {
-        return NULL;
+        return kernel == MT_KERNEL_SCALAR ? NULL : skinning_kernel_for(semantic, column->codec.row);
     }
     const bool half = kind == MT_NUMBER_HALF;
     return half || mt_number_is_norm(kind) ? kernels[kernel][half] : NULL;

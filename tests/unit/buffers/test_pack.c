@@ -70,6 +70,25 @@ static void kernels_match_the_reference_in_every_format(void **state) {
     }
 }
 
+static void joints_and_weights_match_the_reference_in_every_format(void **state) {
+    enum { COUNT = 259 };
+    uint64_t seed = 4;
+    float *weights = random_floats(&seed, 4 * COUNT, 0, 0.5);
+    memcpy(weights, FLOATS(0, 0, 0, 0, 1, 0, 0, 0, 0.5f, 0.5f, 0, 0), 12 * sizeof *weights);
+    uint16_t joints[4 * COUNT];
+    for (size_t i = 0; i < MT_LENGTH(joints); i++) {
+        joints[i] = (uint16_t)random_between(&seed, 0, 127);
+    }
+    const mt_indexed_mesh mesh = {COUNT, .joints = joints, .weights = weights};
+    for (mt_vertex_format format = MT_UINT8; mt_format_row_of(format); format++) {
+        const bool integer = mt_number_is_integer(mt_format_row_of(format)->kind);
+        const mt_vertex_descriptor layout = {
+            .attributes = {{integer ? MT_JOINTS : MT_WEIGHTS, format, 0, 1}}, .strides = {17}};
+        assert_same_as_serial_scalar(&mesh, &layout, NULL);
+    }
+    free(weights);
+}
+
 static void threads_change_neither_the_bytes_nor_the_vertex_blamed(void **state) {
     enum { COUNT = 30001 };
     uint64_t seed = 2;
@@ -240,6 +259,7 @@ static void merging_reports_in_any_order_blames_the_same_value(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(kernels_match_the_reference_in_every_format),
+        cmocka_unit_test(joints_and_weights_match_the_reference_in_every_format),
         cmocka_unit_test(threads_change_neither_the_bytes_nor_the_vertex_blamed),
         cmocka_unit_test(extra_components_are_0_but_w_is_1_for_positions),
         cmocka_unit_test(bias_maps_signed_values_to_unsigned_ones),
