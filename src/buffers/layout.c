@@ -2,7 +2,6 @@
 #include "buffers/layout.h"
 
 #include "base/array.h"
-#include "buffers/pack.h"
 
 mt_vertex_format mt_natural_format(mt_attribute semantic) {
     static const mt_vertex_format formats[MT_LAST_ATTRIBUTE + 1] = {

@@ -20,6 +20,9 @@ static inline bool mt_attribute_is_index(mt_attribute semantic) {
     return semantic == MT_JOINTS || semantic == MT_SOURCE_INDEX;
 }
 
+size_t mt_layout_attribute_count(const mt_vertex_descriptor *layout);
+size_t mt_layout_buffer_count(const mt_vertex_descriptor *layout);
+
 /* The set of attributes in one buffer. */
 uint32_t mt_buffer_attributes(const mt_vertex_descriptor *layout, uint32_t buffer);
 

@@ -2,7 +2,6 @@
 #include "buffers/layout.h"
 
 #include "base/array.h"
-#include "buffers/pack.h"
 #include "buffers/vertex_format.h"
 
 /* What every device of an API allows. */

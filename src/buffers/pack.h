@@ -2,9 +2,7 @@
 #ifndef MT_BUFFERS_PACK_H
 #define MT_BUFFERS_PACK_H
 
-#include "base/report.h"
-
-#include <meshtool/layout.h>
+#include "buffers/layout.h"
 
 /* What packing found, by layout attribute. Zeroed is nothing yet. */
 typedef struct mt_pack_report {
@@ -14,9 +12,6 @@ typedef struct mt_pack_report {
     size_t vertex;
     double value;
 } mt_pack_report;
-
-size_t mt_layout_attribute_count(const mt_vertex_descriptor *layout);
-size_t mt_layout_buffer_count(const mt_vertex_descriptor *layout);
 
 /* Fails if the mesh lacks an array that the layout reads. */
 mt_status mt_layout_fits_mesh(const mt_vertex_descriptor *layout, const mt_indexed_mesh *mesh,
