@@ -35,7 +35,9 @@ typedef struct mt_blob_job {
     mt_write_options options;
 } mt_blob_job;
 
-/* Streams the blob out, in memory that does not grow with the vertex data of the batch. */
+/* Streams the blob out, in memory that does not grow with the vertex data of the batch. Fails as
+ * mt_pack does, with MT_INVALID_INPUT if the indices do not fit their format, or with MT_IO_ERROR.
+ */
 MT_API mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context);
 
 MT_END_DECLARATIONS

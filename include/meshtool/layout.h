@@ -44,7 +44,7 @@ typedef struct mt_vertex_format_info {
 /* Static data; NULL for MT_NO_FORMAT and past the last format. */
 MT_API const mt_vertex_format_info *mt_vertex_format_describe(mt_vertex_format format);
 
-/* The API's own name for the format, or NULL if it cannot be relied on there. */
+/* The API's own name for the format, as static text, or NULL if it cannot be relied on there. */
 MT_API const char *mt_vertex_format_on_target(mt_vertex_format format, mt_target target);
 
 #define MT_MAX_ATTRIBUTES 31
@@ -69,11 +69,14 @@ typedef struct mt_vertex_descriptor {
  * `planar` in one each. */
 MT_API void mt_layout_default(uint32_t attributes, bool planar, mt_vertex_descriptor *layout);
 
-/* Appends a buffer written like "position:float32x3,normal:snorm8x4@12,stride=20". */
+/* Appends a buffer written like "position:float32x3,normal:snorm8x4@12,stride=20". Start from
+ * a zeroed layout. Bad text is MT_BAD_REQUEST, and leaves the layout as it was. Overlaps and the
+ * like are left for mt_layout_validate. */
 MT_API mt_status mt_layout_add_buffer(mt_vertex_descriptor *layout, const char *text,
                                       const mt_context *context);
 
-/* Reads a JSON object with "buffers", such as a manifest. */
+/* Replaces the layout with the "buffers" of a JSON object, such as a manifest. Fails as above, or
+ * with MT_INVALID_INPUT for broken JSON, or MT_IO_ERROR. */
 MT_API mt_status mt_layout_read(const mt_input *input, const mt_context *context,
                                 mt_vertex_descriptor *layout);
 
@@ -86,7 +89,8 @@ MT_API uint32_t mt_layout_attributes(const mt_vertex_descriptor *layout);
 
 /* Fills each buffers[b] with strides[b] * vertex_count bytes, padding zeroed, unless it is NULL.
  * `errors`, if given, takes the largest quantisation error of each of the layout's attributes.
- * A value outside its format's range is MT_INVALID_INPUT. */
+ * A bad layout is MT_BAD_REQUEST. A missing attribute, or a value outside its format's range, is
+ * MT_INVALID_INPUT; the buffers, which are the caller's, may then be partly written. */
 MT_API mt_status mt_pack(const mt_indexed_mesh *mesh, const mt_vertex_descriptor *layout,
                          void *const *buffers, double *errors, const mt_context *context);
 
