@@ -58,7 +58,7 @@ static mt_status claim_name(const mt_texture_export *exporter, const char *name,
     return status;
 }
 
-static bool is_spelling_of(const char *extension, const char *usual) {
+bool mt_is_spelling_of(const char *extension, const char *usual) {
     return strcasecmp(extension, usual) == 0 ||
            (strcasecmp(extension, "jpeg") == 0 && strcmp(usual, "jpg") == 0) ||
            (strcasecmp(extension, "tiff") == 0 && strcmp(usual, "tif") == 0);
@@ -68,7 +68,7 @@ static bool is_spelling_of(const char *extension, const char *usual) {
 static mt_status write_image(const mt_texture_export *exporter, const char *safe_name,
                              image_file image, const char *extension, char **name) {
     size_t stem = strlen(safe_name);
-    if (is_spelling_of(mt_path_extension(safe_name), extension)) {
+    if (mt_is_spelling_of(mt_path_extension(safe_name), extension)) {
         extension = mt_path_extension(safe_name);
         stem -= strlen(extension) + 1;
     }

@@ -26,4 +26,7 @@ void mt_texture_export_free(mt_texture_export *exporter);
  * or NULL if it is not an image. */
 const char *mt_image_extension(const void *data, size_t size);
 
+/* Whether `extension` is the `usual` one in any letter case, or its long form, such as "jpeg". */
+bool mt_is_spelling_of(const char *extension, const char *usual);
+
 #endif

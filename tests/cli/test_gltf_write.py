@@ -154,6 +154,12 @@ class Materials(WritingTest):
         self.written(self.write("a.obj", FACE + "vw 0 0 1\n"))
         self.assertIn("vw weights", self.result.err)
 
+    def test_an_image_keeps_its_name_through_a_glb(self):
+        self.write("wood.JPEG", b"\xff\xd8\xff\xe0" + bytes(20))
+        self.material("map_Kd wood.JPEG")
+        self.meshtool("convert", "out.glb", "-o", "back/a.obj")
+        self.assertIn("back/wood.JPEG", self.files())
+
     def test_a_texture_that_is_not_a_file_keeps_its_uri(self):
         gltf = Gltf(images=[{"uri": "nowhere:a%20b.png"}], textures=[{"source": 0}])
         gltf.add("materials", emissiveTexture={"index": 0})

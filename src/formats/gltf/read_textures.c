@@ -39,7 +39,7 @@ static char *embedded_name(mt_gltf_value image, uint32_t index, const uint8_t *b
     if (!name) {
         return mt_text_format("image%u.%s", index, extension);
     }
-    const bool has_extension = strcasecmp(mt_path_extension(name), extension) == 0;
+    const bool has_extension = mt_is_spelling_of(mt_path_extension(name), extension);
     return has_extension ? strdup(name) : mt_text_format("%s.%s", name, extension);
 }
 

@@ -156,12 +156,10 @@ static mt_status make_image(mt_gltf_writer *writer, const mt_gltf_recipe *recipe
 
 /* NULL for a kind of image that glTF does not take. */
 static const char *media_type(const char *extension) {
-    if (extension && strcasecmp(extension, "png") == 0) {
+    if (extension && mt_is_spelling_of(extension, "png")) {
         return "image/png";
     }
-    const bool is_jpeg =
-        extension && (strcasecmp(extension, "jpg") == 0 || strcasecmp(extension, "jpeg") == 0);
-    return is_jpeg ? "image/jpeg" : NULL;
+    return extension && mt_is_spelling_of(extension, "jpg") ? "image/jpeg" : NULL;
 }
 
 static mt_status write_image(mt_gltf_writer *writer, const mt_texture *texture, uint32_t *image) {
@@ -173,11 +171,15 @@ static mt_status write_image(mt_gltf_writer *writer, const mt_texture *texture, 
     image_file file;
     MT_TRY(load_file(writer, texture, &file));
     const char *type = file.data ? media_type(mt_image_extension(file.data, file.size)) : NULL;
-    const mt_gltf_recipe whole = {{texture, texture, texture, texture}, {0, 1, 2, 3}};
-    const mt_status status = !type ? make_image(writer, &whole, "", image)
-                             : writer->self_contained
-                                 ? embed_image(writer, texture->path, file, type, image)
-                                 : link_image(writer, texture, image);
+    mt_status status;
+    if (!type) {
+        const mt_gltf_recipe as_png = {{texture, texture, texture, texture}, {0, 1, 2, 3}};
+        status = make_image(writer, &as_png, "", image);
+    } else if (writer->self_contained) {
+        status = embed_image(writer, texture->path, file, type, image);
+    } else {
+        status = link_image(writer, texture, image);
+    }
     mt_release(file.read);
     return status;
 }
