@@ -86,12 +86,8 @@ mt_status mt_meshbin_read_materials(mt_meshbin_reader *reader) {
 
 /* Returns whether they are all finite. */
 static bool copy_floats(float *to, const float *from, size_t count) {
-    bool finite = true;
-    for (size_t i = 0; i < count; i++) {
-        to[i] = from[i];
-        finite = finite && isfinite(from[i]);
-    }
-    return finite;
+    memcpy(to, from, count * sizeof *to);
+    return mt_floats_are_finite(from, count);
 }
 
 static mt_status read_joint(mt_meshbin_reader *reader, size_t number) {

@@ -37,7 +37,7 @@ static size_t index_of_corner(const topology *shape, size_t face, size_t corner)
     switch (shape->mode) {
     case MT_GLTF_LINE_LOOP:
         return corner % shape->index_count;
-    case MT_GLTF_TRIANGLE_STRIP:
+    case MT_GLTF_TRIANGLE_STRIP: /* every other one swaps two corners, to wind the same way */
         return face + (corner > 0 && face % 2 == 1 ? 3 - corner : corner);
     case MT_GLTF_TRIANGLE_FAN:
         return corner == 2 ? 0 : face + 1 + corner;
@@ -178,7 +178,7 @@ static mt_status read_primitives(mt_gltf_reader *reader, const mt_gltf_node *nod
     vertices.range = (mt_gltf_range){low, high - low};
     MT_TRY(mt_gltf_read_vertices(reader, &vertices));
     for (uint32_t i = group.first; i < group.first + group.count; i++) {
-        if (group.count > 1) {
+        if (group.count > 1) { /* a lone primitive's indices are still there */
             MT_TRY(read_indices(reader, mt_gltf_at(primitives, i), vertices.total, &low, &high));
         }
         if (mt_count(reader->indices) > 0) {

@@ -76,10 +76,11 @@ typedef struct mt_gltf_vertices {
 /* Appends positions, attributes, weights and morph deltas, and sets the last two fields. */
 mt_status mt_gltf_read_vertices(mt_gltf_reader *reader, mt_gltf_vertices *vertices);
 
-/* For the above: the range of one attribute, as mt_gltf_read_floats gives it, and all the deltas.
- */
+/* Reads the stretch from one attribute's accessor, as mt_gltf_read_floats does. */
 mt_status mt_gltf_read_attribute(const mt_gltf_vertices *vertices, mt_gltf_value reference,
                                  size_t width, float **floats, uint64_t *non_finite);
+
+/* Appends the stretch's deltas to its node's morph targets. */
 mt_status mt_gltf_read_targets(mt_gltf_reader *reader, const mt_gltf_vertices *vertices);
 
 /* What moves the normals of a node's mesh into bind space, or any other kind of vector. */

@@ -20,6 +20,8 @@ typedef struct morph_writer {
     float *deltas;
 } morph_writer;
 
+/* A counting sort. The counts go two places up, so that `starts[v + 1]` serves as vertex v's cursor
+ * while filling, and is left at its end. */
 static mt_status index_by_vertex(morph_writer *state) {
     const size_t vertex_count = state->writer->mesh->vertex_count;
     MT_TRY(mt_resize_zeroed(state->starts, vertex_count + 2));
