@@ -61,6 +61,9 @@ static mt_status find_morphs_of_part(morph_writer *state, uint32_t mesh, const m
 /* A morph that changes nothing goes with the one before, so that the list keeps its names. */
 static mt_status assign_morphs(morph_writer *state) {
     mt_gltf_mesh_node *meshes = state->writer->mesh_nodes;
+    if (mt_count(meshes) == 0) {
+        return MT_OK;
+    }
     MT_TRY(mt_resize_zeroed(state->last_mesh, mt_count(state->targets)));
     for (uint32_t mesh = 0; mesh < mt_count(meshes); mesh++) {
         for (size_t i = 0; i < meshes[mesh].part_count; i++) {
@@ -200,7 +203,7 @@ static mt_status write_all(morph_writer *state) {
 }
 
 mt_status mt_gltf_write_morphs(mt_gltf_writer *writer) {
-    if (!writer->mesh->deformers || mt_count(writer->mesh_nodes) == 0) {
+    if (!writer->mesh->deformers) {
         return MT_OK;
     }
     morph_writer state = {.writer = writer, .targets = writer->mesh->deformers->morph_targets};
