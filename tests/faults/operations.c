@@ -105,6 +105,7 @@ static mt_status edit(mt_model *model, const char *path, const mt_context *conte
     MT_TRY(mt_model_set_normals(model, MT_NORMALS_SMOOTH, 30, context));
     MT_TRY(mt_model_simplify(model, 0.5, context));
     MT_TRY(mt_model_optimize(model, context));
+    MT_TRY(mt_model_bake_keeping_joints(model, context));
     MT_TRY(mt_model_bake_rest_pose(model, context));
     MT_TRY(mt_model_set_primitive(model, MT_LINES, context));
     return mt_model_select(model, &(mt_selector){MT_SELECT_MATERIAL, "*"}, 1, context);
