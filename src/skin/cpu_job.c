@@ -155,7 +155,7 @@ static void skin_block(const cpu_job *run, worker *self, size_t block) {
 static void run_tasks(void *user, size_t begin, size_t end, unsigned worker_index) {
     const cpu_job *run = user;
     worker *self = run->workers[worker_index];
-    const size_t block_count = mt_count(run->job->skinner->blocks);
+    const size_t block_count = run->job->skinner->block_count;
     for (size_t task = begin; task < end; task++) {
         const size_t first_pose = task / block_count * run->kernel.lanes,
                      block = task % block_count;
@@ -211,23 +211,25 @@ mt_status mt_cpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
     cpu_job run = {.job = job, .output = mt_skin_output_plan(job, true, context)};
     run.kernel = kernel_for(run.output.kernel);
     const size_t groups = (job->pose_count + run.kernel.lanes - 1) / run.kernel.lanes;
-    const size_t tasks = groups * mt_count(job->skinner->blocks);
+    const size_t tasks = groups * job->skinner->block_count;
 
     /* Long runs of tasks save preparing a group on every thread; 16 a thread still even out. */
     const size_t claim = MT_MAX(tasks / (16 * (size_t)mt_pool_size(mt_pool_of(context))), 16);
     mt_pool *pool = tasks > claim ? mt_pool_of(context) : NULL;
-    mt_status status = mt_resize_zeroed(run.workers, mt_pool_size(pool));
-    for (size_t i = 0; status == MT_OK && i < mt_count(run.workers); i++) {
+    run.workers = calloc(mt_pool_size(pool), sizeof(worker *));
+    MT_TRY(mt_allocated(run.workers));
+    mt_status status = MT_OK;
+    for (size_t i = 0; status == MT_OK && i < mt_pool_size(pool); i++) {
         run.workers[i] = create_worker(&run);
         status = mt_allocated(run.workers[i]);
     }
     if (status == MT_OK) {
         mt_parallel_for(pool, tasks, claim, run_tasks, &run);
     }
-    for (size_t i = 0; i < mt_count(run.workers) && run.workers[i]; i++) {
+    for (size_t i = 0; i < mt_pool_size(pool) && run.workers[i]; i++) {
         collect(run.workers[i], job->pose_count, findings);
         free(run.workers[i]);
     }
-    mt_release(run.workers);
+    free(run.workers);
     return status;
 }

@@ -21,8 +21,8 @@ typedef struct mt_destination {
     size_t buffer; /* 0, 1 or 2 if that vertex starts with its position, normal or tangent */
 } mt_destination;
 
-/* A kernel writes each vertex's position, normal and tangent in that order. They lie in that order
- * too, from the start of a vertex and without gaps. Whatever follows them in it may be spoilt. */
+/* Destinations that share a vertex lie in the order below, from its start and without gaps. A
+ * kernel may spoil whatever follows them in the vertex. */
 typedef struct mt_kernel_block {
     size_t count;
     const mt_binding *bindings;
@@ -31,8 +31,8 @@ typedef struct mt_kernel_block {
     const float *positions, *normals, *tangents;
     int features;
     size_t pose_count;
-    const void
-        *joints; /* mt_joint_records; for several poses, with a float per lane for each float */
+    /* mt_joint_records. For several poses, each float of one is a float per lane. */
+    const void *joints;
     mt_destination position, normal, tangent;
     bool keep_positions; /* if not, a kernel need not write them */
     mt_box *boxes;       /* one per pose, to grow; or NULL */

@@ -10,6 +10,9 @@
 
 #include "skin/kernel.h"
 
+/* A hot loop that is kept out of line, where it has all the registers to itself. */
+#define MT_KERNEL_LOOP MT_KERNEL_TARGET __attribute__((noinline)) static
+
 #define EACH_LANE(lane) _Pragma("GCC unroll 8") for (size_t lane = 0; (lane) < LANES; (lane)++)
 
 MT_KERNEL_INLINE quad load_quad(const float *xyzw) {

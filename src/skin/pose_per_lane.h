@@ -32,7 +32,7 @@ typedef struct stage {
     staged position, normal, tangent;
     lane_output outputs[3];
     size_t output_count;
-    uintptr_t ahead[LANES][PREFETCHES]; /* lines to prefetch at vertex 0, and their step a vertex */
+    uintptr_t ahead[LANES][PREFETCHES]; /* what vertex 0 would prefetch; may lie past a buffer */
     size_t ahead_strides[PREFETCHES];
     real buffers[3][STAGED_VERTICES * MAX_STAGED_FLOATS];
 } stage;
@@ -81,8 +81,8 @@ MT_KERNEL_INLINE void prefetch_ahead(const stage *room, size_t index) {
 }
 
 /* The commonest case. Loading each input only when it is due leaves the matrix in registers. */
-MT_KERNEL_TARGET __attribute__((noinline)) static void
-deform_plain_stage(const mt_kernel_block *block, const stage *room, size_t first, size_t count) {
+MT_KERNEL_LOOP void deform_plain_stage(const mt_kernel_block *block, const stage *room,
+                                       size_t first, size_t count) {
     const staged position = room->position, normal = room->normal;
     const mt_binding *bindings = block->bindings;
     const joint_record joints = block->joints;

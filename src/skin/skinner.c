@@ -7,7 +7,7 @@
 
 /* The largest magnitude among `values` and `reach`; infinite if one is NaN. */
 static float extend_reach(float reach, const float *values, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; values && i < count; i++) {
         if (!(fabsf(values[i]) <= reach)) {
             reach = isnan(values[i]) ? INFINITY : fabsf(values[i]);
         }
@@ -142,8 +142,8 @@ static mt_status prepare(mt_skinner *skinner, const mt_skinner_options *options,
         }
     }
     skinner->reach = extend_reach(1, mesh->positions, 3 * mesh->vertex_count);
-    MT_TRY(mt_resize_zeroed(skinner->blocks,
-                            (mesh->vertex_count + MT_BLOCK_SIZE - 1) / MT_BLOCK_SIZE));
+    skinner->block_count = (mesh->vertex_count + MT_BLOCK_SIZE - 1) / MT_BLOCK_SIZE;
+    MT_TRY(mt_resize_zeroed(skinner->blocks, skinner->block_count));
     MT_TRY(bind_vertices(skinner, options->method, context));
     if (isinf(skinner->reach)) {
         return mt_fail(context, MT_E_BAD_POSITION, MT_NOWHERE,

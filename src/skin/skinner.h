@@ -25,6 +25,7 @@ struct mt_skinner {
     size_t morph_count;
     mt_binding *bindings;
     mt_skin_block *blocks;
+    size_t block_count;
     uint32_t blends;                /* of all blocks */
     const mt_blending *blendings;   /* the mesh's, or NULL */
     const mt_morph_target *targets; /* the mesh's, or NULL */

@@ -59,8 +59,8 @@ typedef struct flat_matrix {
 
 /* The sums of blend_matrices, made along each vertex's own rows so that only the result needs
  * transposing. They start from -0, which changes no bit and so compiles to nothing. */
-MT_KERNEL_INLINE void blend_rows(const mt_kernel_block *block, size_t first, size_t count,
-                                 size_t matrix_offset, flat_matrix *blended) {
+MT_KERNEL_LOOP void blend_rows(const mt_kernel_block *block, size_t first, size_t count,
+                               size_t matrix_offset, flat_matrix *blended) {
     const uint8_t *matrices = (const uint8_t *)block->joints + matrix_offset;
     for (size_t v = 0; v < count; v++) {
         const mt_binding *binding = &block->bindings[first + v];

@@ -184,7 +184,7 @@ static void pack_blocks(void *user, size_t begin, size_t end, unsigned worker) {
     const batch *work = user;
     const mt_skinner *skinner = work->run->job->skinner;
     for (size_t task = begin; task < end; task++) {
-        const size_t i = task / mt_count(skinner->blocks), block = task % mt_count(skinner->blocks);
+        const size_t i = task / skinner->block_count, block = task % skinner->block_count;
         const size_t first = i * skinner->mesh->vertex_count + block * MT_BLOCK_SIZE;
         const mt_skinned_block skinned = {
             .block = block,
@@ -202,9 +202,8 @@ static mt_status receive_batch(batch *work, mt_skin_findings *findings) {
     MT_TRY(
         mt_opencl_check(run->device->cl.Finish(work->conveyor->queue), "skinning", run->context));
     if (run->output.buffer_count > 0) {
-        mt_parallel_for(mt_pool_of(run->context),
-                        work->pose_count * mt_count(run->job->skinner->blocks), 64, pack_blocks,
-                        work);
+        mt_parallel_for(mt_pool_of(run->context), work->pose_count * run->job->skinner->block_count,
+                        64, pack_blocks, work);
     }
     const mt_box *boxes = data_of(work, MT_BATCH_BOXES);
     for (size_t chunk = 0; boxes && chunk < run->chunk_count; chunk++) {
