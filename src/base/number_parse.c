@@ -1,6 +1,6 @@
-/* Decimal text to binary floating point, in three tiers: one exact multiplication or division
- * (Clinger, "How to Read Floating Point Numbers Accurately", 1990), one 64-bit product (after
- * Lemire, "Number Parsing at a Gigabyte per Second", 2021), and libc for what those leave open. */
+/* Decimal text to binary floating point, in three tiers: one 64-bit product (after Lemire, "Number
+ * Parsing at a Gigabyte per Second", 2021), one exact multiplication or division (Clinger, "How to
+ * Read Floating Point Numbers Accurately", 1990), and libc for what those leave open. */
 #include "base/number_parse.h"
 
 #include <ctype.h>
@@ -12,9 +12,10 @@
 enum {
     LOWEST_POWER = -64,
     HIGHEST_POWER = 31,
-    /* A mantissa cut to 19 digits is short by under 16 units once shifted, and a power by under
-     * one. Normalising the product may double that. */
-    PRODUCT_ERROR = 40,
+    /* In the product's last place, doubled for normalising it: the power and the product are each
+     * rounded down, and a mantissa that was cut to 19 digits is short by up to 16 once shifted. */
+    PRODUCT_ERROR = 4,
+    CUT_ERROR = 36,
     /* No point halfway between two doubles has more significant digits than this. */
     DECIDING_DIGITS = 768,
     PLAIN_TEXT_MAX = DECIDING_DIGITS + 32
@@ -55,11 +56,16 @@ typedef struct decimal {
     int64_t last_exponent;
 } decimal;
 
-double mt_scale_decimal(uint64_t mantissa, int64_t exponent) {
-    if (mantissa <= MT_EXACT_MANTISSA && llabs(exponent) <= MT_EXACT_POWER_OF_TEN) {
-        return exponent < 0 ? (double)mantissa / mt_powers_of_ten[-exponent]
-                            : (double)mantissa * mt_powers_of_ten[exponent];
+static double scale_exactly(uint64_t mantissa, int64_t exponent) {
+    if (mantissa > UINT64_C(1) << DBL_MANT_DIG || llabs(exponent) > MT_EXACT_POWER_OF_TEN) {
+        return NAN;
     }
+    return exponent < 0 ? (double)mantissa / mt_powers_of_ten[-exponent]
+                        : (double)mantissa * mt_powers_of_ten[exponent];
+}
+
+/* The product comes first: 16 and 17 digits mix freely, and choosing between them is a poor bet. */
+double mt_scale_decimal(uint64_t mantissa, int64_t exponent) {
     if (exponent < LOWEST_POWER || exponent > HIGHEST_POWER) {
         return NAN;
     }
@@ -71,8 +77,9 @@ double mt_scale_decimal(uint64_t mantissa, int64_t exponent) {
 
     /* 53 bits are kept and 11 decide the rounding, unless the error could carry them over half. */
     const uint64_t rest = product & 0x7FF;
-    if (0x400 - rest <= PRODUCT_ERROR) {
-        return NAN;
+    const bool may_be_cut = mantissa >= UINT64_C(1000000000000000000);
+    if (0x400 - rest <= PRODUCT_ERROR + may_be_cut * (uint64_t)CUT_ERROR) {
+        return scale_exactly(mantissa, exponent);
     }
     const int64_t floor_log2 = (exponent * 217706) >> 16; /* of 10^exponent */
     const uint64_t biased = (uint64_t)(floor_log2 + 63 - zeros + top + 1023);

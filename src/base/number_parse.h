@@ -15,7 +15,6 @@ const char *mt_parse_float(const char *text, const char *end, float *value);
 
 /* For callers that gather the digits themselves. */
 enum { MT_MANTISSA_DIGITS = 19, MT_EXACT_POWER_OF_TEN = 22 };
-#define MT_EXACT_MANTISSA (UINT64_C(1) << 53)
 
 static const double mt_powers_of_ten[MT_EXACT_POWER_OF_TEN + 1] = {
     1e0,  1e1,  1e2,  1e3,  1e4,  1e5,  1e6,  1e7,  1e8,  1e9,  1e10, 1e11,

@@ -1,5 +1,7 @@
 #include "formats/obj/plain_lines.h"
 
+typedef unsigned char unsigned_bytes __attribute__((vector_size(sizeof(mt_bytes))));
+
 void mt_obj_mark_non_digits(mt_obj_chunk *chunk, mt_obj_text text) {
     const size_t word_count = (size_t)(text.end - text.at) / 64 + 2;
     uint64_t *marks = chunk->marks;
@@ -7,8 +9,9 @@ void mt_obj_mark_non_digits(mt_obj_chunk *chunk, mt_obj_text text) {
         uint64_t digits = 0;
 #pragma GCC unroll 4
         for (size_t part = 0; part < 64; part += sizeof(mt_bytes)) {
-            const mt_bytes bytes = mt_load_bytes(text.at + 64 * word + part);
-            digits |= mt_mask_of((bytes >= '0') & (bytes <= '9')) << part;
+            /* With the digits moved to the top of the signed range, one comparison finds them. */
+            const unsigned_bytes bytes = (unsigned_bytes)mt_load_bytes(text.at + 64 * word + part);
+            digits |= mt_mask_of((mt_bytes)(bytes + (INT8_MAX - '9')) > INT8_MAX - 10) << part;
         }
         marks[word] = htole64(~digits);
     }

@@ -20,37 +20,60 @@ MT_ALWAYS_INLINE mt_bytes last_digits(const char *end, size_t count) {
     return mt_load_bytes(end - sizeof(mt_bytes)) & mt_load_bytes(last_bytes + count);
 }
 
-MT_ALWAYS_INLINE int64_t value_of(mt_bytes digits) {
+MT_ALWAYS_INLINE uint64_t join(int32_t first_eight, int32_t last_eight) {
+    return (uint64_t)(uint32_t)first_eight * 100000000 + (uint32_t)last_eight;
+}
+
+MT_ALWAYS_INLINE uint64_t value_of(mt_bytes digits) {
     const mt_ints halves = mt_values_of_digits(digits, digits);
-    return (int64_t)halves[0] * 100000000 + halves[1];
+    return join(halves[0], halves[1]);
 }
 
-/* For a number with too many digits to be exact. NaN if it needs the general parser. */
-MT_ALWAYS_INLINE double long_decimal(const char *point, size_t whole_digits, size_t decimals) {
-    const char *end = point + 1 + decimals;
+/* The digits on both sides of a point, as one integer. 0 if they are too many. */
+MT_ALWAYS_INLINE uint64_t long_mantissa(const char *point, size_t whole_digits, size_t decimals) {
     if (whole_digits > EXACT_DIGITS || decimals - 1 >= MT_MANTISSA_DIGITS) {
-        return NAN;
+        return 0;
     }
+    const char *end = point + 1 + decimals;
     const size_t low_digits = MT_MIN(decimals, sizeof(mt_bytes));
-    const mt_bytes whole = last_digits(point, whole_digits);
-    const mt_bytes high = last_digits(end - low_digits, decimals - low_digits);
-    const uint64_t whole_value = (uint64_t)value_of(whole);
-    if (whole_value > 0 && whole_digits + decimals > MT_MANTISSA_DIGITS) {
-        return NAN;
+    const mt_ints parts =
+        mt_values_of_digits(last_digits(point, whole_digits), last_digits(end, low_digits));
+    const uint64_t whole = join(parts[0], parts[1]);
+    const uint64_t high = value_of(last_digits(end - low_digits, decimals - low_digits));
+    if (whole_digits + decimals > MT_MANTISSA_DIGITS && whole > 0) {
+        return 0;
     }
-    const uint64_t mantissa = whole_value * (uint64_t)mt_powers_of_ten[decimals] +
-                              (uint64_t)value_of(high) * UINT64_C(10000000000000000) +
-                              (uint64_t)value_of(last_digits(end, low_digits));
-    return mantissa > 0 ? mt_scale_decimal(mantissa, -(int64_t)decimals) : 0;
+    static const uint64_t tens[MT_MANTISSA_DIGITS + 1] = {1,
+                                                          10,
+                                                          100,
+                                                          1000,
+                                                          10000,
+                                                          100000,
+                                                          1000000,
+                                                          10000000,
+                                                          100000000,
+                                                          1000000000,
+                                                          10000000000,
+                                                          100000000000,
+                                                          1000000000000,
+                                                          10000000000000,
+                                                          100000000000000,
+                                                          1000000000000000,
+                                                          10000000000000000,
+                                                          100000000000000000,
+                                                          1000000000000000000,
+                                                          10000000000000000000U};
+    return whole * tens[decimals] + high * tens[sizeof(mt_bytes)] + join(parts[2], parts[3]);
 }
 
-/* Returns the number's end, or NULL. */
+/* A number with many digits, or of any other form. Returns its end, or NULL. */
 static const char *take_odd_number(const char *first, const char *text_end, size_t point,
                                    size_t decimals, double *value) {
     const bool negative = *first == '-';
     const char *end = first + point + 1 + decimals;
-    const double size =
-        (unsigned char)*end <= ' ' ? long_decimal(first + point, point - negative, decimals) : NAN;
+    const uint64_t mantissa =
+        (unsigned char)*end <= ' ' ? long_mantissa(first + point, point - negative, decimals) : 0;
+    const double size = mantissa > 0 ? mt_scale_decimal(mantissa, -(int64_t)decimals) : NAN;
     if (!isnan(size)) {
         *value = size * (1 - 2 * negative);
         return end;
@@ -94,7 +117,7 @@ MT_ALWAYS_INLINE bool take_number(mt_marked_text text, size_t *at, double *value
     const mt_bytes digits = (last_digits(first + point + decimals, count) & ~fraction) |
                             last_digits(first + end, decimals);
     /* Both operands are exact, so the quotient is correctly rounded. */
-    *value = (double)value_of(digits) / (mt_powers_of_ten[decimals] * signs[negative]);
+    *value = (double)(int64_t)value_of(digits) / (mt_powers_of_ten[decimals] * signs[negative]);
     *at = start + end;
     return true;
 }
