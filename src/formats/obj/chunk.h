@@ -63,7 +63,7 @@ typedef struct mt_obj_chunk {
     uint64_t first_line;
     uint64_t counts_before[MT_OBJ_LIST_COUNT];
     uint64_t elements_before, corners_before;
-    double share_left; /* the bytes after this chunk over the bytes in it; 0 if unknown */
+    double share_left; /* about how many times its own size follows it; 0 if unknown */
 } mt_obj_chunk;
 
 /* Empties the chunk, which may be zeroed, and makes room for what the text can hold. */

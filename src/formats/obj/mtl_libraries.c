@@ -39,6 +39,10 @@ mt_status mt_mtl_read(const mt_input *input, const mt_read_options *options,
                       const mt_context *context, mt_model *model) {
     char *text;
     mt_status status = read_text(input, options, context, &text);
+    if (status == MT_OK && mt_count(text) == 0) {
+        status = mt_fail(context, MT_E_NOT_A_MESH, mt_in_file(mt_input_name(input)),
+                         "the file is empty");
+    }
     if (status == MT_OK) {
         status = add_library(text, mt_input_name(input), options, context, model);
     }

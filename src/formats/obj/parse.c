@@ -26,7 +26,7 @@ typedef struct parser {
     mt_obj_totals *totals;
     uint64_t next_line;
     uint64_t padding_line; /* where a run of NULs began, or 0 */
-    uint64_t stream_position;
+    uint64_t text_size;
 } parser;
 
 static bool take_piece(void *user, size_t item, unsigned worker) {
@@ -141,10 +141,11 @@ static mt_status deliver_chunk(void *user, unsigned worker) {
 
     const uint64_t done = own->piece.stream_position;
     const uint64_t total = mt_stream_size_hint(self->splitter.stream);
-    if (total > done && done > self->stream_position) {
-        chunk->share_left = (double)(total - done) / (double)(done - self->stream_position);
+    self->text_size += own->piece.size;
+    if (total > done && own->piece.size > 0) {
+        const double text_left = (double)(total - done) * (double)self->text_size / (double)done;
+        chunk->share_left = text_left / (double)own->piece.size;
     }
-    self->stream_position = done;
     mt_report_progress(self->context, done, total);
     return self->consumer->accept(self->consumer->user, chunk);
 }

@@ -104,9 +104,22 @@ static void warns_of_lines_it_cannot_use(void **state) {
     }
     mt_model_free(read_model_text("a.mtl", "Kd 1\n", &reports));
     assert_logged(&reports, "unusable-statement", "newmtl");
+    const mt_input empty = text_input("a.mtl", "");
+    assert_string_equal(refusal_of(&empty, &reports)->code, "not-a-mesh");
     const mt_input pointer = text_input("a.mtl", "version https://git-lfs.github.com/spec/v1\n");
     refusal_of(&pointer, &reports);
     assert_logged(&reports, "not-a-mesh", "LFS");
+}
+
+static void skips_lines_with_nuls(void **state) {
+    static const char text[] = "newmtl m\n# c\0x\nNs 1\0 0\n\nNi 2\n\0";
+    mt_model *model;
+    assert_ok(mt_model_read(&(mt_input){.path = "a.mtl", .data = text, .size = sizeof text - 1},
+                            NULL, log_begin(&reports), &model));
+    assert_int_equal(reports.count, 2);
+    assert_int_equal(model->materials[0].value_count, 1);
+    assert_string_equal(model->materials[0].values[0].key, "Ni");
+    mt_model_free(model);
 }
 
 static void finds_each_library_that_a_line_names(void **state) {
@@ -167,6 +180,7 @@ int main(void) {
         cmocka_unit_test(keeps_values_silently),
         cmocka_unit_test(tells_options_from_file_names),
         cmocka_unit_test(warns_of_lines_it_cannot_use),
+        cmocka_unit_test(skips_lines_with_nuls),
         cmocka_unit_test(finds_each_library_that_a_line_names),
         cmocka_unit_test(honours_search_paths_and_confinement),
     };
