@@ -135,9 +135,6 @@ struct mt_model {
 /* An empty model. `path` is copied, and may be NULL. */
 mt_status mt_model_create(const char *path, mt_model **model);
 
-/* Copies all but the frames. */
-mt_status mt_model_copy(const mt_model *model, mt_model **copy);
-
 /* Finds the material of this name, or appends one that is not yet defined. */
 mt_status mt_model_intern_material(mt_model *model, const char *name, size_t length,
                                    uint32_t *material);
@@ -150,7 +147,6 @@ mt_status mt_model_begin_run(mt_model *model, mt_run run);
 mt_status mt_model_add_face(mt_model *model, const uint32_t *positions, size_t count);
 
 void mt_corner_attribute_free(mt_corner_attribute *attribute);
-mt_status mt_morph_target_copy(const mt_morph_target *target, mt_morph_target *copy);
 void mt_morph_targets_free(mt_morph_target *targets);
 void mt_frames_free(mt_frame *frames);
 

@@ -37,7 +37,17 @@ static mt_poses *one_pose(const mt_model *model, const char *members) {
 
 static mt_status keep_copy(void *user, size_t pose, const mt_model *posed,
                            const mt_context *context) {
-    return mt_model_copy(posed, user);
+    assert_true(posed->float_positions && !posed->rig && !posed->influences);
+    assert_ok(mt_model_create(NULL, user));
+    mt_model *copy = *(mt_model **)user;
+    copy->float_positions = true;
+    assert_ok(mt_append_all(copy->positions, posed->positions));
+    assert_ok(mt_append(copy->face_starts, posed->face_starts + 1, mt_face_count(posed)));
+    for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+        assert_ok(mt_append_all(copy->attributes[kind].values, posed->attributes[kind].values));
+        assert_ok(mt_append_all(copy->attributes[kind].indices, posed->attributes[kind].indices));
+    }
+    return mt_append_all(copy->texcoord_depths, posed->texcoord_depths);
 }
 
 /* Frees the model. */
