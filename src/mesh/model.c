@@ -61,6 +61,20 @@ mt_status mt_model_add_face(mt_model *model, const uint32_t *positions, size_t c
     return mt_push(model->face_starts, (uint32_t)mt_count(model->corner_positions));
 }
 
+size_t mt_run_of_face(const mt_model *model, size_t face) {
+    size_t low = 0;
+    size_t high = mt_count(model->runs);
+    while (high - low > 1) {
+        const size_t middle = low + (high - low) / 2;
+        if (model->runs[middle].first_face <= face) {
+            low = middle;
+        } else {
+            high = middle;
+        }
+    }
+    return low;
+}
+
 mt_bounds mt_model_bounds(const mt_model *model) {
     mt_bounds bounds = {0};
     for (size_t corner = 0; corner < mt_count(model->corner_positions); corner++) {
@@ -145,9 +159,7 @@ void mt_model_free(mt_model *model) {
     mt_names_free(&model->objects);
     mt_names_free(&model->groups);
     free_materials(model);
-    if (model->rig) {
-        mt_rig_free(model->rig);
-    }
+    mt_rig_free(model->rig);
     mt_frames_free(model->frames);
     free(model);
 }

@@ -51,8 +51,8 @@ typedef struct mt_run {
 #define MT_PLAIN_RUN                                                                               \
     ((mt_run){.material = MT_NONE, .object = MT_NONE, .smoothing = MT_SMOOTHING_UNSET})
 
-/* Largest weight first, summing to 1; unused slots are joint 0 with weight 0. All zero stays put.
- */
+/* Largest weight first, summing to 1; unused slots are joint 0 with weight 0. A position whose
+ * weights are all 0 stays put. */
 typedef struct mt_influences {
     uint16_t joints[4];
     float weights[4];
@@ -106,7 +106,7 @@ struct mt_model {
     mt_influences *influences; /* only with a rig */
     mt_blending *blendings;    /* only if some position is not MT_BLEND_LINEAR */
     uint32_t *source_indices;  /* only once an edit has renumbered positions */
-    uint64_t *position_lines;
+    uint64_t *position_lines;  /* only with `keep_lines` */
 
     /* One per corner. */
     uint32_t *corner_positions;
@@ -115,7 +115,7 @@ struct mt_model {
 
     /* Face f has corners [face_starts[f], face_starts[f + 1]); there is always a first entry, 0. */
     uint32_t *face_starts;
-    uint64_t *face_lines;
+    uint64_t *face_lines; /* only with `keep_lines` */
 
     mt_run *runs;
     uint32_t *run_groups; /* indices into `groups` */
@@ -160,6 +160,9 @@ static inline size_t mt_face_count(const mt_model *model) {
 static inline uint32_t mt_face_size(const mt_model *model, size_t face) {
     return model->face_starts[face + 1] - model->face_starts[face];
 }
+
+/* The run that holds `face`, by binary search. */
+size_t mt_run_of_face(const mt_model *model, size_t face);
 
 /* One past the run's last face. */
 static inline uint32_t mt_run_end(const mt_model *model, size_t run) {

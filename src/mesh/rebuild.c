@@ -65,20 +65,6 @@ void mt_face_list_free(mt_face_list *faces) {
     mt_release(faces->origins);
 }
 
-size_t mt_run_of_face(const mt_model *model, size_t face) {
-    size_t low = 0;
-    size_t high = mt_count(model->runs);
-    while (high - low > 1) {
-        const size_t middle = low + (high - low) / 2;
-        if (model->runs[middle].first_face <= face) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
 static mt_status inherit_runs(const mt_model *model, const uint32_t *origins, mt_primitive at_least,
                               mt_run **runs) {
     uint32_t begin = 0;

@@ -32,7 +32,4 @@ mt_status mt_model_drop_unused_values(mt_model *model); /* but no positions */
  * Its runs still hold `model`'s materials, objects and groups. */
 mt_status mt_model_copy_faces(const mt_model *model, const mt_face_list *faces, mt_model *part);
 
-/* The run that holds `face`, by binary search. */
-size_t mt_run_of_face(const mt_model *model, size_t face);
-
 #endif

@@ -6,7 +6,6 @@
 #include "base/records.h"
 #include "formats/formats.h"
 #include "mesh/losses.h"
-#include "mesh/rebuild.h"
 
 enum {
     KEYWORD_ROOM = 4, /* a short keyword and the line's end */

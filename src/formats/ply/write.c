@@ -4,7 +4,6 @@
 #include "base/words.h"
 #include "formats/formats.h"
 #include "mesh/losses.h"
-#include "mesh/rebuild.h"
 
 enum { VALUE_ROOM = MT_NUMBER_TEXT_MAX + 1, MOST_VERTEX_VALUES = 12 };
 

@@ -4,7 +4,6 @@
 #include "formats/formats.h"
 #include "formats/stl/stl.h"
 #include "mesh/losses.h"
-#include "mesh/rebuild.h"
 #include "mesh/triangulate.h"
 
 enum { ASCII_FACET_ROOM = 128 + 12 * MT_NUMBER_TEXT_MAX };
