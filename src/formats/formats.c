@@ -4,7 +4,7 @@
 #include "base/path.h"
 #include "base/sink.h"
 #include "base/stream.h"
-#include "mesh/model.h"
+#include "mesh/source_files.h"
 
 #include <strings.h>
 
@@ -69,7 +69,10 @@ mt_status mt_model_read(const mt_input *input, const mt_read_options *options,
     }
     MT_TRY(mt_model_create(mt_input_name(input), model));
     (*model)->format = settled.format;
-    const mt_status status = formats[settled.format].read(input, &settled, context, *model);
+    mt_status status = formats[settled.format].read(input, &settled, context, *model);
+    if (status == MT_OK) {
+        status = mt_model_note_source_files(*model);
+    }
     if (status != MT_OK) {
         mt_model_free(*model);
         *model = NULL;

@@ -154,6 +154,7 @@ void mt_model_free(mt_model *model) {
     free(model->path);
     mt_release_strings(model->libraries);
     mt_names_free(&model->missing_libraries);
+    mt_release(model->source_files);
     free(model->comment);
     free_geometry(model);
     mt_names_free(&model->objects);

@@ -91,10 +91,15 @@ typedef struct mt_frame {
     float *values[MT_CORNER_KIND_COUNT];
 } mt_frame;
 
+typedef struct mt_file_id {
+    uint64_t device, inode;
+} mt_file_id;
+
 struct mt_model {
     char *path;                 /* of the source, for messages; NULL if generated */
     char **libraries;           /* the paths of the MTL files that were read */
     mt_names missing_libraries; /* those that were not found, as the file named them */
+    mt_file_id *source_files;   /* see source_files.h */
     char *comment;    /* an OBJ's opening comment: whole lines with their '#', each ending in \n */
     mt_format format; /* of the source; MT_FORMAT_AUTO if generated */
     bool uv_top_left;

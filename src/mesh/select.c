@@ -106,6 +106,7 @@ static mt_status copy_particulars(const mt_model *model, mt_model *part) {
     part->format = model->format;
     part->uv_top_left = model->uv_top_left;
     part->float_positions = model->float_positions;
+    MT_TRY(mt_append_all(part->source_files, model->source_files));
     MT_TRY(mt_names_copy(&model->missing_libraries, &part->missing_libraries));
     MT_TRY(mt_resize_zeroed(part->libraries, mt_count(model->libraries)));
     for (size_t i = 0; i < mt_count(model->libraries); i++) {

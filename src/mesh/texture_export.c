@@ -6,6 +6,7 @@
 #include "base/sink.h"
 #include "base/stream.h"
 #include "base/text.h"
+#include "mesh/source_files.h"
 
 #include <strings.h>
 #include <sys/stat.h>
@@ -16,44 +17,49 @@ typedef struct image_file {
     size_t size;
 } image_file;
 
-typedef enum occupant { NOBODY, SAME_IMAGE, SOMETHING_ELSE } occupant;
-
-static mt_status find_occupant(const char *path, image_file image, occupant *found) {
+/* Writing through a link would change a file elsewhere. */
+static bool must_be_spared(const mt_model *model, const char *path) {
     struct stat status;
-    *found = lstat(path, &status) == 0 ? SOMETHING_ELSE : NOBODY;
-    if (*found == NOBODY || stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
+    return lstat(path, &status) == 0 &&
+           (!S_ISREG(status.st_mode) || mt_is_source_file(model, path));
+}
+
+static mt_status holds_image(const char *path, image_file image, bool *holds) {
+    *holds = false;
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
         (uint64_t)status.st_size != image.size) {
         return MT_OK;
     }
     uint8_t *bytes = NULL;
     const mt_status read = mt_file_read(path, NULL, &bytes);
-    if (read == MT_OK && mt_count(bytes) == image.size &&
-        memcmp(bytes, image.data, image.size) == 0) {
-        *found = SAME_IMAGE;
-    }
+    *holds = read == MT_OK && mt_count(bytes) == image.size &&
+             memcmp(bytes, image.data, image.size) == 0;
     mt_release(bytes);
     return read == MT_OUT_OF_MEMORY ? read : MT_OK;
 }
 
-/* Puts the image beside the output, unless another file has the name, on disk or in the
- * transaction. That file may be someone's only copy, or one of this model's own textures. */
+/* It is no error if the transaction has other bytes for this path. */
+static mt_status write_unless_taken(const mt_texture_export *exporter, const char *path,
+                                    image_file image, bool *written) {
+    mt_held_reports held;
+    mt_held_reports_init(&held, exporter->context);
+    const mt_status status = mt_transaction_write_shared(exporter->transaction, path, image.data,
+                                                         image.size, &held.context);
+    const bool taken = status == MT_BAD_REQUEST;
+    *written = status == MT_OK;
+    MT_TRY(mt_held_reports_flush(&held, taken ? NULL : exporter->context));
+    return taken ? MT_OK : status;
+}
+
+/* `name` is NULL if there was no memory for it. */
 static mt_status claim_name(const mt_texture_export *exporter, const char *name, image_file image,
                             bool *claimed) {
     char *path = name ? mt_path_beside(exporter->output_path, name) : NULL;
     MT_TRY(mt_allocated(path));
-    occupant found;
-    mt_status status = find_occupant(path, image, &found);
-    if (status == MT_OK && found == NOBODY) {
-        mt_held_reports held;
-        mt_held_reports_init(&held, exporter->context);
-        status = mt_transaction_write_shared(exporter->transaction, path, image.data, image.size,
-                                             &held.context);
-        const bool taken = status == MT_BAD_REQUEST;
-        const mt_status flushed = mt_held_reports_flush(&held, taken ? NULL : exporter->context);
-        found = taken ? SOMETHING_ELSE : SAME_IMAGE;
-        status = taken || status == MT_OK ? flushed : status;
-    }
-    *claimed = found == SAME_IMAGE;
+    const mt_status status = must_be_spared(exporter->model, path)
+                                 ? holds_image(path, image, claimed)
+                                 : write_unless_taken(exporter, path, image, claimed);
     free(path);
     return status;
 }
@@ -106,11 +112,26 @@ static mt_status export_bytes(const mt_texture_export *exporter, const char *nam
     return status;
 }
 
+/* Embedded images have names like "image0.png", which would clash when models share a folder, so
+ * the model's own name goes in front. Returns a malloc'd string, or NULL. */
+static char *name_embedded(const mt_model *model, const mt_texture *texture) {
+    const char *name = mt_path_base_name(texture->path);
+    const char *file = model->path ? mt_path_base_name(model->path) : "";
+    const char *dot = strrchr(file, '.');
+    const size_t stem = dot ? (size_t)(dot - file) : 0;
+    const bool has_stem = stem == 0 || (strncmp(name, file, stem) == 0 && name[stem] == '-');
+    return has_stem ? strdup(name) : mt_text_format("%.*s-%s", (int)stem, file, name);
+}
+
 static mt_status export_image(const mt_texture_export *exporter, const mt_texture *texture,
                               char **path) {
     if (texture->data) {
-        return export_bytes(exporter, texture->path, (image_file){texture->data, texture->size},
-                            path);
+        char *name = name_embedded(exporter->model, texture);
+        MT_TRY(mt_allocated(name));
+        const mt_status status =
+            export_bytes(exporter, name, (image_file){texture->data, texture->size}, path);
+        free(name);
+        return status;
     }
     uint8_t *bytes = NULL;
     mt_status status = mt_file_read(texture->found_at, exporter->context, &bytes);

@@ -6,8 +6,9 @@
 
 #include <meshtool/model.h>
 
-/* One for each output file: set the first four fields, and zero the rest. */
+/* One for each output file: set the first five fields, and zero the rest. */
 typedef struct mt_texture_export {
+    const mt_model *model;
     const char *output_path; /* the file that will name the textures */
     mt_texture_mode mode;
     mt_transaction *transaction;
@@ -17,7 +18,8 @@ typedef struct mt_texture_export {
 } mt_texture_export;
 
 /* Embedded images, and all under MT_TEXTURES_COPY, are written beside the output, once each and
- * under distinct safe names. `*path` lasts until the export is freed. */
+ * under distinct safe names. They replace older files, but never one of the model's sources.
+ * `*path` lasts until the export is freed. */
 mt_status mt_texture_export_path(mt_texture_export *exporter, const mt_texture *texture,
                                  const char **path);
 void mt_texture_export_free(mt_texture_export *exporter);

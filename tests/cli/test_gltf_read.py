@@ -232,8 +232,9 @@ class Materials(GltfTest):
         info["extensions"] = {"KHR_texture_transform": {"offset": [0.5, 0.125], "scale": [2, 0.5]}}
         gltf.add("materials", pbrMetallicRoughness={"baseColorTexture": info})
         gltf.add("meshes", primitives=[{**gltf.primitive(TEXCOORD_0=[(0, 0.25)] * 3), "material": 0}])
-        self.meshtool("convert", self.save(gltf), "-o", "out/a.obj")
-        self.assertEqual(self.read("out/wood.png"), image)
+        source = self.save(gltf)
+        self.meshtool("convert", source, "-o", "out/a.obj")
+        self.assertEqual(self.read(f"out/{(self.folder / source).stem}-wood.png"), image)
         self.assertIn(b"vt 0 0.75", self.read("out/a.obj"))
         # v = 0.25 maps to 0.25 from the top. From the bottom, 0.75 must map to 0.75.
         options = self.info("out/a.obj")["materials"][0]["textures"]["map_Kd"]["options"]

@@ -158,7 +158,7 @@ class Materials(WritingTest):
         self.write("wood.JPEG", b"\xff\xd8\xff\xe0" + bytes(20))
         self.material("map_Kd wood.JPEG")
         self.meshtool("convert", "out.glb", "-o", "back/a.obj")
-        self.assertIn("back/wood.JPEG", self.files())
+        self.assertIn("back/out-wood.JPEG", self.files())
 
     def test_a_texture_that_is_not_a_file_keeps_its_uri(self):
         gltf = Gltf(images=[{"uri": "nowhere:a%20b.png"}], textures=[{"source": 0}])

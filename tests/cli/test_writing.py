@@ -3,6 +3,7 @@
 import shutil
 import struct
 import unittest
+import zlib
 
 from harness import SAMPLES, CliTest
 
@@ -74,6 +75,44 @@ class WritingTest(CliTest):
             self.meshtool("convert", "art/m.obj", "-o", f"{mode}/m.obj", "--textures", mode)
             self.assertIn(f"map_Kd -s 2 2 1 {path}\n", self.read(f"{mode}/m.mtl").decode())
         self.assertEqual(self.read("copy/a b.png"), IMAGE)
+
+    def textured(self, name, **textures):
+        """Writes a model with a material and a point for each texture's path."""
+        library = "".join(f"newmtl {key}\nmap_Kd {path}\n" for key, path in textures.items())
+        points = "".join(f"usemtl {key}\np 1\n" for key in textures)
+        self.write(f"{name}.mtl", library)
+        return self.write(f"{name}.obj", f"mtllib {name.split('/')[-1]}.mtl\nv 0 0 0\n{points}")
+
+    def test_a_copied_texture_replaces_the_last_runs_copy(self):
+        model = self.textured("art/m", m="t.png")
+        for edit in b"1", b"2":
+            self.write("art/t.png", IMAGE + edit)
+            self.meshtool("convert", model, "-o", "out/m.obj", "--textures", "copy", "--strict")
+            self.assertEqual(self.statements("out/m.mtl", "map_Kd"), [["t.png"]])
+            self.assertEqual(self.read("out/t.png"), IMAGE + edit)
+
+    def test_a_copied_texture_spares_the_models_own_even_if_they_are_not_selected(self):
+        model = self.textured("m", far="sub/t.png", near="t.png")
+        self.write("sub/t.png", IMAGE + b"far")
+        inode = self.write("t.png", IMAGE).stat().st_ino
+        renamed = f"t-{zlib.crc32(IMAGE + b'far'):08x}.png"
+        for flags in ["-o", "far.obj", "--select", "material=far"], ["-o", "all.obj"]:
+            self.meshtool("convert", model, "--textures", "copy", *flags)
+            self.assertEqual((self.folder / "t.png").stat().st_ino, inode)
+        self.assertEqual(self.statements("far.mtl", "map_Kd"), [[renamed]])
+        self.assertEqual(self.statements("all.mtl", "map_Kd"), [[renamed], ["t.png"]])
+        self.assertEqual(self.read(renamed), IMAGE + b"far")
+
+    def test_embedded_images_are_named_after_their_model_and_replaced(self):
+        self.write("robot.png", "the artist's own")
+        self.write("robot-robot.png", "stale")
+        self.write("twin.glb", (SAMPLES / "robot.glb").read_bytes())
+        self.meshtool("convert", SAMPLES / "robot.glb", "twin.glb", "-o", "{stem}.obj")
+        self.meshtool("convert", "twin.obj", "-o", "twin.glb")
+        self.meshtool("convert", "twin.glb", "-o", "twin.obj")
+        images = {name: self.read(name) for name in self.files() if name.endswith(".png")}
+        expected = {"robot.png": b"the artist's own", "robot-robot.png": IMAGE}
+        self.assertEqual(images, {**expected, "twin-robot.png": IMAGE})
 
     def test_poses_share_one_embedded_image(self):
         frames = "--animation", "Walk", "--frames", "0..3"

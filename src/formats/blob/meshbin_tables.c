@@ -107,7 +107,8 @@ static mt_status add_material(const builder *out, const mt_material *material,
 
 static mt_status add_materials(const builder *out) {
     const mt_blob_job *job = out->blob->job;
-    mt_texture_export exporter = {.output_path = job->path,
+    mt_texture_export exporter = {.model = job->model,
+                                  .output_path = job->path,
                                   .mode = job->options.textures,
                                   .transaction = job->options.transaction,
                                   .context = out->context};

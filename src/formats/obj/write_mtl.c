@@ -5,10 +5,10 @@
 #include "base/text.h"
 #include "formats/formats.h"
 #include "formats/obj/write.h"
+#include "mesh/source_files.h"
 #include "mesh/texture_export.h"
 
 #include <strings.h>
-#include <sys/stat.h>
 
 /* Appends a blank, and then text that must stay on its line. */
 static mt_status append_field(char **text, const char *field) {
@@ -131,7 +131,8 @@ static mt_status holds_the_same(const library *self, const char *path, bool *sam
     char *text = NULL;
     mt_status status = mt_mtl_read(&(mt_input){.path = path}, &(mt_read_options){0}, NULL, other);
     if (status == MT_OK) {
-        const mt_texture_export as_read = {.output_path = path, .mode = MT_TEXTURES_KEEP};
+        const mt_texture_export as_read = {
+            .model = other, .output_path = path, .mode = MT_TEXTURES_KEEP};
         status = format_library(self, other, as_read, &text);
     }
     *same = status == MT_OK && text && count_defined(other) == count_defined(self->model) &&
@@ -139,24 +140,6 @@ static mt_status holds_the_same(const library *self, const char *path, bool *sam
     mt_release(text);
     mt_model_free(other);
     return status == MT_OUT_OF_MEMORY ? status : MT_OK;
-}
-
-static bool is_file(const char *path, const struct stat *file) {
-    struct stat other;
-    return path && stat(path, &other) == 0 && other.st_dev == file->st_dev &&
-           other.st_ino == file->st_ino;
-}
-
-static bool is_source(const mt_model *model, const char *path) {
-    struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
-        return false;
-    }
-    bool found = is_file(model->path, &file);
-    for (size_t i = 0; !found && i < mt_count(model->libraries); i++) {
-        found = is_file(model->libraries[i], &file);
-    }
-    return found;
 }
 
 static int stem_length(const char *path) {
@@ -167,14 +150,15 @@ static int stem_length(const char *path) {
 /* Writes the library at `wanted`, or under a numbered name if that is a source that holds something
  * else. A source that holds the same is left as it is, comments and all. `*path` is malloc'd. */
 static mt_status write_library(library *self, const char *wanted, char **path) {
-    const mt_texture_export exporter = {.output_path = wanted,
+    const mt_texture_export exporter = {.model = self->model,
+                                        .output_path = wanted,
                                         .mode = self->options->textures,
                                         .transaction = self->options->transaction,
                                         .context = self->context};
     MT_TRY(format_library(self, NULL, exporter, &self->text));
     MT_TRY(mt_text_copy(wanted, path));
     bool same = false;
-    for (unsigned number = 2; is_source(self->model, *path); number++) {
+    for (unsigned number = 2; mt_is_source_file(self->model, *path); number++) {
         MT_TRY(holds_the_same(self, *path, &same));
         if (same) {
             break;

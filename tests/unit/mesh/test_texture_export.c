@@ -7,6 +7,7 @@
 #define PNG "\x89PNG\r\n\x1A\n"
 
 static diagnostic_log log_;
+static mt_model model_; /* it has no name and no sources */
 
 /* Exports each texture through an exporter of its own, as separate outputs do, and then again. */
 static void assert_paths(const char *output, mt_texture_mode mode, const mt_texture *textures,
@@ -15,7 +16,8 @@ static void assert_paths(const char *output, mt_texture_mode mode, const mt_text
     assert_ok(mt_transaction_begin(NULL, &transaction));
     log_begin(&log_);
     for (size_t i = 0; i < count; i++) {
-        mt_texture_export exporter = {.output_path = output,
+        mt_texture_export exporter = {.model = &model_,
+                                      .output_path = output,
                                       .mode = mode,
                                       .transaction = transaction,
                                       .context = &log_.context};
@@ -49,7 +51,6 @@ static void each_mode_gives_its_path(void **state) {
     assert_false(file_exists("a"));
     assert_paths("a/b/x.mtl", MT_TEXTURES_COPY, textures, NAMES("wood.png", "gone.png"), 2);
     assert_file_is("a/b/wood.png", PNG);
-    assert_paths("src/tex/x.mtl", MT_TEXTURES_COPY, textures, NAMES("wood.png"), 1);
     assert_int_equal(log_.count, 0);
 }
 
@@ -62,9 +63,6 @@ static void a_name_that_is_taken_gets_a_checksum(void **state) {
     assert_logged(&log_, "renamed", "another file");
     assert_file_is("both/t.png", PNG "1");
     assert_file_is("both/t-cb14def5.png", PNG "2");
-
-    assert_paths("one/x.mtl", MT_TEXTURES_COPY, textures + 1, NAMES("t-cb14def5.png"), 1);
-    assert_file_is("one/t.png", PNG "1");
 
     write_text("linked/other", "");
     assert_int_equal(symlink("../elsewhere.png", "linked/t.png"), 0);

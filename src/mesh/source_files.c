@@ -1,0 +1,54 @@
+/* The files that a model was read from, which no companion of an output may replace. */
+#include "mesh/source_files.h"
+
+#include <sys/stat.h>
+
+/* False unless `path`, which may be NULL, leads to a regular file. */
+static bool identify(const char *path, mt_file_id *id) {
+    struct stat status;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return false;
+    }
+    *id = (mt_file_id){status.st_dev, status.st_ino};
+    return true;
+}
+
+static bool same_id(mt_file_id a, mt_file_id b) {
+    return a.device == b.device && a.inode == b.inode;
+}
+
+static mt_status note_file(mt_model *model, const char *path) {
+    mt_file_id id;
+    return identify(path, &id) ? mt_push(model->source_files, id) : MT_OK;
+}
+
+mt_status mt_model_note_source_files(mt_model *model) {
+    for (size_t i = 0; i < mt_count(model->libraries); i++) {
+        MT_TRY(note_file(model, model->libraries[i]));
+    }
+    for (size_t i = 0; i < mt_count(model->materials); i++) {
+        const mt_material *material = &model->materials[i];
+        for (size_t texture = 0; texture < material->texture_count; texture++) {
+            MT_TRY(note_file(model, material->textures[texture].found_at));
+        }
+    }
+    return note_file(model, model->path);
+}
+
+bool mt_is_source_file(const mt_model *model, const char *path) {
+    mt_file_id id;
+    if (!identify(path, &id)) {
+        return false;
+    }
+    for (size_t i = 0; i < mt_count(model->source_files); i++) {
+        if (same_id(id, model->source_files[i])) {
+            return true;
+        }
+    }
+    return false;
+}
+
+bool mt_is_model_file(const mt_model *model, const char *path) {
+    mt_file_id own, other;
+    return identify(model->path, &own) && identify(path, &other) && same_id(own, other);
+}

@@ -1,0 +1,14 @@
+/* The files that a model was read from, which no companion of an output may replace. */
+#ifndef MT_MESH_SOURCE_FILES_H
+#define MT_MESH_SOURCE_FILES_H
+
+#include "mesh/model.h"
+
+/* Remembers the model's own file, its libraries and its textures, before an edit can drop any. */
+mt_status mt_model_note_source_files(mt_model *model);
+
+/* These two go by the file itself, whatever name or link leads to it. */
+bool mt_is_source_file(const mt_model *model, const char *path);
+bool mt_is_model_file(const mt_model *model, const char *path); /* the one at `model->path` */
+
+#endif
