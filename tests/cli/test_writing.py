@@ -103,6 +103,16 @@ class WritingTest(CliTest):
         self.assertEqual(self.statements("all.mtl", "map_Kd"), [[renamed], ["t.png"]])
         self.assertEqual(self.read(renamed), IMAGE + b"far")
 
+    def test_the_first_input_keeps_a_contested_texture_name_on_any_thread_count(self):
+        models = [self.textured(f"{i}/m{i}", m="t.png") for i in range(6)]
+        for i in range(6):
+            self.write(f"{i}/t.png", IMAGE + bytes(2_000_000 if i == 0 else i))
+        self.meshtool("convert", *models, "-o", "{stem}.obj", "--textures", "copy", "--threads", 3)
+        self.assertEqual(self.statements("m0.mtl", "map_Kd"), [["t.png"]])
+        for i in range(6):
+            [[path]] = self.statements(f"m{i}.mtl", "map_Kd")
+            self.assertEqual(self.read(path), self.read(f"{i}/t.png"))
+
     def test_embedded_images_are_named_after_their_model_and_replaced(self):
         self.write("robot.png", "the artist's own")
         self.write("robot-robot.png", "stale")
