@@ -9,6 +9,7 @@
 #include "mesh/texture_export.h"
 
 #include <strings.h>
+#include <sys/stat.h>
 
 /* Appends a blank, and then text that must stay on its line. */
 static mt_status append_field(char **text, const char *field) {
@@ -103,7 +104,8 @@ typedef struct library {
     char *const *names;
     const mt_write_options *options;
     const mt_context *context;
-    char *text; /* an array */
+    bool in_place; /* the OBJ replaces the model's own file */
+    char *text;    /* an array */
 } library;
 
 /* Formats the model's defined materials, or else their namesakes in `other`. */
@@ -147,6 +149,13 @@ static int stem_length(const char *path) {
     return (int)(extension - path) - (*extension != '\0');
 }
 
+/* Beside a source OBJ, even a library that it does not name is someone's source. */
+static bool must_be_spared(const library *self, const char *path) {
+    struct stat status;
+    return self->in_place ? stat(path, &status) == 0 && S_ISREG(status.st_mode)
+                          : mt_is_source_file(self->model, path);
+}
+
 /* Writes the library at `wanted`, or under a numbered name if that is a source that holds something
  * else. A source that holds the same is left as it is, comments and all. `*path` is malloc'd. */
 static mt_status write_library(library *self, const char *wanted, char **path) {
@@ -158,7 +167,7 @@ static mt_status write_library(library *self, const char *wanted, char **path) {
     MT_TRY(format_library(self, NULL, exporter, &self->text));
     MT_TRY(mt_text_copy(wanted, path));
     bool same = false;
-    for (unsigned number = 2; mt_is_source_file(self->model, *path); number++) {
+    for (unsigned number = 2; must_be_spared(self, *path); number++) {
         MT_TRY(holds_the_same(self, *path, &same));
         if (same) {
             break;
@@ -242,7 +251,7 @@ static mt_status write_companion(library *self, const char *path, char **written
 mt_status mt_obj_write_library(const mt_model *model, char *const *material_names, const char *path,
                                const mt_write_options *options, const mt_context *context,
                                char **text) {
-    library self = {model, material_names, options, context, NULL};
+    library self = {model, material_names, options, context, mt_is_model_file(model, path), NULL};
     char *written = NULL;
     mt_status status = MT_OK;
     if (count_defined(model) > 0) {
@@ -266,7 +275,7 @@ mt_status mt_mtl_write(const mt_model *model, const char *path, const mt_write_o
     mt_obj_spellings names = {0};
     mt_status status =
         mt_obj_spell_names(&model->material_names, MT_OBJ_MATERIAL_NAME, path, context, &names);
-    library self = {model, names.list, options, context, NULL};
+    library self = {model, names.list, options, context, false, NULL};
     char *written = NULL;
     if (status == MT_OK) {
         status = write_library(&self, path, &written);

@@ -173,6 +173,10 @@ static void a_source_library_is_never_destroyed(void **state) {
     assert_file_is("s/a.mtl", own);
     assert_file_is("s/a-2.mtl", "newmtl blue\n");
     assert_file_is("s/a-3.mtl", "newmtl red\nKd 1 0 0\n\nnewmtl blue\n");
+
+    convert("s/a.obj", "s/a.obj", NULL); /* which no longer names a.mtl */
+    assert_file_is("s/a.obj", "mtllib a-3.mtl\n" USES_RED);
+    assert_file_is("s/a.mtl", own);
 }
 
 static void any_output_name_finds_its_library(void **state) {
