@@ -320,11 +320,9 @@ static mt_status write_files(obj_writer *writer, const char *path, const mt_cont
     const unsigned unheld = MT_HAS_TANGENTS | MT_HAS_TEXCOORDS1 | MT_HAS_RIG |
                             (writer->color_width == 4 ? 0 : MT_HAS_ALPHA);
     mt_warn_of_losses(writer->features & unheld, "OBJ", path, writer->options, context);
-    MT_TRY(mt_obj_spell_names(&model->material_names, MT_OBJ_MATERIAL_NAME, path, context,
-                              &writer->materials));
-    MT_TRY(
-        mt_obj_spell_names(&model->objects, MT_OBJ_OBJECT_NAME, path, context, &writer->objects));
-    MT_TRY(mt_obj_spell_names(&model->groups, MT_OBJ_GROUP_NAME, path, context, &writer->groups));
+    MT_TRY(mt_obj_spell_names(model, MT_OBJ_MATERIAL_NAME, path, context, &writer->materials));
+    MT_TRY(mt_obj_spell_names(model, MT_OBJ_OBJECT_NAME, path, context, &writer->objects));
+    MT_TRY(mt_obj_spell_names(model, MT_OBJ_GROUP_NAME, path, context, &writer->groups));
 
     MT_TRY(mt_append_text(opening, model->comment ? model->comment : ""));
     MT_TRY(mt_obj_write_library(model, writer->materials.list, path, writer->options, context,

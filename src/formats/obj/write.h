@@ -21,7 +21,7 @@ void mt_obj_mend_text(char *text);
 
 /* Distinct names stay distinct. Warns once of those that change. `spellings` starts zeroed, and the
  * caller frees its `changed`. */
-mt_status mt_obj_spell_names(const mt_names *names, mt_obj_name_kind kind, const char *path,
+mt_status mt_obj_spell_names(const mt_model *model, mt_obj_name_kind kind, const char *path,
                              const mt_context *context, mt_obj_spellings *spellings);
 
 /* Writes the library for the OBJ file at `path`, if it needs one, and appends the `mtllib` lines

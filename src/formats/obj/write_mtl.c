@@ -37,16 +37,24 @@ static mt_status append_property(char **text, const char *prefix, const mt_prope
     return MT_OK;
 }
 
-/* Whether a reader could trim the path, or take a word of it for an option or an option's number.
+/* Whether the option would take the path's first word for one more of its arguments. */
+static bool swallows_first_word(const mt_property *option, const char *path) {
+    const size_t length = strcspn(path, " \t");
+    const bool wants_word = option->text && !*option->text && path[length] != '\0';
+    return wants_word || strspn(path, "+-.,0123456789eE") == length;
+}
+
+/* Whether a reader could trim the path, or take a word of it for an option or a comment.
  * Not every reader knows quotes, so other paths go without, blanks and all. */
-static bool needs_quotes(const char *path, bool follows_option) {
+static bool needs_quotes(const char *path, const mt_property *last_option) {
     if (strchr(" \t\"'", path[0]) || strchr(" \t", path[strlen(path) - 1]) ||
-        (follows_option && strchr(" \t", path[strspn(path, "+-.,0123456789eE")]))) {
+        (last_option && swallows_first_word(last_option, path))) {
         return true;
     }
     for (const char *word = path; *word; word += strspn(word, " \t")) {
         const size_t length = strcspn(word, " \t");
-        if (*word == '-' && length > 1 && strcspn(word, "./") >= length) {
+        const bool is_option = *word == '-' && length > 1 && strcspn(word, "./") >= length;
+        if (is_option || (*word == '#' && length == 1)) {
             return true;
         }
         word += length;
@@ -54,19 +62,37 @@ static bool needs_quotes(const char *path, bool follows_option) {
     return false;
 }
 
-static mt_status append_path(char **text, const char *path, bool follows_option,
+static mt_status append_path(char **text, const char *path, const mt_property *last_option,
                              const mt_texture_export *exporter) {
-    const char *quote = !needs_quotes(path, follows_option) ? "" : strchr(path, '"') ? "'" : "\"";
+    const char *quote = !needs_quotes(path, last_option) ? "" : strchr(path, '"') ? "'" : "\"";
     char *field = mt_text_format("%s%s%s", quote, path, quote);
     MT_TRY(mt_allocated(field));
-    mt_obj_mend_text(field);
+    /* Double quotes protect all but a line break. */
+    if (*quote != '"' || strpbrk(path, "\r\n")) {
+        mt_obj_mend_text(field);
+    }
     if (strchr(path, '\\') || memcmp(field + strlen(quote), path, strlen(path)) != 0) {
         mt_warn(exporter->context, MT_W_RENAMED, mt_in_file(exporter->output_path),
                 "MTL cannot spell the path '%s', so the texture will not be found", path);
     }
-    const mt_status status = append_field(text, field);
+    const mt_status status = mt_append_text(text, field);
     free(field);
     return status;
+}
+
+static mt_status append_texture(char **text, const mt_texture *texture,
+                                mt_texture_export *exporter) {
+    MT_TRY(mt_append_text(text, "\n"));
+    MT_TRY(mt_append_text(text, texture->key));
+    const mt_property *option = NULL;
+    for (size_t i = 0; i < texture->option_count; i++) {
+        option = &texture->options[i];
+        MT_TRY(append_property(text, " -", option));
+    }
+    const char *path;
+    MT_TRY(mt_texture_export_path(exporter, texture, &path));
+    MT_TRY(mt_append_text(text, " "));
+    return append_path(text, path, option, exporter);
 }
 
 static mt_status append_material(char **text, const mt_material *material, const char *name,
@@ -77,15 +103,7 @@ static mt_status append_material(char **text, const mt_material *material, const
         MT_TRY(append_property(text, "\n", &material->values[i]));
     }
     for (size_t i = 0; i < material->texture_count; i++) {
-        const mt_texture *texture = &material->textures[i];
-        MT_TRY(mt_append_text(text, "\n"));
-        MT_TRY(mt_append_text(text, texture->key));
-        for (size_t option = 0; option < texture->option_count; option++) {
-            MT_TRY(append_property(text, " -", &texture->options[option]));
-        }
-        const char *path;
-        MT_TRY(mt_texture_export_path(exporter, texture, &path));
-        MT_TRY(append_path(text, path, texture->option_count > 0, exporter));
+        MT_TRY(append_texture(text, &material->textures[i], exporter));
     }
     return mt_append_text(text, "\n");
 }
@@ -273,8 +291,7 @@ mt_status mt_mtl_write(const mt_model *model, const char *path, const mt_write_o
                        "the model defines no material to write");
     }
     mt_obj_spellings names = {0};
-    mt_status status =
-        mt_obj_spell_names(&model->material_names, MT_OBJ_MATERIAL_NAME, path, context, &names);
+    mt_status status = mt_obj_spell_names(model, MT_OBJ_MATERIAL_NAME, path, context, &names);
     library self = {model, names.list, options, context, false, NULL};
     char *written = NULL;
     if (status == MT_OK) {

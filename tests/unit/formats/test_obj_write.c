@@ -29,6 +29,7 @@ static void text_in_the_written_form_is_unchanged(void **state) {
         "v 0 0 0 1 0.5 0\nv 1 0 0 0.1 0.2 0.3\n",
         "v 0 0 0 1 0.5 0 0.25\nv 1 0 0 1 1 1 1\n",
         "v 0 0 0 510 0 255\n",
+        TRIANGLE_POSITIONS "o a\\\ng b\\\nusemtl c\\\nf 1 2 3\n",
         "v 0 0 0\nv 1 0 0\nvn 0 0 1\nvn 0 1 0\no scan\n",
         "v 0 0 0\nv 1 0 0\nvn 0 0 1\nvn 0 1 0\np 1 2\n",
         "v 0 0 0\nv 1 0 0\np 2 1\n",
@@ -78,6 +79,7 @@ static void faces_without_a_smoothing_group_get_one_when_they_must(void **state)
 static void names_that_obj_cannot_spell_stay_distinct_text(void **state) {
     static const char *const names[] = {"a\nv 9 9 9", "b\\", "c # d", " e ", "", "b_", "f g"};
     mt_model *model = load_text("a.obj", "v 0 0 0\np 1\n", NULL);
+    model->format = MT_FORMAT_GLB;
     for (uint32_t i = 0; i < MT_LENGTH(names); i++) {
         mt_run run = {.primitive = MT_POINTS, .first_group = i, .group_count = 1};
         uint32_t group;
@@ -111,7 +113,8 @@ static void names_that_obj_cannot_spell_stay_distinct_text(void **state) {
 
 static void every_key_and_option_is_kept_and_undefined_stays_so(void **state) {
     static const char library[] = "newmtl unused\n\nnewmtl red\nKd 0.1 0.2 0.3\nillum 2\n"
-                                  "shader my shader\ntwo_sided\n"
+                                  "shader my shader\ntwo_sided\nfolder c:\\maps\\\n"
+                                  "map_Ks -flag \"my gloss.png\"\n"
                                   "map_Kd -s 2 2 1 -clamp on -odd 3 my wood.png\nnorm n.png\n";
     write_text("lib.mtl", library);
     assert_becomes("mtllib lib.mtl\n" USES_RED "usemtl gone\nf 1 2 3\n",
@@ -136,9 +139,9 @@ static void a_missing_library_is_still_named(void **state) {
 }
 
 static void awkward_texture_paths_read_back(void **state) {
-    static const char *const paths[] = {"2 a.png", "-s",    "a -bm 2",    " a.png ",
-                                        "'a'",     "\"a\"", "#1.png",     "a -b.png",
-                                        "7",       "a # b", "a\nKd 1 1 1"};
+    static const char *const paths[] = {"2 a.png", "-s",    "a -bm 2", " a.png ",
+                                        "'a'",     "\"a\"", "#1.png",  "a -b.png",
+                                        "7",       "a # b", "\" # b",  "a\nKd 1 1 1"};
     for (size_t i = 0; i < MT_LENGTH(paths); i++) {
         mt_model *model = load_text("a.mtl", "newmtl red\n", NULL);
         mt_texture *texture;
