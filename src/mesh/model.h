@@ -104,6 +104,7 @@ struct mt_model {
     mt_format format; /* of the source; MT_FORMAT_AUTO if generated */
     bool uv_top_left;
     bool float_positions; /* each is exactly a float32, and is printed as one */
+    bool lists_points;    /* an OBJ named its points in `p` lines, so vertices alone will not do */
 
     /* One per position. */
     mt_dvec3 *positions;

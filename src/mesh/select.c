@@ -105,6 +105,7 @@ static mt_status adopt_images(mt_model *part) {
 static mt_status copy_particulars(const mt_model *model, mt_model *part) {
     part->format = model->format;
     part->uv_top_left = model->uv_top_left;
+    part->lists_points = model->lists_points;
     part->float_positions = model->float_positions;
     MT_TRY(mt_append_all(part->source_files, model->source_files));
     MT_TRY(mt_names_copy(&model->missing_libraries, &part->missing_libraries));

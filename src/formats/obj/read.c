@@ -270,6 +270,8 @@ static mt_status finish_geometry(builder *self) {
     mt_obj_trim_columns(&self->columns);
     if (self->totals.elements == 0) {
         MT_TRY(make_point_cloud(self));
+    } else {
+        model->lists_points = model->runs[0].primitive == MT_POINTS;
     }
     MT_TRY(require_finite_positions(self));
     drop_stray_indices(self, MT_OBJ_VT, &model->attributes[MT_CORNER_TEXCOORD]);

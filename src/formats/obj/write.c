@@ -255,8 +255,8 @@ static uint32_t choose_unset_smoothing(const mt_model *model) {
     return goes_back ? highest + 1 : MT_SMOOTHING_UNSET;
 }
 
-/* Colours that are all whole, with some above 1, are read as bytes. Brighter ones must be scaled.
- */
+/* Colours that are all whole, with some above 1, read back as 255ths, so such overbright ones are
+ * written as 255ths. */
 static float choose_color_scale(const float *colors) {
     bool above_one = false;
     for (size_t i = 0; i < mt_count(colors); i++) {
@@ -280,7 +280,8 @@ static bool counts_up_to(const uint32_t *indices, size_t count) {
  * position takes the texcoord and the normal of its own index if there is one for each. */
 static bool is_bare_cloud(const mt_model *model) {
     const size_t count = mt_count(model->positions);
-    bool bare = mt_face_count(model) == 1 && model->runs[0].primitive == MT_POINTS &&
+    bool bare = !model->lists_points && mt_face_count(model) == 1 &&
+                model->runs[0].primitive == MT_POINTS &&
                 counts_up_to(model->corner_positions, count);
     for (mt_corner_kind kind = MT_CORNER_TEXCOORD; bare && kind <= MT_CORNER_NORMAL; kind++) {
         const uint32_t *indices = model->attributes[kind].indices;
@@ -340,15 +341,18 @@ mt_status mt_obj_write(const mt_model *model, const char *path, const mt_write_o
                        "the precision is at most %d decimals, not %u", MT_MAX_DECIMALS,
                        options->decimals);
     }
+    if (mt_count(model->positions) == 0) {
+        return mt_fail(context, MT_E_CANNOT_REPRESENT, mt_in_file(path),
+                       "an OBJ needs vertices, and the model has none");
+    }
     const unsigned features = mt_model_features(model);
     /* Many readers, such as assimp, fail on an alpha, so only an OBJ that had one keeps it. */
     const bool keeps_alpha = features & MT_HAS_ALPHA && model->format == MT_FORMAT_OBJ;
+    const size_t color_width = keeps_alpha ? 4 : 3;
     obj_writer writer = {.model = model,
                          .options = options,
                          .features = features,
-                         .color_width = keeps_alpha     ? 4
-                                        : model->colors ? 3
-                                                        : 0,
+                         .color_width = model->colors ? color_width : 0,
                          .color_scale = choose_color_scale(model->colors),
                          .unset_smoothing = choose_unset_smoothing(model)};
     char *opening = NULL;

@@ -33,6 +33,7 @@ static void text_in_the_written_form_is_unchanged(void **state) {
         "v 0 0 0\nv 1 0 0\nvn 0 0 1\nvn 0 1 0\no scan\n",
         "v 0 0 0\nv 1 0 0\nvn 0 0 1\nvn 0 1 0\np 1 2\n",
         "v 0 0 0\nv 1 0 0\np 2 1\n",
+        "v 0 0 0\nv 1 0 0\np 1 2\n",
     };
     for (size_t i = 0; i < MT_LENGTH(texts); i++) {
         assert_becomes(texts[i], texts[i]);
@@ -127,6 +128,10 @@ static void every_key_and_option_is_kept_and_undefined_stays_so(void **state) {
     assert_ok(mt_model_write(model, "bare.obj", NULL, NULL));
     assert_int_equal(mt_model_write(model, "bare.mtl", NULL, NULL), MT_INVALID_INPUT);
     assert_false(file_exists("bare.mtl"));
+    mt_model_free(model);
+
+    model = load_file("lib.mtl", NULL);
+    assert_int_equal(mt_model_write(model, "empty.obj", NULL, NULL), MT_INVALID_INPUT);
     mt_model_free(model);
 }
 
