@@ -1,10 +1,11 @@
 /* The PLY reader: from records to a model. */
 #include "base/stream.h"
+#include "base/text.h"
 #include "formats/formats.h"
 #include "formats/ply/body.h"
 #include "formats/ply/fields.h"
 #include "mesh/material.h"
-#include "mesh/model.h"
+#include "mesh/rebuild.h"
 
 typedef struct fault {
     uint64_t count;
@@ -53,7 +54,7 @@ static mt_ply_type vertex_type(const ply_reader *reader, size_t field) {
 }
 
 /* Programs fill a ushort, but put a byte's range in every other type of integer. */
-static float color_part(ply_reader *reader, size_t field) {
+static float color_part(ply_reader *reader, mt_ply_field field) {
     if (!mt_ply_has(&reader->fields, field)) {
         return 1;
     }
@@ -79,7 +80,7 @@ static void store_vertex(ply_reader *reader, size_t vertex) {
     for (size_t i = 0; uvs && i < 2; i++) {
         uvs[2 * vertex + i] = finite_or(reader, value_of(reader, MT_PLY_TEXCOORD + i)->number, 0);
     }
-    for (size_t i = 0; model->colors && i < 4; i++) {
+    for (unsigned i = 0; model->colors && i < 4; i++) {
         model->colors[4 * vertex + i] = color_part(reader, MT_PLY_COLOR + i);
     }
 }
@@ -307,6 +308,13 @@ static mt_status index_attributes(ply_reader *reader) {
     return MT_OK;
 }
 
+/* `*text` is malloc'd. */
+static mt_status decode(const ply_reader *reader, mt_word word, char **text) {
+    const char *encoding = reader->options->encoding;
+    return encoding ? mt_text_decode(word.text, word.length, encoding, reader->context, text)
+                    : mt_allocated(*text = strndup(word.text, word.length));
+}
+
 /* The texture that a comment names becomes the one material of all faces. */
 static mt_status add_material(ply_reader *reader) {
     mt_model *model = reader->model;
@@ -323,8 +331,9 @@ static mt_status add_material(ply_reader *reader) {
     mt_material *material = &model->materials[reader->run.material];
     material->defined = true;
     MT_TRY(mt_material_add_numbers(material, "Kd", (const double[]){1, 1, 1}, 3));
-    char *name = strndup(header->texture.text, header->texture.length);
-    MT_TRY(mt_allocated(name));
+    char *name;
+    MT_TRY(decode(reader, header->texture, &name));
+    mt_warn_unless_utf8(reader->context, place, name);
     mt_texture *texture;
     const mt_status status = mt_material_add_texture(material, "map_Kd", name, &texture);
     free(name);
@@ -365,7 +374,8 @@ static mt_status read_ply(ply_reader *reader) {
     for (size_t i = 0; i < mt_count(header->elements); i++) {
         MT_TRY(read_element(reader, &header->elements[i]));
     }
-    MT_TRY(mt_face_count(model) == 0 ? make_point_cloud(reader) : check_used_positions(reader));
+    const bool is_cloud = mt_face_count(model) == 0;
+    MT_TRY(is_cloud ? make_point_cloud(reader) : check_used_positions(reader));
     mt_ply_warn_of_unknown(header, model->path, reader->context);
     mt_ply_finish_body(&reader->body);
     report(reader, reader->bad_attributes, MT_W_NON_FINITE_ATTRIBUTE,
@@ -373,7 +383,8 @@ static mt_status read_ply(ply_reader *reader) {
     report(reader, reader->empty_faces, MT_W_SHORT_FACE, "a face has no corners");
     report(reader, reader->bad_texcoord_lists, MT_W_IGNORED_DATA,
            "a face does not have two texcoord numbers for each corner, and gets none");
-    return index_attributes(reader);
+    MT_TRY(index_attributes(reader));
+    return is_cloud && reader->bad_positions.count > 0 ? mt_model_drop_unused(model) : MT_OK;
 }
 
 mt_status mt_ply_read(const mt_input *input, const mt_read_options *options,

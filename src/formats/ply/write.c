@@ -135,8 +135,9 @@ static char *put_vertex(const ply_writer *writer, char *out, vertex indices) {
     }
     if (writer->features & MT_HAS_TEXCOORDS) {
         const float *uv = values_or_zeros(model, MT_CORNER_TEXCOORD, indices.texcoord);
+        const bool flips = model->uv_top_left && indices.texcoord != MT_NONE;
         out = put_float(writer, out, uv[0]);
-        out = put_float(writer, out, model->uv_top_left ? 1 - uv[1] : uv[1]);
+        out = put_float(writer, out, flips ? 1 - uv[1] : uv[1]);
     }
     for (size_t i = 0; i < color_width(writer); i++) {
         const float part = model->colors[(size_t)4 * indices.position + i];
@@ -229,12 +230,18 @@ static bool are_bytes(const float *colors) {
     return true;
 }
 
+/* Many readers find the data by searching for "end_header". */
+static bool reads_as_statement(mt_word comment) {
+    mt_words words = mt_words_of(comment.text, comment.length);
+    return mt_word_is(mt_words_next(&words), "TextureFile") ||
+           memmem(comment.text, comment.length, "end_header", strlen("end_header"));
+}
+
 static void write_comments(const char *comment, mt_sink *sink) {
     for (mt_words lines = mt_words_of(comment, strlen(comment)); mt_words_seek(&lines);) {
         lines.at++; /* the '#' */
         const mt_word text = mt_words_finish_line(&lines);
-        /* Many readers find the data by searching for this word. */
-        if (!memmem(text.text, text.length, "end_header", strlen("end_header"))) {
+        if (!reads_as_statement(text)) {
             mt_sink_print(sink, "comment ");
             mt_sink_write(sink, text.text, text.length);
             mt_sink_print(sink, "\n");

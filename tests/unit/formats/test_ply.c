@@ -51,6 +51,28 @@ static void faces_may_carry_texcoords_and_a_comment_their_texture(void **state) 
     assert_logged(&log_, "ignored-data", "two texcoord numbers");
 }
 
+static void a_texture_name_follows_the_encoding(void **state) {
+    const mt_input input =
+        text_input("a.ply", ASCII "comment TextureFile \xE9.png\n" VERTICES DATA);
+    mt_model *model;
+    assert_ok(mt_model_read(&input, &(mt_read_options){.encoding = "latin1"}, NULL, &model));
+    assert_string_equal(model->materials[0].textures[0].path, "\xC3\xA9.png");
+    mt_model_free(model);
+    assert_ok(mt_model_read(&input, NULL, log_begin(&log_), &model));
+    assert_logged(&log_, "non-utf8-name", "--encoding");
+    mt_model_free(model);
+}
+
+static void a_missing_texcoord_is_zero_whatever_the_origin(void **state) {
+    mt_model *model = load_text("a.obj", "v 0 0 0\nv 1 0 0\nvt 0.5 0.25\nl 1/1 2\n", NULL);
+    model->uv_top_left = true;
+    assert_ok(mt_model_write(model, "a.ply", NULL, NULL));
+    mt_model_free(model);
+    model = load_file("a.ply", NULL);
+    assert_obj_is(model, "v 0 0 0\nv 1 0 0\nvt 0.5 0.75\nvt 0 0\nl 1/1 2/2\n");
+    mt_model_free(model);
+}
+
 static void what_is_not_read_is_reported(void **state) {
     assert_reads_as(ASCII VERTICES "element void 999999999999\nelement camera 1\nproperty float a\n"
                                    "property list int float b\n" DATA "7 2 8 9\n",
@@ -60,8 +82,8 @@ static void what_is_not_read_is_reported(void **state) {
     assert_reads_as(ASCII "Created by\n" VERTICES DATA, TRIANGLE_POSITIONS, "unknown-statement");
     assert_reads_as(ASCII "comment TextureFile a\ncomment TextureFile b\n" VERTICES DATA,
                     TRIANGLE_POSITIONS, "ignored-data");
-    assert_reads_as(ASCII VERTICES "end_header\n0 0 0\nnan 0 0\n0 1 0\n",
-                    "v 0 0 0\nv nan 0 0\nv 0 1 0\np 1 3\n", "ignored-data");
+    assert_reads_as(ASCII VERTICES "end_header\n0 0 0\nnan 0 0\n0 1 0\n", "v 0 0 0\nv 0 1 0\n",
+                    "ignored-data");
     assert_reads_as(ASCII "element vertex 1\n" XYZ "property float s\nproperty double t\n"
                           "end_header\n0 0 0 1 1e300\n",
                     "v 0 0 0\nvt 1 0\n", "non-finite-attribute");
@@ -149,7 +171,8 @@ static void write_ply(const char *obj, bool ascii) {
 }
 
 static void a_position_repeats_for_each_further_texcoord(void **state) {
-    write_ply("#made here\n" TRIANGLE_POSITIONS "v 9 9 9\nvt 0.5 1\nusemtl red\n"
+    write_ply("#made here\n# TextureFile a.png\n# no end_header\n" TRIANGLE_POSITIONS
+              "v 9 9 9\nvt 0.5 1\nusemtl red\n"
               "f 1/1 2 3\nl 1 2 1\np 4\n",
               true);
     assert_file_is("a.ply", ASCII "comment made here\nelement vertex 5\n" XYZ
@@ -198,6 +221,8 @@ int main(void) {
         cmocka_unit_test(properties_come_in_any_order_and_spelling),
         cmocka_unit_test(faces_edges_and_strips_are_read),
         cmocka_unit_test(faces_may_carry_texcoords_and_a_comment_their_texture),
+        cmocka_unit_test(a_texture_name_follows_the_encoding),
+        cmocka_unit_test(a_missing_texcoord_is_zero_whatever_the_origin),
         cmocka_unit_test(what_is_not_read_is_reported),
         cmocka_unit_test(binary_has_every_type_in_both_byte_orders),
         cmocka_unit_test(broken_files_are_refused_with_their_line),
