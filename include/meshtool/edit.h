@@ -1,4 +1,7 @@
-/* Making and changing models. After a failed edit, a model is fit only to be freed. */
+/* Making and changing models.
+ *
+ * An argument outside its range is MT_BAD_REQUEST, and a result with too many faces or corners is
+ * MT_INVALID_INPUT. After a failed edit, a model is fit only to be freed. */
 #ifndef MESHTOOL_EDIT_H
 #define MESHTOOL_EDIT_H
 
@@ -22,7 +25,7 @@ typedef struct mt_shape_options {
     uint32_t segments[2]; /* around and along; 0 for the shape's default */
 } mt_shape_options;
 
-/* Makes a shape that is centred on the origin. */
+/* Makes a shape that is centred on the origin. The caller frees `*model`. */
 MT_API mt_status mt_model_generate(mt_shape kind, const mt_shape_options *options,
                                    const mt_context *context, mt_model **model);
 
@@ -37,7 +40,8 @@ typedef struct mt_selector {
 MT_API mt_status mt_model_select(mt_model *model, const mt_selector *selectors, size_t count,
                                  const mt_context *context);
 
-/* Copies one submesh's faces, what they use and the rig. `material` may be MT_NONE. */
+/* Copies one submesh's faces, what they use and the rig. `material` may be MT_NONE. The caller
+ * frees `*part`, which is empty if there is no such submesh. Fails only for memory. */
 MT_API mt_status mt_model_extract(const mt_model *model, uint32_t material, mt_primitive primitive,
                                   mt_model **part);
 
@@ -49,6 +53,7 @@ typedef struct mt_placement {
     bool center; /* move the middle of the bounds to the origin */
 } mt_placement;
 
+/* A position or joint that overflows is MT_INVALID_INPUT. */
 MT_API mt_status mt_model_place(mt_model *model, const mt_placement *placement,
                                 const mt_context *context);
 
@@ -74,7 +79,7 @@ MT_API mt_status mt_model_weld(mt_model *model, double epsilon, const mt_context
 MT_API mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context *context);
 
 /* Welds exact duplicates and triangulates, then keeps about `ratio` of each submesh's triangles
- * without opening cracks. */
+ * without opening cracks. This and the next are MT_IO_ERROR if meshoptimizer is not installed. */
 MT_API mt_status mt_model_simplify(mt_model *model, double ratio, const mt_context *context);
 
 /* Triangulates, then orders each submesh for the vertex cache, overdraw and vertex fetch. */

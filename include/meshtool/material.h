@@ -1,4 +1,5 @@
-/* Materials, in MTL's vocabulary whatever format they came from. */
+/* Materials, in MTL's vocabulary whatever format they came from. Their model owns them, and all
+ * that they point to. */
 #ifndef MESHTOOL_MATERIAL_H
 #define MESHTOOL_MATERIAL_H
 
@@ -17,9 +18,8 @@ typedef struct mt_property {
 typedef struct mt_texture {
     const char *key;  /* "map_Kd", "map_Bump", "norm", ... */
     const char *path; /* as the file gave it, with forward slashes; or an embedded image's name */
-    const char
-        *found_at;    /* a path that opens from the working folder; NULL if missing or embedded */
-    const void *data; /* an embedded image's file, or NULL */
+    const char *found_at; /* opens from the working folder; NULL if missing or embedded */
+    const void *data;     /* an embedded image's file, or NULL */
     size_t size;
     const mt_property *options; /* keys have no dash */
     size_t option_count;

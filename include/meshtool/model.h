@@ -1,4 +1,7 @@
-/* A model as its file describes it, and reading and writing it in any format. */
+/* A model as its file describes it, and reading and writing it in any format.
+ *
+ * Whatever reads a file fails with MT_IO_ERROR if it cannot, and MT_INVALID_INPUT if the file is
+ * broken. Any number of threads may write one model, while none changes it. */
 #ifndef MESHTOOL_MODEL_H
 #define MESHTOOL_MODEL_H
 
@@ -31,8 +34,7 @@ typedef enum mt_primitive { MT_TRIANGLES, MT_LINES, MT_POINTS } mt_primitive;
 /* "obj", "glb", ...; NULL for MT_FORMAT_AUTO and past the last format. */
 MT_API const char *mt_format_name(mt_format format);
 
-/* By extension, in any letter case and before any ".gz". MT_FORMAT_AUTO if it is not one of ours.
- */
+/* By extension, in any letter case and before any ".gz". MT_FORMAT_AUTO if that is unknown. */
 MT_API mt_format mt_format_of_path(const char *path);
 
 typedef struct mt_read_options {
@@ -46,25 +48,30 @@ typedef struct mt_read_options {
     size_t chunk_size;   /* bytes of OBJ text parsed at a time; never changes the result */
 } mt_read_options;
 
-/* A rigged model comes in bind space: mt_model_bake_rest_pose puts it in its rest pose. */
+/* The caller frees `*model`. A missing library or texture only warns, and MT_FORMAT_BIN is
+ * MT_BAD_REQUEST. A rigged model comes in bind space: see mt_model_bake_rest_pose. */
 MT_API mt_status mt_model_read(const mt_input *input, const mt_read_options *options,
                                const mt_context *context, mt_model **model);
 MT_API void mt_model_free(mt_model *model);
 
-/* These results are borrowed from the model, until it is edited or freed. */
+/* These results are borrowed from the model, until it is edited or freed. A material past the last
+ * is NULL, as is the rig of a model without one. */
 MT_API size_t mt_model_material_count(const mt_model *model);
 MT_API const mt_material *mt_model_material(const mt_model *model, size_t material);
 MT_API const mt_rig *mt_model_rig(const mt_model *model);
 
-/* Gives the model the rig in a JSON file. Call it before any edit: weight rows go by position. */
+/* Gives the model the rig in a JSON file. Call it before any edit: weight rows go by position.
+ * A rig that does not fit the model is MT_INVALID_INPUT. */
 MT_API mt_status mt_model_read_rig(mt_model *model, const mt_input *input,
                                    const mt_context *context);
 
-/* Adds an MMD motion (.vmd) as the last animation of the model's rig. */
+/* Adds an MMD motion (.vmd) as the last animation of the model's rig.
+ * A model without a rig is MT_INVALID_INPUT. */
 MT_API mt_status mt_model_read_animation(mt_model *model, const mt_input *input,
                                          const mt_context *context);
 
-/* Adds an animation whose key at k / fps seconds is pose k, which must be of the model's rig. */
+/* Adds an animation whose key at k / fps seconds is pose k. A model without a rig is
+ * MT_INVALID_INPUT, and poses of another rig are MT_BAD_REQUEST. */
 MT_API mt_status mt_model_add_animation(mt_model *model, const char *name, const mt_poses *poses,
                                         double fps, const mt_context *context);
 
@@ -87,11 +94,14 @@ typedef struct mt_write_options {
     bool rig_goes_along; /* mt_model_write_rig keeps the rig, so do not warn that it is lost */
 } mt_write_options;
 
-/* Writes OBJ, MTL, glTF, GLB, PLY or STL, and the files that go with it. buffers.h writes blobs. */
+/* Writes OBJ, MTL, glTF, GLB, PLY or STL, and the files that go with it. buffers.h writes blobs,
+ * and other formats are MT_BAD_REQUEST. What the format has no place for draws a warning, but a
+ * model that it cannot hold at all, such as points in STL, is MT_INVALID_INPUT. */
 MT_API mt_status mt_model_write(const mt_model *model, const char *path,
                                 const mt_write_options *options, const mt_context *context);
 
-/* Writes the joints and one weight row per position, as mt_model_read_rig reads them. */
+/* Writes the joints and one weight row per position, as mt_model_read_rig reads them.
+ * A model without a rig is MT_INVALID_INPUT. */
 MT_API mt_status mt_model_write_rig(const mt_model *model, const char *path,
                                     const mt_write_options *options, const mt_context *context);
 
