@@ -23,8 +23,9 @@ mt_status mt_model_add_animation(mt_model *model, const char *name, const mt_pos
     }
     for (size_t i = 0; i < mt_count(poses->spans); i++) {
         mt_animation *source = &rig->animations[poses->spans[i].animation];
-        if (mt_span_is_sampled(&poses->spans[i]) && source->kind == MT_ANIMATION_MOTION) {
-            source->kind = MT_ANIMATION_BAKED_MOTION;
+        if (mt_span_is_sampled(&poses->spans[i]) &&
+            (source->is_motion || strcmp(source->name, animation.name) == 0)) {
+            source->superseded = true;
         }
     }
     return MT_OK;

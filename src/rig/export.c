@@ -14,18 +14,17 @@ static mt_status bake_motion(const mt_rig *rig, size_t motion, const mt_context 
 }
 
 static mt_status make_animations_plain(const mt_rig *rig, const mt_context *context, mt_rig *copy) {
-    size_t kept = 0;
     for (size_t i = 0; i < mt_count(rig->animations); i++) {
-        const mt_animation_kind kind = rig->animations[i].kind;
-        if (kind != MT_ANIMATION_PLAIN) {
+        if (rig->animations[i].superseded) {
             mt_animation_clear(&copy->animations[i]);
-        }
-        if (kind == MT_ANIMATION_MOTION) {
+        } else if (rig->animations[i].is_motion) {
+            mt_animation_clear(&copy->animations[i]);
             MT_TRY(bake_motion(rig, i, context, &copy->animations[i]));
         }
     }
+    size_t kept = 0;
     for (size_t i = 0; i < mt_count(rig->animations); i++) {
-        if (rig->animations[i].kind != MT_ANIMATION_BAKED_MOTION) {
+        if (!rig->animations[i].superseded) {
             copy->animations[kept++] = copy->animations[i];
         }
     }

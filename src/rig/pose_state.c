@@ -69,7 +69,7 @@ void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose
         if (!poses->options.no_ik) {
             apply_ik_switches(state, animation->ik_switches, time);
         }
-        if (animation->kind != MT_ANIMATION_PLAIN) {
+        if (animation->is_motion) {
             mt_mmd_apply_rules(state);
         }
     }

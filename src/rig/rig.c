@@ -57,7 +57,8 @@ static mt_status copy_track(const mt_track *from, mt_track *to) {
 
 static mt_status copy_animation(const mt_animation *from, mt_animation *to) {
     to->duration = from->duration;
-    to->kind = from->kind;
+    to->is_motion = from->is_motion;
+    to->superseded = from->superseded;
     MT_TRY(mt_text_copy(from->name, &to->name));
     for (size_t i = 0; i < mt_count(from->tracks); i++) {
         MT_TRY(mt_push(to->tracks, (mt_track){0}));

@@ -68,18 +68,13 @@ typedef struct mt_ik_switch {
     bool off;
 } mt_ik_switch;
 
-typedef enum mt_animation_kind {
-    MT_ANIMATION_PLAIN,       /* its tracks are the final word, as in glTF */
-    MT_ANIMATION_MOTION,      /* MMD's: the rig's rules apply on top, so writers get it baked */
-    MT_ANIMATION_BAKED_MOTION /* a motion that a plain animation stands in for; writers skip it */
-} mt_animation_kind;
-
 typedef struct mt_animation {
     char *name;
     double duration;
     mt_track *tracks;
-    mt_animation_kind kind;
     mt_ik_switch *ik_switches; /* by joint, then by time */
+    bool is_motion; /* MMD's: the rig's rules apply on top of its tracks, so writers get it baked */
+    bool superseded; /* by an animation made from its poses, so writers skip it */
 } mt_animation;
 
 /* Maps x to scale * x[source] + translation, axis by axis. The scales differ only in sign. */

@@ -131,6 +131,14 @@ class Poses(RigTest):
         self.assertNear([pose[2] for pose in poses], [(2, 3, 0), (1, 2, 0)])
         self.assertEqual([pose["name"] for pose in self.manifest["poses"]], ["0000", "rest"])
 
+    def test_a_resampled_animation_takes_the_place_of_its_source(self):
+        self.write_poses(BEND, {}, BEND, {})
+        self.meshtool("convert", *POSED, "-o", "a.glb")
+        self.meshtool("convert", "a.glb", "--animation", "poses", "--frames", "1..2", "-o", "b.glb")
+        self.assertEqual(len(self.info("b.glb")["animations"]), 1)
+        rest = [(1, 0, 0), (1, 1, 0), (1, 2, 0)]
+        self.assertNear(self.skin("b.glb", "--animation", "poses"), [rest, BENT])
+
     def test_a_misspelt_key_warns_with_the_nearest(self):
         self.write_poses(BEND, {"joints": {"elbow": {"eular": [0, 0, 90]}}}, {"joint": {}})
         self.skin(*POSED)

@@ -83,7 +83,7 @@ static void add_ik(mt_rig *rig) {
 
 static mt_rig *make_rig(const mt_context *context) {
     mt_rig *rig;
-    mt_animation animation = {.duration = 0.6, .kind = MT_ANIMATION_MOTION};
+    mt_animation animation = {.duration = 0.6, .is_motion = true};
     require(mt_rig_create(&rig));
     for (uint32_t i = 0; i < JOINTS; i++) {
         require(mt_rig_add_joint(rig, "joint", i, MT_NOWHERE, context));

@@ -228,7 +228,7 @@ static mt_status read_motion(vmd_reader *reader) {
     MT_TRY(skip_scene_keys(source));
     MT_TRY(mt_mmd_at_end(source) ? MT_OK : read_list(reader, &switches));
     mt_warn_of_unbound(&reader->unbound, source->file, source->context);
-    reader->animation.kind = MT_ANIMATION_MOTION;
+    reader->animation.is_motion = true;
     reader->animation.duration = (double)reader->last_frame / MT_MMD_FPS;
     reader->animation.name = mt_name_of_file(source->file);
     return mt_allocated(reader->animation.name);
