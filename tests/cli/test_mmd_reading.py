@@ -63,6 +63,12 @@ class Models(PosingTest):
         self.write("a.pmd", mmd.pmd(PLAIN).replace("頭".encode("cp932"), "头".encode("gbk")))
         self.assertEqual(self.info("a.pmd", "--encoding", "GBK")["joints"][1]["name"], "头")
 
+    def test_encoding_leaves_a_pmxs_sound_text_alone(self):
+        bones = [Bone("頭"), Bone("左".encode("gbk").decode("utf-8", "surrogateescape"))]
+        self.write("a.pmx", mmd.pmx(Model(FACING, bones), "utf-8"))
+        joints = self.info("a.pmx", "--encoding", "GBK")["joints"]
+        self.assertEqual([joint["name"] for joint in joints], ["頭", "左"])
+
     def test_pmx_2_1_draws_lines_and_points(self):
         materials = [Material("dots", 3, flags=0x40), Material("wire", 3, flags=0x80)]
         self.write("a.pmx", mmd.pmx(replace(PLAIN, corners=[0, 1, 2] * 2, materials=materials)))

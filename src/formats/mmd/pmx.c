@@ -53,21 +53,25 @@ static mt_status skip_texts(mt_mmd_source *source, int count) {
     return MT_OK;
 }
 
+/* The file states its encoding, so the option is only for text that belies it. */
 static mt_status read_text(mt_mmd_builder *builder) {
     mt_mmd_source *source = &builder->source;
     uint32_t size;
     MT_TRY(mt_mmd_skip_list(source, 4, "bytes of text", 1, &size));
     const char *bytes = (const char *)source->bytes + source->cursor.offset - size;
-    const char *encoding = reader_of(builder)->utf8 ? builder->options->encoding : "UTF-16LE";
-    free(builder->text);
-    builder->text = NULL;
-    if (encoding) {
-        return mt_text_decode(bytes, size, encoding, source->context, &builder->text);
+    const char *encoding = "UTF-16LE";
+    if (reader_of(builder)->utf8) {
+        free(builder->text);
+        builder->text = strndup(bytes, size);
+        MT_TRY(mt_allocated(builder->text));
+        encoding = builder->options->encoding;
+        if (!encoding || mt_text_is_utf8(builder->text)) {
+            mt_warn_unless_utf8(source->context, mt_mmd_place(source), builder->text);
+            return MT_OK;
+        }
     }
-    builder->text = strndup(bytes, size);
-    MT_TRY(mt_allocated(builder->text));
-    mt_warn_unless_utf8(source->context, mt_mmd_place(source), builder->text);
-    return MT_OK;
+    free(builder->text);
+    return mt_text_decode(bytes, size, encoding, source->context, &builder->text);
 }
 
 /* The English name follows, and is seldom filled in. Motions bind by the first. */
