@@ -244,6 +244,14 @@ class Motions(MmdTest):
         self.assertNear([x for x, _, _ in self.play(model, bones=keys)[0]], [1, 2, 3, 4])
         self.assertEqual(self.messages, "")
 
+    def test_a_vpd_name_that_ends_in_half_a_character_binds(self):
+        name = "Aスカート右前の先端側"
+        text = mmd.vpd([("NAME", (5, 0, 0), mmd.NO_TURN)]).encode("cp932")
+        self.write("a.vpd", text.replace(b"NAME", name.encode("cp932")[:20]))
+        for write in mmd.pmx, mmd.pmd:
+            model = self.write(f"a.{write.__name__}", write(Model(TRIANGLE, [Bone(name)]))).name
+            self.assertNear(self.skin(model, "--poses", "a.vpd", "--strict")[0][0], (6, 0, 0))
+
     def test_one_warning_counts_the_names_that_the_model_lacks(self):
         lacking = {"morphs": [("い", 0, 1), ("base", 0, 0)], "switches": [("尻尾", 0, False)]}
         poses = self.play(self.MODEL, bones=[key("尻尾"), key("尻尾", 3), key("耳")], **lacking)

@@ -20,6 +20,8 @@
 /* A PMD's names have 20 bytes, and so have those of the poses made on it. */
 enum { NAME_SIZE = 20 };
 
+#define UNDECODED "\uFFFD"
+
 typedef struct vpd_reader {
     const char *file;
     const mt_context *context;
@@ -88,6 +90,11 @@ static mt_status read_target(vpd_reader *reader, mt_binder *binder, uint32_t *ta
     length = comment ? (size_t)(comment - name) : length;
     while (length > 0 && strchr(" \t", name[length - 1])) {
         length--;
+    }
+    /* A name that was cut in the middle of a character ends in what that half decoded to. */
+    const size_t half = strlen(UNDECODED);
+    if (length >= half && memcmp(name + length - half, UNDECODED, half) == 0) {
+        length -= half;
     }
     return mt_bind_name(binder, name, length, target);
 }
