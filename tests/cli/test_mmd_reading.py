@@ -185,9 +185,13 @@ class BrokenFiles(PosingTest):
         header = struct.pack("<30s10x", b"Vocaloid Motion Data file")
         self.write("a.vmd", header + mmd.counted([key("センター", 1, (2, 0, 0))]))
         self.assertNear(self.skin("a.pmx", "--animation", "a.vmd")[1][0], (2, 0, 1))
+        self.write("a.vmd", mmd.vmd([key("頭")], cameras=2))
+        self.skin("a.pmx", "--animation", "a.vmd")
+        self.assertIn("camera, light and shadow keys are not read (2 in all)", self.messages)
+        self.write("a.pmx", mmd.pmx(PLAIN, extra_uvs=1))
         self.write("a.vmd", mmd.vmd(cameras=2))
         self.assertEqual(len(self.skin("a.pmx", "--animation", "a.vmd")), 1)
-        self.assertIn("camera", self.messages)
+        self.assertIn("for a camera or a light, so the model stays at rest", self.messages)
 
     def test_vpd(self):
         self.write("a.pmx", mmd.pmx(PLAIN))

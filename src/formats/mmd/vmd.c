@@ -190,18 +190,22 @@ static mt_status read_list(vmd_reader *reader, const key_list *list) {
     return add_by_target(reader, list);
 }
 
-static mt_status skip_scene_keys(mt_mmd_source *source) {
+static mt_status skip_scene_keys(vmd_reader *reader) {
     static const struct {
         const char *what;
         size_t size;
     } lists[] = {{"camera keys", 61}, {"light keys", 28}, {"shadow keys", 9}};
+    mt_mmd_source *source = &reader->source;
     uint64_t total = 0;
     for (size_t i = 0; i < MT_LENGTH(lists) && !mt_mmd_at_end(source); i++) {
         uint32_t count;
         MT_TRY(mt_mmd_skip_list(source, 4, lists[i].what, lists[i].size, &count));
         total += count;
     }
-    if (total > 0) {
+    if (total > 0 && !reader->animation.tracks && !reader->unbound.list) {
+        mt_warn(source->context, MT_W_UNBOUND_NAME, mt_in_file(source->file),
+                "this motion is for a camera or a light, so the model stays at rest");
+    } else if (total > 0) {
         mt_warn_times(source->context, MT_W_IGNORED_DATA, mt_in_file(source->file), total,
                       "camera, light and shadow keys are not read");
     }
@@ -225,7 +229,7 @@ static mt_status read_motion(vmd_reader *reader) {
     mt_mmd_skip(source, is_old ? 10 : 20); /* the name of the model that it was made on */
     MT_TRY(read_list(reader, &bones));
     MT_TRY(mt_mmd_at_end(source) ? MT_OK : read_list(reader, &morphs));
-    MT_TRY(skip_scene_keys(source));
+    MT_TRY(skip_scene_keys(reader));
     MT_TRY(mt_mmd_at_end(source) ? MT_OK : read_list(reader, &switches));
     mt_warn_of_unbound(&reader->unbound, source->file, source->context);
     reader->animation.is_motion = true;
