@@ -5,6 +5,7 @@
 #include "base/sink.h"
 #include "base/stream.h"
 #include "mesh/source_files.h"
+#include "rig/poses.h"
 
 #include <strings.h>
 
@@ -114,7 +115,12 @@ mt_status mt_model_write_rig(const mt_model *model, const char *path,
 }
 
 mt_status mt_poses_read(mt_poses *poses, const mt_input *input, const mt_context *context) {
-    return input->path && has_extension(input->path, "vpd")
-               ? mt_vpd_read(poses, input, context)
-               : mt_poses_json_read(poses, input, context);
+    const size_t old_count = mt_poses_count(poses);
+    const mt_status status = input->path && has_extension(input->path, "vpd")
+                                 ? mt_vpd_read(poses, input, context)
+                                 : mt_poses_json_read(poses, input, context);
+    if (status != MT_OK) {
+        mt_poses_truncate(poses, old_count);
+    }
+    return status;
 }

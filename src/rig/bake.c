@@ -19,14 +19,13 @@ static mt_status begin(pose_baker *baker) {
     const mt_rig *rig = baker->poses->rig;
     MT_TRY(mt_pose_state_init(&baker->state, rig));
     MT_TRY(mt_pose_state_init(&baker->rest, rig));
+    mt_pose_state_load_rest(&baker->rest, false);
     for (uint32_t i = 0; i < mt_count(rig->joints); i++) {
-        baker->rest.locals[i] = rig->joints[i].rest;
         for (mt_channel part = MT_CHANNEL_TRANSLATION; part <= MT_CHANNEL_SCALE; part++) {
             MT_TRY(mt_push(baker->tracks, (mt_track){.channel = part, .target = i}));
         }
     }
     for (uint32_t i = 0; i < mt_count(rig->morphs); i++) {
-        baker->rest.morph_weights[i] = rig->morphs[i].rest_weight;
         MT_TRY(mt_push(baker->tracks, (mt_track){.channel = MT_CHANNEL_MORPH, .target = i}));
     }
     if (mt_count(baker->tracks) == 0 || baker->poses->count == 0) {

@@ -129,8 +129,7 @@ static bool sweep(mt_pose_state *state, const mt_ik_chain *chain, vec3s target, 
     return moved;
 }
 
-/* As in MMD, links bounce off their limits for the first half of the sweeps, and then stop at them.
- */
+/* Links bounce off their limits for the first half of the sweeps, and then stop at them. */
 void mt_ik_solve(mt_pose_state *state, const mt_ik_chain *chain, uint32_t goal) {
     const mat4s goal_matrix = mt_pose_trace(state, goal);
     const vec3s target = origin_of(&goal_matrix);

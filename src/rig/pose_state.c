@@ -21,7 +21,7 @@ void mt_pose_state_clear(mt_pose_state *state) {
     mt_release(state->lineage);
 }
 
-static void load_rest(mt_pose_state *state, bool ik_off) {
+void mt_pose_state_load_rest(mt_pose_state *state, bool ik_off) {
     const mt_rig *rig = state->rig;
     for (size_t i = 0, count = mt_count(rig->joints); i < count; i++) {
         state->locals[i] = rig->joints[i].rest;
@@ -57,7 +57,7 @@ static void apply_ik_switches(mt_pose_state *state, const mt_ik_switch *switches
 
 void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose) {
     const mt_pose_span *span = mt_poses_span(poses, pose);
-    load_rest(state, poses->options.no_ik);
+    mt_pose_state_load_rest(state, poses->options.no_ik);
     if (span->kind == MT_SPAN_GIVEN) {
         apply_settings(state, span->given.settings);
         mt_mmd_apply_rules(state);

@@ -18,6 +18,8 @@ typedef struct mt_pose_state {
 mt_status mt_pose_state_init(mt_pose_state *state, const mt_rig *rig);
 void mt_pose_state_clear(mt_pose_state *state);
 
+void mt_pose_state_load_rest(mt_pose_state *state, bool ik_off);
+
 /* Sets `locals` and `morph_weights` to those of a pose, with MMD's rules applied. */
 void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose);
 
@@ -35,7 +37,10 @@ mat4s mt_pose_trace(mt_pose_state *state, uint32_t joint);
 /* Recomputes `matrices` for the first `count` joints of `lineage`. */
 void mt_pose_retrace(mt_pose_state *state, size_t count);
 
+/* Group morphs, bone morphs, and then each bone's append and IK. */
 void mt_mmd_apply_rules(mt_pose_state *state);
+
+/* Turns the chain's links so that its effector nears the joint `goal`. */
 void mt_ik_solve(mt_pose_state *state, const mt_ik_chain *chain, uint32_t goal);
 
 #endif

@@ -38,7 +38,11 @@ static float ease(mt_easing easing, float t) {
         if (fabs(error) < 1e-10) {
             break;
         }
-        *(error < 0 ? &low : &high) = s;
+        if (error < 0) {
+            low = s;
+        } else {
+            high = s;
+        }
         const double slope = (3 * x.a * s + 2 * x.b) * s + x.c;
         const double next = slope > 0 ? s - error / slope : low;
         s = next > low && next < high ? next : (low + high) / 2;

@@ -187,13 +187,9 @@ static mt_status read_pose(vpd_reader *reader, const mt_input *input) {
 }
 
 mt_status mt_vpd_read(mt_poses *poses, const mt_input *input, const mt_context *context) {
-    const size_t old_count = poses->count;
     vpd_reader reader = {
         .file = mt_input_name(input), .context = context, .poses = poses, .line = 1};
     const mt_status status = read_pose(&reader, input);
-    if (status != MT_OK) {
-        mt_poses_truncate(poses, old_count);
-    }
     mt_release(reader.bytes);
     free(reader.decoded);
     mt_binder_clear(&reader.joints);

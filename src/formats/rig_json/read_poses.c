@@ -145,12 +145,8 @@ static mt_status read_root(void *user, const mt_field *root) {
 }
 
 mt_status mt_poses_json_read(mt_poses *poses, const mt_input *input, const mt_context *context) {
-    const size_t old_count = poses->count;
     pose_reader reader = {.poses = poses};
     const mt_status status = mt_document_read(input, MT_E_BAD_POSE, context, read_root, &reader);
-    if (status != MT_OK) {
-        mt_poses_truncate(poses, old_count);
-    }
     mt_names_free(&reader.morph_names);
     mt_release(reader.last_morph);
     mt_release(reader.previous_morph);
