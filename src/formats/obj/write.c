@@ -5,6 +5,7 @@
 #include "base/number_print.h"
 #include "base/records.h"
 #include "formats/formats.h"
+#include "mesh/color_scale.h"
 #include "mesh/losses.h"
 
 enum {
@@ -255,19 +256,6 @@ static uint32_t choose_unset_smoothing(const mt_model *model) {
     return goes_back ? highest + 1 : MT_SMOOTHING_UNSET;
 }
 
-/* Colours that are all whole, with some above 1, read back as 255ths, so such overbright ones are
- * written as 255ths. */
-static float choose_color_scale(const float *colors) {
-    bool above_one = false;
-    for (size_t i = 0; i < mt_count(colors); i++) {
-        if (i % 4 != 3 && colors[i] != floorf(colors[i])) {
-            return 1;
-        }
-        above_one |= i % 4 != 3 && colors[i] > 1;
-    }
-    return above_one ? UINT8_MAX : 1;
-}
-
 static bool counts_up_to(const uint32_t *indices, size_t count) {
     bool counts = mt_count(indices) == count;
     for (size_t i = 0; counts && i < count; i++) {
@@ -353,7 +341,7 @@ mt_status mt_obj_write(const mt_model *model, const char *path, const mt_write_o
                          .options = options,
                          .features = features,
                          .color_width = model->colors ? color_width : 0,
-                         .color_scale = choose_color_scale(model->colors),
+                         .color_scale = mt_color_scale(model->colors, 0, 3),
                          .unset_smoothing = choose_unset_smoothing(model)};
     char *opening = NULL;
     const mt_status status = write_files(&writer, path, context, &opening);

@@ -155,7 +155,8 @@ static mt_status holds_the_same(const library *self, const char *path, bool *sam
             .model = other, .output_path = path, .mode = MT_TEXTURES_KEEP};
         status = format_library(self, other, as_read, &text);
     }
-    *same = status == MT_OK && text && count_defined(other) == count_defined(self->model) &&
+    *same = status == MT_OK && text && self->text &&
+            count_defined(other) == count_defined(self->model) &&
             mt_count(text) == mt_count(self->text) && memcmp(text, self->text, mt_count(text)) == 0;
     mt_release(text);
     mt_model_free(other);

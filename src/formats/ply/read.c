@@ -4,6 +4,7 @@
 #include "formats/formats.h"
 #include "formats/ply/body.h"
 #include "formats/ply/fields.h"
+#include "mesh/color_scale.h"
 #include "mesh/material.h"
 #include "mesh/rebuild.h"
 
@@ -62,6 +63,22 @@ static float color_part(ply_reader *reader, mt_ply_field field) {
     const bool is_ushort = type.kind == MT_PLY_UNSIGNED && type.size == 2;
     const double full = type.kind == MT_PLY_REAL ? 1 : is_ushort ? UINT16_MAX : UINT8_MAX;
     return finite_or(reader, value_of(reader, field)->number / full, 1);
+}
+
+/* Scripts often put a byte's range in floats too, which only all the vertices together show. */
+static void settle_float_colors(const ply_reader *reader, size_t first, size_t end) {
+    const mt_ply_field field = (mt_ply_field)(MT_PLY_COLOR + first);
+    if (!mt_ply_has(&reader->vertex_fields, field) ||
+        vertex_type(reader, field).kind != MT_PLY_REAL) {
+        return;
+    }
+    float *colors = reader->model->colors;
+    const float scale = mt_color_scale(colors, first, end);
+    for (size_t color = 0; scale != 1 && color < mt_count(colors); color += 4) {
+        for (size_t i = color + first; i < color + end; i++) {
+            colors[i] /= scale;
+        }
+    }
 }
 
 static void store_vertex(ply_reader *reader, size_t vertex) {
@@ -374,6 +391,8 @@ static mt_status read_ply(ply_reader *reader) {
     for (size_t i = 0; i < mt_count(header->elements); i++) {
         MT_TRY(read_element(reader, &header->elements[i]));
     }
+    settle_float_colors(reader, 0, 3);
+    settle_float_colors(reader, 3, 4); /* alpha is judged apart */
     const bool is_cloud = mt_face_count(model) == 0;
     MT_TRY(is_cloud ? make_point_cloud(reader) : check_used_positions(reader));
     mt_ply_warn_of_unknown(header, model->path, reader->context);

@@ -3,6 +3,7 @@
 #include "base/records.h"
 #include "base/words.h"
 #include "formats/formats.h"
+#include "mesh/color_scale.h"
 #include "mesh/losses.h"
 
 enum { VALUE_ROOM = MT_NUMBER_TEXT_MAX + 1, MOST_VERTEX_VALUES = 12 };
@@ -17,6 +18,7 @@ typedef struct ply_writer {
     bool ascii;
     unsigned features;
     bool double_positions, byte_colors;
+    float color_scale;
     size_t face_count, edge_count;
     uint32_t largest_face;
 
@@ -141,8 +143,9 @@ static char *put_vertex(const ply_writer *writer, char *out, vertex indices) {
     }
     for (size_t i = 0; i < color_width(writer); i++) {
         const float part = model->colors[(size_t)4 * indices.position + i];
-        out = writer->byte_colors ? put_integer(writer, out, (uint32_t)lrintf(part * UINT8_MAX), 1)
-                                  : put_float(writer, out, part);
+        out = writer->byte_colors
+                  ? put_integer(writer, out, (uint32_t)lrintf(part * UINT8_MAX), 1)
+                  : put_float(writer, out, i < 3 ? part * writer->color_scale : part);
     }
     return end_record(writer, out);
 }
@@ -319,7 +322,8 @@ mt_status mt_ply_write(const mt_model *model, const char *path, const mt_write_o
                          .ascii = options->ascii,
                          .features = mt_model_features(model),
                          .double_positions = mt_narrowing_share(model) > 1e-6,
-                         .byte_colors = are_bytes(model->colors)};
+                         .byte_colors = are_bytes(model->colors),
+                         .color_scale = mt_color_scale(model->colors, 0, 3)};
     count_faces(&writer);
     const mt_status status = write_file(&writer, path, options, context);
     mt_release(writer.vertices);

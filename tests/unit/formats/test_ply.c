@@ -28,6 +28,14 @@ static void properties_come_in_any_order_and_spelling(void **state) {
                     "# by hand\n#\nv 4500000.125 2 3 0.2 0.5 1\nvt 0.75 0.25\nvn 0 0 1\n", "");
 }
 
+static void float_colours_may_run_to_255(void **state) {
+#define FLOAT_COLOR                                                                                \
+    "element vertex 1\n" XYZ                                                                       \
+    "property float r\nproperty float g\nproperty float b\nproperty float a\nend_header\n0 0 0 "
+    assert_reads_as(ASCII FLOAT_COLOR "255 51 0 1", "v 0 0 0 1 0.2 0\n", "");
+    assert_reads_as(ASCII FLOAT_COLOR "2.5 1 0 255", "v 0 0 0 2.5 1 0\n", "");
+}
+
 static void faces_edges_and_strips_are_read(void **state) {
     assert_reads_as(ASCII VERTICES FACES(4) DATA "4 0 1 2 0\n2 0 1\n0\n1 2\n",
                     TRIANGLE_POSITIONS "f 1 2 3 1\nl 1 2\np 3\n", "short-face");
@@ -193,7 +201,8 @@ static void models_survive_in_both_encodings(void **state) {
     }
     const char *const texts[] = {
         "v 0.1 0 0 1 0.2 0\nv 1 0 0 0 0 1\nvt 0 1\nvt 0.3 0\nvn 0 0 1\nvn 0 1 0\nl 1/1/1 2/2/2\n",
-        "v 4500000.001 0 0 0.123 2 0\nv 4500000.002 0 0 0 0 0\n", "v 1e300 0 0\n", long_face};
+        "v 4500000.001 0 0 0.123 2 0\nv 4500000.002 0 0 0 0 0\n", "v 1e300 0 0\n",
+        "v 0 0 0 510 0 255\n", long_face};
     for (size_t i = 0; i < 2 * MT_LENGTH(texts); i++) {
         write_ply(texts[i / 2], i % 2);
         assert_int_equal(log_.count, 0);
@@ -219,6 +228,7 @@ static void a_binary_file_cut_anywhere_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(properties_come_in_any_order_and_spelling),
+        cmocka_unit_test(float_colours_may_run_to_255),
         cmocka_unit_test(faces_edges_and_strips_are_read),
         cmocka_unit_test(faces_may_carry_texcoords_and_a_comment_their_texture),
         cmocka_unit_test(a_texture_name_follows_the_encoding),
