@@ -77,10 +77,25 @@ static mt_status make_vertices(ply_writer *writer) {
         status = find_vertex(writer, wanted, &repeats, &writer->corner_vertices[i]);
     }
     mt_index_table_free(&repeats);
-    for (uint32_t i = 0; i < position_count; i++) {
-        writer->vertices[i].position = i; /* unused ones too */
-    }
     return status;
+}
+
+static bool is_cloud(const ply_writer *writer) {
+    return writer->face_count + writer->edge_count == 0;
+}
+
+/* They keep their places, except in a cloud, where they would read back as points. */
+static void settle_unused_positions(ply_writer *writer) {
+    size_t count = 0;
+    for (uint32_t i = 0; i < mt_count(writer->vertices); i++) {
+        const vertex listed = writer->vertices[i];
+        if (listed.position != MT_NONE) {
+            writer->vertices[count++] = listed;
+        } else if (!is_cloud(writer)) {
+            writer->vertices[count++] = (vertex){i, MT_NONE, MT_NONE};
+        }
+    }
+    mt_truncate(writer->vertices, count);
 }
 
 /* In text, each value ends with a blank, and end_record turns the last into a newline. */
@@ -296,8 +311,9 @@ static mt_status write_body(const ply_writer *writer, size_t vertex_count, mt_si
 static mt_status write_file(ply_writer *writer, const char *path, const mt_write_options *options,
                             const mt_context *context) {
     const mt_model *model = writer->model;
-    if (writer->features & (MT_HAS_NORMALS | MT_HAS_TEXCOORDS)) {
+    if (writer->features & (MT_HAS_NORMALS | MT_HAS_TEXCOORDS) || is_cloud(writer)) {
         MT_TRY(make_vertices(writer));
+        settle_unused_positions(writer);
     }
     const size_t count = writer->vertices ? mt_count(writer->vertices) : mt_count(model->positions);
     if (count == 0 || count > INT32_MAX) {
@@ -306,8 +322,7 @@ static mt_status write_file(ply_writer *writer, const char *path, const mt_write
     }
     /* Vertices count as points only in a file that has nothing else. */
     const unsigned held = MT_HAS_LINES | MT_HAS_NORMALS | MT_HAS_TEXCOORDS | MT_HAS_COLORS |
-                          MT_HAS_ALPHA |
-                          (writer->face_count + writer->edge_count == 0 ? MT_HAS_POINTS : 0);
+                          MT_HAS_ALPHA | (is_cloud(writer) ? MT_HAS_POINTS : 0);
     mt_warn_of_losses(writer->features & ~held, "PLY", path, options, context);
     mt_sink *sink;
     MT_TRY(mt_sink_open(options->transaction, path, context, &sink));

@@ -193,6 +193,11 @@ static void a_position_repeats_for_each_further_texcoord(void **state) {
     assert_logged(&log_, "lost-in-output", "points and materials");
 }
 
+static void unused_positions_do_not_become_points(void **state) {
+    write_ply(TRIANGLE_POSITIONS "p 3 1\n", true);
+    assert_file_is("a.ply", ASCII "element vertex 2\n" XYZ "end_header\n0 0 0\n0 1 0\n");
+}
+
 static void models_survive_in_both_encodings(void **state) {
     char long_face[1024] = TRIANGLE_POSITIONS "f";
     char *end = strchr(long_face, '\0');
@@ -237,6 +242,7 @@ int main(void) {
         cmocka_unit_test(binary_has_every_type_in_both_byte_orders),
         cmocka_unit_test(broken_files_are_refused_with_their_line),
         cmocka_unit_test(a_position_repeats_for_each_further_texcoord),
+        cmocka_unit_test(unused_positions_do_not_become_points),
         cmocka_unit_test(models_survive_in_both_encodings),
         cmocka_unit_test(a_binary_file_cut_anywhere_is_refused),
     };
