@@ -2,6 +2,8 @@
 #include "formats/obj/mtl.h"
 #include "mesh/material.h"
 
+#include <float.h>
+
 typedef enum key_kind { NEW_MATERIAL, COLOR, NUMBERS, DISSOLVE, TRANSPARENCY, MAP, OTHER } key_kind;
 
 typedef struct key {
@@ -168,9 +170,16 @@ static mt_status add_value(reader *self, const mt_property *value, mt_span rest)
     return is_first ? mt_material_add_value(self->material, value) : MT_OK;
 }
 
+/* Digits such as "007" or a 64-bit ID, which would not survive as a number. */
+static bool is_identifier(mt_span text) {
+    const size_t size = mt_span_size(text);
+    return strspn(text.begin, "0123456789") == size &&
+           (size > DBL_DIG || (size > 1 && *text.begin == '0'));
+}
+
 static mt_status read_other(reader *self, const char *name, mt_span rest) {
     MT_TRY(read_numbers(self, rest, false));
-    const size_t count = mt_count(self->numbers);
+    const size_t count = is_identifier(rest) ? 0 : mt_count(self->numbers);
     return add_value(
         self, &(mt_property){name, count > 0 ? NULL : rest.begin, self->numbers, count}, rest);
 }

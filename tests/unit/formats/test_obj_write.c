@@ -115,6 +115,7 @@ static void names_that_obj_cannot_spell_stay_distinct_text(void **state) {
 static void every_key_and_option_is_kept_and_undefined_stays_so(void **state) {
     static const char library[] = "newmtl unused\n\nnewmtl red\nKd 0.1 0.2 0.3\nillum 2\n"
                                   "shader my shader\ntwo_sided\nfolder c:\\maps\\\n"
+                                  "part 007\nguid 12345678901234567890\n"
                                   "map_Ks -flag \"my gloss.png\"\n"
                                   "map_Kd -s 2 2 1 -clamp on -odd 3 my wood.png\nnorm n.png\n";
     write_text("lib.mtl", library);
