@@ -13,7 +13,8 @@ target_compile_options(test_support PUBLIC -Og -Wno-conversion -Wno-unused-param
 target_link_libraries(test_support PUBLIC meshtool meshtool_private ${CMOCKA_LIBRARY}
                       ${JANSSON_LIBRARY} ZLIB::ZLIB m)
 
-# Each unit/AREA/test_NAME.c is a program, and the test "AREA/NAME".
+# Each unit/AREA/test_NAME.c is a program, and the test "AREA/NAME". TSan runs those with a pool.
+add_custom_target(threaded_tests)
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit
      unit/test_*.c)
 foreach(source IN LISTS unit_tests)
@@ -22,6 +23,11 @@ foreach(source IN LISTS unit_tests)
     add_executable(${program} unit/${source})
     target_link_libraries(${program} PRIVATE test_support)
     add_test(NAME ${name} COMMAND ${program})
+    file(STRINGS unit/${source} pools REGEX mt_pool_create)
+    if(pools)
+        add_dependencies(threaded_tests ${program})
+        set_tests_properties(${name} PROPERTIES LABELS threaded)
+    endif()
 endforeach()
 
 # Each cli/test_NAME.py drives the built tool, as the test "cli/NAME".

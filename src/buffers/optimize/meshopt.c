@@ -4,10 +4,6 @@
 #include <dlfcn.h>
 #include <stdlib.h>
 
-#ifndef MT_MESHOPT_SONAME
-#define MT_MESHOPT_SONAME "libmeshoptimizer.so.2d"
-#endif
-
 /* More than the simplifier, the hungriest of the functions, takes. */
 enum { BYTES_PER_INDEX = 32, BYTES_PER_VERTEX = 128 };
 
