@@ -75,9 +75,6 @@ MT_API mt_status mt_model_read_animation(mt_model *model, const mt_input *input,
 MT_API mt_status mt_model_add_animation(mt_model *model, const char *name, const mt_poses *poses,
                                         double fps, const mt_context *context);
 
-/* For a caller about to write the model without its rig: warns of any SDEF, IK and the like. */
-MT_API void mt_model_warn_of_mmd_features(const mt_model *model, const mt_context *context);
-
 typedef enum mt_texture_mode {
     MT_TEXTURES_REBASE, /* rewrite paths so that they resolve from the output's folder */
     MT_TEXTURES_KEEP,   /* write paths as they were read */

@@ -1,22 +1,32 @@
 /* Telling the user what an output format leaves out. */
 #include "mesh/losses.h"
 
+#include "rig/rig.h"
+
 /* In the order of mt_feature's bits. */
-static const char feature_names[][32] = {"lines",
-                                         "points",
-                                         "vertex normals",
-                                         "tangents",
-                                         "texcoords",
-                                         "third texcoord numbers",
-                                         "second set of texcoords",
-                                         "vertex colours",
-                                         "vertex alpha",
-                                         "materials",
-                                         "objects",
-                                         "groups",
-                                         "smoothing groups",
-                                         "weights",
-                                         "rig"};
+static const char feature_names[][MT_FEATURE_NAME_SIZE] = {"lines",
+                                                           "points",
+                                                           "vertex normals",
+                                                           "tangents",
+                                                           "texcoords",
+                                                           "third texcoord numbers",
+                                                           "second set of texcoords",
+                                                           "vertex colours",
+                                                           "vertex alpha",
+                                                           "materials",
+                                                           "objects",
+                                                           "groups",
+                                                           "smoothing groups",
+                                                           "weights",
+                                                           "rig",
+                                                           "morphs",
+                                                           "animations",
+                                                           "SDEF",
+                                                           "QDEF",
+                                                           "IK",
+                                                           "append",
+                                                           "bone morphs",
+                                                           "group morphs"};
 
 static unsigned when(bool condition, mt_feature feature) {
     return condition ? feature : 0;
@@ -40,6 +50,27 @@ static bool any_differs(const float *values, size_t first, size_t stride, float 
     return false;
 }
 
+unsigned mt_rigging_features(const mt_model *model) {
+    const mt_rig *rig = model->rig;
+    if (!rig) {
+        return model->baked_features;
+    }
+    unsigned features = model->baked_features | MT_HAS_RIG |
+                        when(mt_count(rig->morphs) > 0, MT_HAS_MORPHS) |
+                        when(mt_count(rig->animations) > 0, MT_HAS_ANIMATIONS) |
+                        when(mt_count(rig->mmd.bone_morphs) > 0, MT_HAS_BONE_MORPHS) |
+                        when(mt_count(rig->mmd.group_members) > 0, MT_HAS_GROUP_MORPHS);
+    for (size_t i = 0; i < mt_count(model->blendings); i++) {
+        features |= when(model->blendings[i].blend == MT_BLEND_SDEF, MT_HAS_SDEF) |
+                    when(model->blendings[i].blend == MT_BLEND_DUAL_QUATERNION, MT_HAS_QDEF);
+    }
+    for (size_t i = 0; i < mt_count(rig->mmd.bones); i++) {
+        features |= when(rig->mmd.bones[i].ik.link_count > 0, MT_HAS_IK) |
+                    when(rig->mmd.bones[i].append.source != MT_NONE, MT_HAS_APPEND);
+    }
+    return features;
+}
+
 unsigned mt_model_features(const mt_model *model) {
     const mt_corner_attribute *attributes = model->attributes;
     unsigned features = when(attributes[MT_CORNER_NORMAL].indices, MT_HAS_NORMALS) |
@@ -50,30 +81,33 @@ unsigned mt_model_features(const mt_model *model) {
                         when(model->colors, MT_HAS_COLORS) |
                         when(any_differs(model->colors, 3, 4, 1), MT_HAS_ALPHA) |
                         when(mt_count(model->source_weights) > 0, MT_HAS_SOURCE_WEIGHTS) |
-                        when(model->rig, MT_HAS_RIG);
+                        mt_rigging_features(model);
     for (size_t i = 0; i < mt_count(model->runs); i++) {
         features |= features_of_run(&model->runs[i]);
     }
     return features;
 }
 
+mt_feature_list mt_list_features(unsigned features) {
+    mt_feature_list list = {""};
+    char *end = list.text;
+    for (unsigned left = features; left != 0; left &= left - 1) {
+        const bool last = (left & (left - 1)) == 0;
+        end = stpcpy(end, left == features ? "" : last ? " and " : ", ");
+        end = stpcpy(end, feature_names[__builtin_ctz(left)]);
+    }
+    return list;
+}
+
 void mt_warn_of_losses(unsigned lost, const char *format_name, const char *path,
                        const mt_write_options *options, const mt_context *context) {
     if (options->rig_goes_along) {
-        lost &= ~(unsigned)(MT_HAS_RIG | MT_HAS_SOURCE_WEIGHTS);
+        lost &= ~(unsigned)(MT_HAS_RIG | MT_BEYOND_JOINTS | MT_HAS_SOURCE_WEIGHTS);
     }
-    if (lost == 0) {
-        return;
+    if (lost != 0) {
+        mt_warn(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path),
+                "%s output leaves out the model's %s", format_name, mt_list_features(lost).text);
     }
-    char list[sizeof feature_names + MT_LENGTH(feature_names) * sizeof " and "];
-    char *end = list;
-    for (unsigned left = lost; left != 0; left &= left - 1) {
-        const bool last = (left & (left - 1)) == 0;
-        end = stpcpy(end, left == lost ? "" : last ? " and " : ", ");
-        end = stpcpy(end, feature_names[__builtin_ctz(left)]);
-    }
-    mt_warn(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path), "%s output leaves out the model's %s",
-            format_name, list);
 }
 
 double mt_narrowing_share(const mt_model *model) {

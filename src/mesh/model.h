@@ -134,6 +134,7 @@ struct mt_model {
 
     mt_source_weight *source_weights; /* in file order; a rig turns them into influences */
     mt_rig *rig;
+    unsigned baked_features;        /* losses.h's: what went with the rig, for writers to warn of */
     mt_morph_target *morph_targets; /* one per morph of the rig */
     mt_frame *frames;               /* only with `keep_frames` */
 };

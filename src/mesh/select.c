@@ -104,6 +104,7 @@ static mt_status adopt_images(mt_model *part) {
 
 static mt_status copy_particulars(const mt_model *model, mt_model *part) {
     part->format = model->format;
+    part->baked_features = model->baked_features;
     part->uv_top_left = model->uv_top_left;
     part->lists_points = model->lists_points;
     part->float_positions = model->float_positions;

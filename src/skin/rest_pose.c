@@ -1,5 +1,5 @@
 /* Putting a rigged model in its rest pose for good. */
-#include "mesh/model.h"
+#include "mesh/losses.h"
 #include "rig/rig.h"
 
 #include <meshtool/edit.h>
@@ -120,6 +120,7 @@ mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context) {
         mt_corner_attribute_free(&state.parts.attributes[kind]);
     }
 
+    model->baked_features = mt_rigging_features(model) & MT_MMD_FEATURES;
     mt_rig_free(model->rig);
     model->rig = NULL;
     mt_morph_targets_free(model->morph_targets);

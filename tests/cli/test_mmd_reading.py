@@ -100,9 +100,15 @@ class Models(PosingTest):
             self.assertEqual(info["triangles"], 1)
 
     def test_other_formats_warn_of_what_they_cannot_hold(self):
-        for output in ["a.glb"], ["a.obj"], ["a.obj", "--write-rig", "a.json"]:
-            result = self.meshtool("convert", DATA / "mmd" / "leg.pmx", "-o", *output)
-            self.assertIn("SDEF, QDEF, IK, append, bone morphs, group morphs", result.err)
+        leg = DATA / "mmd" / "leg.pmx"
+        weights = "--buffer position:float32x3,joints:uint8x4,weights:float32x4"
+        outputs = ["a.glb", "a.obj", "a.obj --write-rig a.json", "{submesh}.ply", "a.stl"]
+        outputs += [f"a.{kind} {layout}" for kind in ("bin", "meshbin") for layout in ("", weights)]
+        for output in outputs:
+            result = self.meshtool("convert", leg, "-o", *output.split())
+            self.assertIn("SDEF, QDEF, IK, append, bone morphs and group morphs", result.err)
+        for command in "info", "check", "skin -o a.obj", "skin -o a.meshbin", "render -o a.png":
+            self.assertNotIn("SDEF", self.meshtool(*command.split(), leg).err)
         self.write("a.pmx", mmd.pmx(PLAIN))
         self.meshtool("convert", "a.pmx", "--strict", "-o", "a.obj", "--write-rig", "a.json")
 

@@ -131,25 +131,12 @@ static mt_status add_joint(const builder *out, const mt_joint *joint) {
 }
 
 static mt_status add_joints(const builder *out) {
-    const mt_blob_job *job = out->blob->job;
-    if (mt_rig_joint_count(job->model->rig) == 0) {
-        return MT_OK;
+    const mt_rig *rig = out->blob->job->model->rig;
+    for (size_t i = 0; i < mt_rig_joint_count(rig); i++) {
+        const mt_joint joint = mt_rig_placed_joint(rig, i);
+        MT_TRY(add_joint(out, &joint));
     }
-    /* What the joints alone cannot do matters only to someone who will pose the mesh. */
-    const bool posable = !job->skinner && mt_layout_attributes(job->layout) & MT_BIT(MT_WEIGHTS);
-    mt_rig *rig;
-    MT_TRY(mt_rig_copy(job->model->rig, &rig));
-    mt_rig_apply_placement(rig);
-    mt_status status = MT_OK;
-    for (size_t i = 0; i < mt_count(rig->joints) && status == MT_OK; i++) {
-        status = add_joint(out, &rig->joints[i]);
-    }
-    if (posable && (mt_count(rig->animations) > 0 || mt_count(rig->morphs) > 0)) {
-        mt_warn(out->context, MT_W_LOST_IN_OUTPUT, mt_in_file(job->path),
-                "a .meshbin holds joints and weights, but not the model's animations or morphs");
-    }
-    mt_rig_free(rig);
-    return status;
+    return MT_OK;
 }
 
 static mt_status add_poses(const builder *out) {

@@ -2,7 +2,7 @@
 #include "formats/blob/blob.h"
 
 #include "formats/blob/meshbin_tables.h"
-#include "mesh/model.h"
+#include "mesh/losses.h"
 
 static mt_status check_limits(const mt_blob *blob, const mt_context *context) {
     const mt_blob_job *job = blob->job;
@@ -41,8 +41,20 @@ static mt_status stream_file(mt_blob *blob, mt_meshbin_tables *tables, mt_sink *
     return MT_OK;
 }
 
+/* Posed vertices have lost nothing. Morphs and animations matter to a file that can be posed. */
+static void warn_of_losses(const mt_blob_job *job, const mt_context *context) {
+    const bool posable = job->options.format == MT_FORMAT_MESHBIN &&
+                         mt_layout_attributes(job->layout) & MT_BIT(MT_WEIGHTS);
+    if (!job->skinner) {
+        const unsigned unheld = posable ? MT_BEYOND_JOINTS : MT_MMD_FEATURES;
+        mt_warn_of_losses(mt_rigging_features(job->model) & unheld,
+                          mt_format_name(job->options.format), job->path, &job->options, context);
+    }
+}
+
 static mt_status write_files(mt_blob *blob, mt_meshbin_tables *tables, const mt_context *context) {
     const mt_blob_job *job = blob->job;
+    warn_of_losses(job, context);
     if (tables) {
         MT_TRY(mt_meshbin_tables_build(tables, blob, context));
     }

@@ -1,6 +1,6 @@
 /* Writes a rig's joints as nodes, and as one skin. */
 #include "formats/gltf/writer.h"
-#include "mesh/mmd_features.h"
+#include "mesh/losses.h"
 #include "rig/rotation.h"
 
 /* Leaves out the parts that are at their defaults. */
@@ -89,8 +89,9 @@ mt_status mt_gltf_write_skin(mt_gltf_writer *writer) {
     if (!writer->mesh->weights) {
         return MT_OK;
     }
-    if (mt_model_mmd_features(writer->model).text[0]) {
-        MT_TRY(mt_gltf_omit(&writer->lost, "%s", mt_model_mmd_features(writer->model).text));
+    const unsigned lost = mt_rigging_features(writer->model) & MT_MMD_FEATURES;
+    if (lost != 0) {
+        MT_TRY(mt_gltf_omit(&writer->lost, "%s", mt_list_features(lost).text));
     }
     const size_t count = mt_count(writer->rig->joints) + (writer->still_joint != MT_NONE);
     uint32_t accessor;

@@ -306,7 +306,7 @@ static mt_status write_geometry(const obj_writer *writer, mt_sink *sink,
 static mt_status write_files(obj_writer *writer, const char *path, const mt_context *context,
                              char **opening) {
     const mt_model *model = writer->model;
-    const unsigned unheld = MT_HAS_TANGENTS | MT_HAS_TEXCOORDS1 | MT_HAS_RIG |
+    const unsigned unheld = MT_HAS_TANGENTS | MT_HAS_TEXCOORDS1 | MT_HAS_RIG | MT_BEYOND_JOINTS |
                             (writer->color_width == 4 ? 0 : MT_HAS_ALPHA);
     mt_warn_of_losses(writer->features & unheld, "OBJ", path, writer->options, context);
     MT_TRY(mt_obj_spell_names(model, MT_OBJ_MATERIAL_NAME, path, context, &writer->materials));

@@ -2,22 +2,7 @@
 #include "base/number_print.h"
 #include "formats/formats.h"
 #include "formats/rig_json/document.h"
-#include "mesh/mmd_features.h"
-
-#include <stdio.h>
-
-/* One warning, since repeats of a code are only counted. */
-static void warn_of_losses(const mt_model *model, const char *path, const mt_context *context) {
-    const mt_mmd_features features = mt_model_mmd_features(model);
-    const char *morphs = mt_count(model->rig->morphs) > 0 ? ", morphs" : "";
-    const char *animations = mt_count(model->rig->animations) > 0 ? ", animations" : "";
-    char list[sizeof features.text + 32];
-    if (sprintf(list, "%s%s%s%s", morphs, animations, features.text[0] ? ", " : "", features.text) >
-        0) {
-        mt_warn(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path), "not kept in a rig file: %s",
-                list + strlen(", "));
-    }
-}
+#include "mesh/losses.h"
 
 static mt_status write_joint(mt_sink *sink, const mt_rig *rig, size_t index,
                              const mt_context *context) {
@@ -83,7 +68,11 @@ mt_status mt_rig_json_write(const mt_model *model, const char *path,
         return mt_fail(context, MT_E_CANNOT_REPRESENT, mt_in_file(model->path),
                        "the model has no rig to write");
     }
-    warn_of_losses(model, path, context);
+    const unsigned lost = mt_rigging_features(model) & MT_BEYOND_JOINTS;
+    if (lost != 0) {
+        mt_warn(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path), "not kept in a rig file: %s",
+                mt_list_features(lost).text);
+    }
     mt_sink *sink;
     MT_TRY(mt_sink_open(options->transaction, path, context, &sink));
     return mt_sink_close(sink, write_document(sink, model, context), context);

@@ -63,7 +63,7 @@ static void another_formats_conventions_become_objs(void **state) {
     add_plain_rig(model);
     assert_ok(mt_model_write(model, "out.obj", NULL, log_begin(&log_)));
     assert_file_is("out.obj", "v 0.1 0 0 1 1 1\nvt 0.5 0.75\n");
-    assert_logged(&log_, "lost-in-output", "vertex alpha and rig");
+    assert_logged(&log_, "lost-in-output", "vertex alpha, rig and morphs");
     const mt_write_options with_rig = {.rig_goes_along = true};
     assert_ok(mt_model_write(model, "out.obj", &with_rig, log_begin(&log_)));
     assert_null(strstr(assert_logged(&log_, "lost-in-output", "alpha")->message, "rig"));
