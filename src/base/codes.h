@@ -56,6 +56,7 @@
     X(DUPLICATE_MATERIAL,   "duplicate-material",   WARN, "a material or one of its keys is defined twice") \
     X(OPACITY_CONFLICT,     "opacity-conflict",     WARN, "d and Tr disagree") \
     X(IGNORED_DATA,         "ignored-data",         WARN, "the file holds something that is not read") \
+    X(UNKNOWN_KEY,          "unknown-key",          WARN, "a rig or pose file has a key that means nothing") \
     X(DROPPED_WEIGHT,       "dropped-weight",       WARN, "a vertex has more than four weights") \
     X(WEIGHT_SUM,           "weight-sum",           WARN, "a vertex's weights are more than 1% from summing to 1") \
     X(UNWEIGHTED_VERTEX,    "unweighted-vertex",    WARN, "a vertex of a rigged model has no weight") \

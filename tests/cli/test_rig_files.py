@@ -145,6 +145,12 @@ class Poses(RigTest):
         warning = "poses[1].joints.elbow.eular: an unknown key is ignored; did you mean 'euler'?"
         self.assertIn(warning, self.messages)
 
+    def test_a_models_own_warnings_do_not_hide_a_misspelt_key(self):
+        self.write("leg.pmx", mmd.pmx(mmd.leg(), extra_uvs=1))
+        self.write_poses({"joint": {}})
+        self.skin("leg.pmx", "--poses", "poses.json")
+        self.assertIn("did you mean 'joints'? [unknown-key]", self.messages)
+
     def test_a_bad_pose_is_refused_at_its_path(self):
         both = {"euler": [0, 0, 0], "rotation": [0, 0, 0, 1]}
         huge = {"scale": [1e30] * 3}

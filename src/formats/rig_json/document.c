@@ -146,7 +146,7 @@ mt_status mt_document_read(const mt_input *input, mt_error_code fault, const mt_
         status = read(user, &root);
     }
     if (document.first_unknown_key) {
-        mt_warn_times(context, MT_W_IGNORED_DATA, mt_in_file(document.file), document.unknown_keys,
+        mt_warn_times(context, MT_W_UNKNOWN_KEY, mt_in_file(document.file), document.unknown_keys,
                       "%s", document.first_unknown_key);
     }
     free(document.first_unknown_key);
