@@ -4,13 +4,6 @@
 
 #include <meshtool/edit.h>
 
-/* Coordinate i of the result is factors[i] * (coordinate sources[i]) + offsets[i]. */
-typedef struct axis_map {
-    int sources[3];
-    double factors[3];
-    double offsets[3];
-} axis_map;
-
 static void reverse(uint32_t *indices, size_t begin, size_t end) {
     for (; indices && begin + 1 < end; begin++, end--) {
         const uint32_t first = indices[begin];
@@ -36,7 +29,8 @@ void mt_model_flip_winding(mt_model *model) {
     }
 }
 
-static mt_status make_map(const mt_placement *placement, const mt_context *context, axis_map *map) {
+static mt_status make_map(const mt_placement *placement, const mt_context *context,
+                          mt_axis_map *map) {
     const int *axes = placement->axes;
     const bool keeps_axes = axes[0] == 0 && axes[1] == 0 && axes[2] == 0;
     const double scale = placement->scale == 0 ? 1 : placement->scale;
@@ -59,13 +53,8 @@ static mt_status make_map(const mt_placement *placement, const mt_context *conte
     return MT_OK;
 }
 
-static bool is_mirror(const axis_map *map) {
-    const bool swaps_two = map->sources[1] != (map->sources[0] + 1) % 3;
-    return swaps_two ^ (map->factors[0] < 0) ^ (map->factors[1] < 0) ^ (map->factors[2] < 0);
-}
-
 /* Whether float32 would be about as precise for the placed positions as it was before. */
-static bool suits_floats(const axis_map *map, const mt_bounds *bounds) {
+static bool suits_floats(const mt_axis_map *map, const mt_bounds *bounds) {
     double reach = 0;
     double shift = 0;
     for (int i = 0; i < 3; i++) {
@@ -77,12 +66,12 @@ static bool suits_floats(const axis_map *map, const mt_bounds *bounds) {
 }
 
 /* An offset of +0 also keeps a negated zero from becoming -0. */
-static double map_coordinate(const axis_map *map, mt_dvec3 point, int axis) {
+static double map_coordinate(const mt_axis_map *map, mt_dvec3 point, int axis) {
     return map->factors[axis] * mt_dvec3_axis(point, map->sources[axis]) + map->offsets[axis];
 }
 
 /* These return false if a finite value overflowed. */
-static bool map_positions(const axis_map *map, mt_dvec3 *positions, bool as_floats) {
+static bool map_positions(const mt_axis_map *map, mt_dvec3 *positions, bool as_floats) {
     bool fits = true;
     for (size_t i = 0; i < mt_count(positions); i++) {
         double xyz[3];
@@ -97,7 +86,7 @@ static bool map_positions(const axis_map *map, mt_dvec3 *positions, bool as_floa
     return fits;
 }
 
-static bool map_floats(const axis_map *map, float *xyz) {
+static bool map_floats(const mt_axis_map *map, float *xyz) {
     const mt_dvec3 before = mt_dvec3_of_floats(xyz);
     for (int axis = 0; axis < 3; axis++) {
         xyz[axis] = (float)map_coordinate(map, before, axis);
@@ -105,7 +94,7 @@ static bool map_floats(const axis_map *map, float *xyz) {
     return mt_dvec3_is_finite(mt_dvec3_of_floats(xyz)) || !mt_dvec3_is_finite(before);
 }
 
-static bool map_vectors(const axis_map *map, float *values, size_t stride) {
+static bool map_vectors(const mt_axis_map *map, float *values, size_t stride) {
     bool fits = true;
     for (size_t i = 0; i < mt_count(values); i += stride) {
         fits &= map_floats(map, &values[i]);
@@ -113,30 +102,30 @@ static bool map_vectors(const axis_map *map, float *values, size_t stride) {
     return fits;
 }
 
-static axis_map for_displacements(axis_map map) {
+static mt_axis_map for_displacements(mt_axis_map map) {
     memset(map.offsets, 0, sizeof map.offsets);
     return map;
 }
 
-static axis_map for_directions(axis_map map) {
+static mt_axis_map for_directions(mt_axis_map map) {
     for (int i = 0; i < 3; i++) {
         map.factors[i] = copysign(1, map.factors[i]);
     }
     return for_displacements(map);
 }
 
-static void map_directions(const axis_map *map, float *normals, float *tangents) {
-    const axis_map turn = for_directions(*map);
+static void map_directions(const mt_axis_map *map, float *normals, float *tangents) {
+    const mt_axis_map turn = for_directions(*map);
     map_vectors(&turn, normals, 3);
     map_vectors(&turn, tangents, 4);
-    for (size_t i = 3; is_mirror(map) && i < mt_count(tangents); i += 4) {
+    for (size_t i = 3; mt_is_mirror(map) && i < mt_count(tangents); i += 4) {
         tangents[i] = -tangents[i];
     }
 }
 
-static bool map_rig(const axis_map *map, mt_model *model) {
-    const axis_map stretch = for_displacements(*map);
-    const axis_map turn = for_directions(*map);
+static bool map_rig(const mt_axis_map *map, mt_model *model) {
+    const mt_axis_map stretch = for_displacements(*map);
+    const mt_axis_map turn = for_directions(*map);
     bool fits = isnormal((float)map->factors[0]);
     for (size_t i = 0; i < mt_count(model->morph_targets); i++) {
         const mt_morph_target *target = &model->morph_targets[i];
@@ -152,17 +141,14 @@ static bool map_rig(const axis_map *map, mt_model *model) {
             fits &= map_floats(map, blending->anchors[1]);
         }
     }
-    double matrix[16] = {[15] = 1};
     for (int i = 0; i < 3; i++) {
-        matrix[4 * map->sources[i] + i] = map->factors[i];
-        matrix[12 + i] = map->offsets[i];
         fits &= isfinite((float)map->offsets[i]) != 0;
     }
-    mt_rig_place(model->rig, matrix);
+    mt_rig_place(model->rig, map);
     return fits;
 }
 
-static bool is_identity(const axis_map *map) {
+static bool is_identity(const mt_axis_map *map) {
     bool same = true;
     for (int i = 0; i < 3; i++) {
         same &= map->sources[i] == i && map->factors[i] == 1 && map->offsets[i] == 0;
@@ -172,7 +158,7 @@ static bool is_identity(const axis_map *map) {
 
 mt_status mt_model_place(mt_model *model, const mt_placement *placement,
                          const mt_context *context) {
-    axis_map map;
+    mt_axis_map map;
     MT_TRY(make_map(placement ? placement : &(mt_placement){0}, context, &map));
     const bool centers = placement && placement->center;
     if (is_identity(&map) && !centers) {
@@ -196,7 +182,7 @@ mt_status mt_model_place(mt_model *model, const mt_placement *placement,
     if (model->rig) {
         fits &= map_rig(&map, model);
     }
-    if (is_mirror(&map)) {
+    if (mt_is_mirror(&map)) {
         mt_model_flip_winding(model);
     }
     return fits ? MT_OK

@@ -4,34 +4,30 @@
  * and its inverse bind B becomes K B P^-1. So joints keep their scale, and only lengths change. */
 #include "rig/rig.h"
 
-void mt_rig_place(mt_rig *rig, const double matrix[16]) {
-    if (!rig) {
-        return;
-    }
-    const mt_rig_placement before =
-        rig->placed ? rig->placement : (mt_rig_placement){{0, 1, 2}, {1, 1, 1}, {0, 0, 0}};
+void mt_rig_place(mt_rig *rig, const mt_axis_map *map) {
+    const mt_axis_map before =
+        rig->placed ? rig->placement : (mt_axis_map){{0, 1, 2}, {1, 1, 1}, {0, 0, 0}};
     for (int row = 0; row < 3; row++) {
-        const int from = matrix[row] != 0 ? 0 : matrix[4 + row] != 0 ? 1 : 2;
-        const double scale = matrix[4 * from + row];
-        rig->placement.source[row] = before.source[from];
-        rig->placement.scale[row] = scale * before.scale[from];
-        rig->placement.translation[row] = scale * before.translation[from] + matrix[12 + row];
+        const int from = map->sources[row];
+        rig->placement.sources[row] = before.sources[from];
+        rig->placement.factors[row] = map->factors[row] * before.factors[from];
+        rig->placement.offsets[row] = map->factors[row] * before.offsets[from] + map->offsets[row];
     }
     rig->placed = true;
 }
 
 /* M becomes K M P^-1, or with `translated`, P M P^-1. */
-static void conjugate(const mt_rig_placement *place, bool translated, float matrix[16]) {
+static void conjugate(const mt_axis_map *place, bool translated, float matrix[16]) {
     const mat4s old = mt_mat4_load(matrix);
     for (int row = 0; row < 3; row++) {
-        double offset = translated ? place->translation[row] : 0;
+        double offset = translated ? place->offsets[row] : 0;
         for (int column = 0; column < 3; column++) {
-            const float value = old.raw[place->source[column]][place->source[row]];
-            const bool same_sign = (place->scale[row] < 0) == (place->scale[column] < 0);
+            const float value = old.raw[place->sources[column]][place->sources[row]];
+            const bool same_sign = (place->factors[row] < 0) == (place->factors[column] < 0);
             matrix[4 * column + row] = same_sign ? value : 0 - value;
-            offset -= matrix[4 * column + row] * place->translation[column];
+            offset -= matrix[4 * column + row] * place->offsets[column];
         }
-        matrix[12 + row] = (float)(offset + place->scale[row] * old.raw[3][place->source[row]]);
+        matrix[12 + row] = (float)(offset + place->factors[row] * old.raw[3][place->sources[row]]);
     }
 }
 
@@ -39,23 +35,17 @@ void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]) {
     conjugate(&rig->placement, true, matrix);
 }
 
-static bool mirrors(const mt_rig_placement *place) {
-    const bool swaps_two = (place->source[0] + 1) % 3 != place->source[1];
-    return swaps_two ^ (place->scale[0] < 0) ^ (place->scale[1] < 0) ^ (place->scale[2] < 0);
-}
-
 /* A translation, rotation or scale, or a tangent of one. Only a root's position is `translated`. */
-static void place_part(const mt_rig_placement *place, mt_channel part, bool translated,
-                       float *value) {
+static void place_part(const mt_axis_map *place, mt_channel part, bool translated, float *value) {
     const vec3s old = mt_vec3_load(value);
     for (int axis = 0; axis < 3; axis++) {
-        const float moved = old.raw[place->source[axis]];
+        const float moved = old.raw[place->sources[axis]];
         if (part == MT_CHANNEL_TRANSLATION) {
             value[axis] =
-                (float)(place->scale[axis] * moved + (translated ? place->translation[axis] : 0));
+                (float)(place->factors[axis] * moved + (translated ? place->offsets[axis] : 0));
         } else {
             const bool negated =
-                part == MT_CHANNEL_ROTATION && (place->scale[axis] < 0) != mirrors(place);
+                part == MT_CHANNEL_ROTATION && (place->factors[axis] < 0) != mt_is_mirror(place);
             value[axis] = negated ? 0 - moved : moved;
         }
     }

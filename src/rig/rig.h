@@ -3,17 +3,16 @@
 #define MT_RIG_RIG_H
 
 #include "base/array.h"
-#include "base/linear.h"
 #include "base/names.h"
 #include "base/report.h"
+#include "rig/axis_map.h"
 #include "rig/mmd_rules.h"
+#include "rig/transform.h"
 
 #include <meshtool/rig.h>
 
 /* Vertices store joints as 16 bits. */
 enum { MT_MAX_JOINTS = 65535 };
-
-#define MT_IDENTITY_TRANSFORM ((mt_transform){.rotation = {0, 0, 0, 1}, .scale = {1, 1, 1}})
 
 /* What a morph does to vertices is in the model's morph target of the same index. */
 typedef struct mt_morph {
@@ -77,13 +76,6 @@ typedef struct mt_animation {
     bool superseded; /* by an animation made from its poses, so writers skip it */
 } mt_animation;
 
-/* Maps x to scale * x[source] + translation, axis by axis. The scales differ only in sign. */
-typedef struct mt_rig_placement {
-    int source[3];
-    double scale[3];
-    double translation[3];
-} mt_rig_placement;
-
 struct mt_rig {
     mt_joint *joints;
     mt_names joint_names; /* owns the joints' names, in the same order */
@@ -93,7 +85,7 @@ struct mt_rig {
     bool rest_is_bind; /* so the rest pose's skin matrices are exactly the identity */
     mt_mmd_rules mmd;
     bool placed;
-    mt_rig_placement placement;
+    mt_axis_map placement;
 };
 
 mt_status mt_rig_create(mt_rig **rig);
@@ -114,51 +106,9 @@ mt_status mt_rig_finish(mt_rig *rig, mt_place where, const mt_context *context);
 /* Fills in each joint's rest transform in model space. */
 void mt_rig_rest_matrices(const mt_rig *rig, mat4s *matrices);
 
-mat4s mt_transform_matrix(const mt_transform *transform);
-
-/* Splits a matrix, mirrored or with zero scale too. Returns false if shear had to be dropped. */
-bool mt_transform_of_matrix(mat4s matrix, mt_transform *transform);
-
-/* Works in doubles, so that tiny scales survive. Returns false if there is no finite inverse. */
-bool mt_affine_invert(mat4s matrix, mat4s *inverse);
-
-/* A whole column at a time, in one order of operations on every CPU. */
-typedef float mt_column __attribute__((vector_size(16), aligned(4), may_alias));
-
-/* `inner`'s last row is taken to be 0, 0, 0, 1. */
-static inline mat4s mt_affine_multiply(mat4s outer, mat4s inner) {
-    const mt_column *left = (const mt_column *)outer.raw;
-    mat4s product;
-    mt_column *columns = (mt_column *)product.raw;
-#pragma GCC unroll 4
-    for (int i = 0; i < 4; i++) {
-        const float *right = inner.raw[i];
-        columns[i] = left[0] * right[0] + left[1] * right[1] + left[2] * right[2];
-    }
-    columns[3] += left[3];
-    return product;
-}
-
-/* A joint's transform in model space, given its parent's in `matrices`. */
-static inline mat4s mt_model_space(const mt_transform *local, uint32_t parent,
-                                   const mat4s *matrices) {
-    const mat4s matrix = mt_transform_matrix(local);
-    return parent == MT_NONE ? matrix : mt_affine_multiply(matrices[parent], matrix);
-}
-
-/* No early exit, so that it compiles to vector code. */
-static inline bool mt_floats_are_finite(const float *numbers, size_t count) {
-    int finite = 1;
-    for (size_t i = 0; i < count; i++) {
-        finite &= fabsf(numbers[i]) <= FLT_MAX;
-    }
-    return finite;
-}
-
-/* Follows a model whose vertices were moved by `matrix`: a signed swap of axes, a uniform scale and
- * a translation. Joints, animations and pose files stay in their own space, and each evaluated
- * skin matrix S becomes matrix * S * inverse(matrix). */
-void mt_rig_place(mt_rig *rig, const double matrix[16]);
+/* Follows a model whose vertices were moved by `map`. Joints, animations and pose files stay in
+ * their own space, and each evaluated skin matrix S becomes map * S * inverse(map). */
+void mt_rig_place(mt_rig *rig, const mt_axis_map *map);
 
 /* Turns a skin matrix of the rig's own space into one of the placed model's. */
 void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]);

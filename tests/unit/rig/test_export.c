@@ -14,17 +14,15 @@ static float *palettes_of_frames(const mt_rig *rig) {
 /* Applies one of the 48 signed swaps of axes, with a scale and a translation. */
 static mat4s place(mt_rig *rig, int choice) {
     const int first = choice % 3, second = (first + 1 + choice / 3 % 2) % 3;
-    const int sources[3] = {first, second, 3 - first - second};
-    double matrix[16] = {[12] = 1, -2, 0.5, 1};
+    mt_axis_map map = {.sources = {first, second, 3 - first - second}, .offsets = {1, -2, 0.5}};
+    mat4s matrix = {.m33 = 1};
     for (int row = 0; row < 3; row++) {
-        matrix[4 * sources[row] + row] = choice / 6 >> row & 1 ? -1.5 : 1.5;
+        map.factors[row] = choice / 6 >> row & 1 ? -1.5 : 1.5;
+        matrix.raw[map.sources[row]][row] = (float)map.factors[row];
+        matrix.raw[3][row] = (float)map.offsets[row];
     }
-    mt_rig_place(rig, matrix);
-    mat4s narrow;
-    for (int i = 0; i < 16; i++) {
-        narrow.raw[i / 4][i % 4] = (float)matrix[i];
-    }
-    return narrow;
+    mt_rig_place(rig, &map);
+    return matrix;
 }
 
 static void a_placed_rig_and_its_copy_move_placed_vertices_alike(void **state) {
