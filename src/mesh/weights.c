@@ -3,6 +3,9 @@
 
 enum { KEPT = 4, FEW = 16 };
 
+/* 1%, and a little more, so that 0.99 rounded to a float passes. */
+#define SUM_TOLERANCE (0.01 + 1e-6)
+
 /* A total order, so that repeats of a joint add up the same way whatever sorts them. */
 static int by_joint(const void *left, const void *right) {
     const mt_joint_weight *a = left, *b = right;
@@ -43,12 +46,6 @@ static void rank(ranking *best, uint32_t joint, double weight) {
     best->weights[at] = weight;
 }
 
-static void note(mt_weight_fault *fault, bool happened, size_t vertex) {
-    if (happened && fault->count++ == 0) {
-        fault->first_vertex = vertex;
-    }
-}
-
 mt_influences mt_influences_of(mt_joint_weight *weights, size_t count, size_t vertex,
                                mt_weight_faults *faults) {
     sort_by_joint(weights, count);
@@ -65,10 +62,11 @@ mt_influences mt_influences_of(mt_joint_weight *weights, size_t count, size_t ve
         joint_count += weight > 0;
         total += weight;
     }
-    if (faults) {
-        note(&faults->dropped, joint_count > KEPT, vertex);
-        note(&faults->bad_sum, total > 0 && fabs(total - 1) > 0.01 + 1e-6, vertex);
-        note(&faults->unweighted, total == 0, vertex);
+    if (faults && joint_count > KEPT) {
+        mt_fault_note(&faults->dropped, vertex);
+    }
+    if (faults && fabs(total - 1) > SUM_TOLERANCE) {
+        mt_fault_note(total == 0 ? &faults->unweighted : &faults->bad_sum, vertex);
     }
 
     mt_influences influences = {0};
@@ -80,11 +78,10 @@ mt_influences mt_influences_of(mt_joint_weight *weights, size_t count, size_t ve
     return influences;
 }
 
-static void report(const mt_weight_fault *fault, mt_warning_code code, const char *what,
-                   mt_place where, const mt_context *context) {
+static void report(const mt_fault *fault, mt_warning_code code, const char *what, mt_place where,
+                   const mt_context *context) {
     if (fault->count > 0) {
-        mt_warn_times(context, code, where, fault->count, "vertex %zu %s", fault->first_vertex,
-                      what);
+        mt_warn_times(context, code, where, fault->count, "vertex %zu %s", fault->first, what);
     }
 }
 

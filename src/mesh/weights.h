@@ -9,14 +9,21 @@ typedef struct mt_joint_weight {
     float weight;   /* finite, and not negative */
 } mt_joint_weight;
 
-typedef struct mt_weight_fault {
+/* How often something was wrong, and with which vertex, bone or morph first. Zeroed is never. */
+typedef struct mt_fault {
     uint64_t count;
-    size_t first_vertex;
-} mt_weight_fault;
+    size_t first;
+} mt_fault;
+
+static inline void mt_fault_note(mt_fault *fault, size_t index) {
+    if (fault->count++ == 0) {
+        fault->first = index;
+    }
+}
 
 /* Zeroed is none. */
 typedef struct mt_weight_faults {
-    mt_weight_fault dropped, bad_sum, unweighted;
+    mt_fault dropped, bad_sum, unweighted;
 } mt_weight_faults;
 
 /* Adds up repeats of a joint, keeps the four largest (the lower joint on a tie) and scales them to

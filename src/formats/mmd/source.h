@@ -17,18 +17,6 @@ typedef struct mt_mmd_source {
     bool saw_non_finite;
 } mt_mmd_source;
 
-/* How often something was wrong, and with which vertex, bone or morph first. Zeroed is never. */
-typedef struct mt_fault {
-    uint64_t count;
-    size_t first;
-} mt_fault;
-
-static inline void mt_fault_note(mt_fault *fault, size_t index) {
-    if (fault->count++ == 0) {
-        fault->first = index;
-    }
-}
-
 #define MT_MMD_ENCODING "CP932"
 
 /* Reads the whole input, which must start with `magic`. The caller closes it, on failure too. */

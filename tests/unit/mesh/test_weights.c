@@ -9,7 +9,7 @@ static void repeats_add_up_and_ties_go_to_the_lower_joint(void **state) {
     assert_memory_equal(kept.joints, ((uint16_t[]){7, 3, 4, 5}), sizeof kept.joints);
     assert_floats_near(kept.weights, FLOATS(0.625F, 0.125F, 0.125F, 0.125F), 4, 0);
     assert_int_equal(faults.dropped.count, 1);
-    assert_int_equal(faults.bad_sum.first_vertex, 6);
+    assert_int_equal(faults.bad_sum.first, 6);
 }
 
 static void each_fault_warns_once_with_its_count(void **state) {
