@@ -61,7 +61,8 @@ MT_API const mt_material *mt_model_material(const mt_model *model, size_t materi
 MT_API const mt_rig *mt_model_rig(const mt_model *model);
 
 /* Gives the model the rig in a JSON file. Call it before any edit: weight rows go by position.
- * A rig that does not fit the model is MT_INVALID_INPUT. */
+ * It frees the old rig, whose lists of poses can then only be freed. A rig that does not fit the
+ * model is MT_INVALID_INPUT. */
 MT_API mt_status mt_model_read_rig(mt_model *model, const mt_input *input,
                                    const mt_context *context);
 
@@ -70,7 +71,8 @@ MT_API mt_status mt_model_read_rig(mt_model *model, const mt_input *input,
 MT_API mt_status mt_model_read_animation(mt_model *model, const mt_input *input,
                                          const mt_context *context);
 
-/* Adds an animation whose key at k / fps seconds is pose k. A model without a rig is
+/* Adds an animation whose key at k / fps seconds is pose k. Writers put it in place of any
+ * motion, or animation of the same name, that the poses sample. A model without a rig is
  * MT_INVALID_INPUT, and poses of another rig are MT_BAD_REQUEST. */
 MT_API mt_status mt_model_add_animation(mt_model *model, const char *name, const mt_poses *poses,
                                         double fps, const mt_context *context);
