@@ -20,18 +20,21 @@ typedef struct batch_run {
     mt_transaction *outputs;
 
     pthread_mutex_t lock; /* guards all below */
-    queued_job *queue;
+    pthread_cond_t job_ended;
+    queued_job *queue; /* NULL when the jobs run in turn */
+    size_t begun;
     size_t ended;
     size_t done;
     exit_code code;
 } batch_run;
 
-static job job_for(const batch_run *run, size_t index) {
+static job job_for(batch_run *run, size_t index) {
     return (job){.given = run->given,
                  .input = run->plan->inputs[index],
                  .index = index,
                  .shared = run->plan->shared,
-                 .device = run->device};
+                 .device = run->device,
+                 .batch = run};
 }
 
 static void note_progress(void *user, uint64_t done, uint64_t total) {
@@ -50,9 +53,23 @@ static void run_in_turn(batch_run *run) {
     }
 }
 
-static void run_queued(void *user, size_t index, size_t end, unsigned worker) {
-    (void)end, (void)worker;
+void await_earlier_jobs(const job *work) {
+    batch_run *run = work->batch;
+    pthread_mutex_lock(&run->lock);
+    while (run->queue && run->ended < work->index) {
+        pthread_cond_wait(&run->job_ended, &run->lock);
+    }
+    pthread_mutex_unlock(&run->lock);
+}
+
+/* Jobs begin in input order, whatever the pool's, so none waits for one that has no thread. */
+static void run_queued(void *user, size_t begin, size_t end, unsigned worker) {
+    (void)begin, (void)end, (void)worker;
     batch_run *run = user;
+    pthread_mutex_lock(&run->lock);
+    const size_t index = run->begun++;
+    pthread_mutex_unlock(&run->lock);
+
     queued_job *queued = &run->queue[index];
     queued->work = job_for(run, index);
     queued->work.out = must(open_memstream(&queued->printed, &queued->printed_size));
@@ -70,6 +87,7 @@ static void run_queued(void *user, size_t index, size_t end, unsigned worker) {
         free(next->printed);
         end_job(&next->work);
     }
+    pthread_cond_broadcast(&run->job_ended);
     if (!run->given->quiet) {
         show_progress(++run->done, run->plan->count);
     }
@@ -89,7 +107,8 @@ exit_code run_batch(const settings *given, const batch *plan) {
     batch_run run = {.given = given,
                      .plan = plan,
                      .outputs = given->output ? begin_outputs() : NULL,
-                     .lock = PTHREAD_MUTEX_INITIALIZER};
+                     .lock = PTHREAD_MUTEX_INITIALIZER,
+                     .job_ended = PTHREAD_COND_INITIALIZER};
     mt_pool_create((unsigned)given->threads.value, &run.pool);
     must(run.pool);
 

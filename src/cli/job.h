@@ -15,6 +15,7 @@ struct job {
     size_t index;      /* among the inputs */
     void *shared;      /* the command's own */
     mt_device *device;
+    struct batch_run *batch;
     mt_context context;          /* reports into this job */
     FILE *out;                   /* stands for stdout */
     mt_transaction *transaction; /* committed if the job succeeds; NULL without -o */
@@ -41,7 +42,10 @@ static inline batch batch_of_operands(const settings *given, job_function *run) 
     return (batch){.inputs = given->operands, .count = arrlenu(given->operands), .run = run};
 }
 
-/* The stages of one job. `work` comes with its first five fields, its pool and `out`. */
+/* Waits until the jobs of all earlier inputs have finished. */
+void await_earlier_jobs(const job *work);
+
+/* The stages of one job. `work` comes with its first six fields, its pool and `out`. */
 exit_code run_job(job *work, const batch *plan, job_function *run, mt_transaction *parent);
 void end_job(job *work);
 

@@ -179,6 +179,21 @@ static mt_status save_submesh(piece out, const mt_submesh *submesh) {
     return status;
 }
 
+/* A .gltf may need new images, where it packs two maps into one. */
+static bool may_write_images(const mt_model *model, const mt_write_options *options) {
+    const mt_format format = options->format;
+    const bool writes_any = options->textures == MT_TEXTURES_COPY || format == MT_FORMAT_GLTF;
+    bool writes_some = false;
+    for (size_t m = 0; m < mt_model_material_count(model); m++) {
+        const mt_material *material = mt_model_material(model, m);
+        for (size_t t = 0; t < material->texture_count; t++) {
+            writes_some |= writes_any || material->textures[t].data;
+        }
+    }
+    return writes_some && (format == MT_FORMAT_OBJ || format == MT_FORMAT_MTL ||
+                           format == MT_FORMAT_GLTF || format == MT_FORMAT_MESHBIN);
+}
+
 mt_status save_model(job *work, const mt_model *model, const mt_poses *poses) {
     TRY(require_no_warnings(work));
     const settings *given = work->given;
@@ -194,6 +209,10 @@ mt_status save_model(job *work, const mt_model *model, const mt_poses *poses) {
                                .fixed_decimals = given->precision.given,
                                .decimals = (unsigned)given->precision.value,
                                .rig_goes_along = given->write_rig != NULL}};
+    /* Of two images with one name, the earlier input's keeps it, on any number of threads. */
+    if (may_write_images(model, &whole.options)) {
+        await_earlier_jobs(work);
+    }
     if (!names_each_submesh(given->output)) {
         return save_piece(&whole);
     }

@@ -32,6 +32,20 @@ class Batches(CliTest):
             self.assertEqual(len(os.listdir(self.folder / str(threads))), 38)
             self.assertEqual(len(self.read(f"{threads}/39.stl")), 84 + 50 * 40)
 
+    def test_the_first_input_keeps_a_shared_image_name_on_any_thread_count(self):
+        image = next(SAMPLES.glob("*.png")).read_bytes()
+        for i in range(8):
+            faces = "f 1 2 3\n" * (0 if i else 100_000)  # the first is the last to be ready
+            self.write(f"{i}/{i}.obj", "mtllib a.mtl\nusemtl m\n" + TRIANGLE + faces)
+            self.write(f"{i}/a.mtl", "newmtl m\nmap_Kd skin.png\n")
+            self.write(f"{i}/skin.png", image + bytes(i))
+        inputs = [f"{i}/{i}.obj" for i in range(8)]
+        self.meshtool("convert", *inputs, "-o", "out/{stem}.obj", "--textures", "copy", "--threads", 4)
+        self.assertEqual(self.read("out/skin.png"), image)
+        for i in range(8):
+            copy = self.info(f"out/{i}.mtl")["textures"][0]["path"]
+            self.assertEqual(self.read(f"out/{copy}"), image + bytes(i))
+
     def test_write_if_changed_keeps_the_time(self):
         self.write("a.obj", TRIANGLE)
         command = "convert", "a.obj", "-o", "a.bin", "--write-if-changed"
