@@ -37,19 +37,29 @@ static job job_for(batch_run *run, size_t index) {
                  .batch = run};
 }
 
+/* One bar serves the whole batch. */
+static void show_inputs_done(const batch_run *run, double count) {
+    if (!run->given->quiet) {
+        show_progress(count / (double)run->plan->count);
+    }
+}
+
 static void note_progress(void *user, uint64_t done, uint64_t total) {
-    (void)user;
-    show_progress(done, total);
+    const job *work = user;
+    if (total > 0 && done <= total) {
+        show_inputs_done(work->batch, (double)work->index + (double)done / (double)total);
+    }
 }
 
 static void run_in_turn(batch_run *run) {
     for (size_t i = 0; i < run->plan->count; i++) {
         job work = job_for(run, i);
         work.context.pool = run->pool;
-        work.context.on_progress = run->given->quiet ? NULL : note_progress;
+        work.context.on_progress = note_progress;
         work.out = stdout;
         run->code = worse_of(run->code, run_job(&work, run->plan, run->plan->run, run->outputs));
         end_job(&work);
+        show_inputs_done(run, (double)(i + 1));
     }
 }
 
@@ -82,15 +92,15 @@ static void run_queued(void *user, size_t begin, size_t end, unsigned worker) {
     run->code = worse_of(run->code, code);
     for (; run->ended < run->plan->count && run->queue[run->ended].done; run->ended++) {
         queued_job *next = &run->queue[run->ended];
-        hide_progress();
-        fwrite(next->printed, 1, next->printed_size, stdout);
+        if (next->printed_size > 0) {
+            hide_progress();
+            fwrite(next->printed, 1, next->printed_size, stdout);
+        }
         free(next->printed);
         end_job(&next->work);
     }
     pthread_cond_broadcast(&run->job_ended);
-    if (!run->given->quiet) {
-        show_progress(++run->done, run->plan->count);
-    }
+    show_inputs_done(run, (double)++run->done);
     pthread_mutex_unlock(&run->lock);
 }
 
@@ -125,9 +135,9 @@ exit_code run_batch(const settings *given, const batch *plan) {
     } else if (run.code == EXIT_DONE) {
         run.queue = must(calloc(plan->count, sizeof *run.queue));
         mt_parallel_for(run.pool, plan->count, 1, run_queued, &run);
-        hide_progress();
         free(run.queue);
     }
+    hide_progress();
     if (run.device) {
         mt_device_free(run.device);
     }

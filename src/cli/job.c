@@ -8,6 +8,13 @@ const char *input_name(const job *work) {
     return work->input && strcmp(work->input, "-") == 0 ? "<stdin>" : work->input;
 }
 
+FILE *job_output(const job *work) {
+    if (work->out == stdout) {
+        hide_progress();
+    }
+    return work->out;
+}
+
 mt_rule_level level_of_rule(const settings *given, const char *rule) {
     for (size_t i = arrlenu(given->rule_settings); i-- > 0;) {
         if (strcmp(given->rule_settings[i].rule, rule) == 0) {
@@ -98,8 +105,8 @@ exit_code run_job(job *work, const batch *plan, job_function *run, mt_transactio
 }
 
 void end_job(job *work) {
-    hide_progress();
     if (work->messages) {
+        hide_progress();
         fflush(stdout);
     }
     print_messages(work->messages, !work->given->quiet || work->given->strict);

@@ -17,7 +17,7 @@ struct job {
     mt_device *device;
     struct batch_run *batch;
     mt_context context;          /* reports into this job */
-    FILE *out;                   /* stands for stdout */
+    FILE *out;                   /* for job_output */
     mt_transaction *transaction; /* committed if the job succeeds; NULL without -o */
     mt_diagnostic *messages;
     char **files_read;
@@ -51,6 +51,9 @@ void end_job(job *work);
 
 /* The input as messages name it. */
 const char *input_name(const job *work);
+
+/* Where to print data: stdout, cleared of the progress bar, or a buffer that waits its turn. */
+FILE *job_output(const job *work);
 
 /* Adds an error, and returns `status`. */
 mt_status job_fail(job *work, mt_status status, const char *code, const char *format, ...)

@@ -80,17 +80,16 @@ char *with_commas(uint64_t number) {
 static int64_t next_draw_ms;
 static bool bar_is_shown;
 
-void show_progress(uint64_t done, uint64_t total) {
+void show_progress(double share) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     const int64_t now_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
     next_draw_ms = next_draw_ms ? next_draw_ms : now_ms + FIRST_DRAW_MS;
-    if (now_ms < next_draw_ms || done > total || total == 0) {
+    if (now_ms < next_draw_ms) {
         return;
     }
     next_draw_ms = now_ms + REDRAW_MS;
     if (isatty(STDERR_FILENO)) {
-        const double share = (double)done / (double)total;
         char bar[BAR_CELLS + 1] = {0};
         memset(bar, '#', (size_t)(share * BAR_CELLS));
         fprintf(stderr, "\r[%-*s] %3.0f%%", BAR_CELLS, bar, 100 * share);

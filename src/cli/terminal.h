@@ -23,8 +23,9 @@ size_t display_width(const char *text);
 /* "1,368", to free(). */
 char *with_commas(uint64_t number);
 
-/* Draws a bar on stderr, if that is a terminal and the work has been going for a while. */
-void show_progress(uint64_t done, uint64_t total);
+/* Draws a bar on stderr, if that is a terminal and the work has been going for a while. `share`
+ * runs from 0 to 1. Hide the bar before printing anything else. */
+void show_progress(double share);
 void hide_progress(void);
 
 /* For mistakes on the command line, found before any output is begun. `command` may be NULL. */

@@ -25,16 +25,16 @@ static mt_status check_input(job *work) {
 
 static void report_verdict(job *work, bool passed) {
     if (work->given->json) {
-        print_json(work->out,
+        print_json(job_output(work),
                    json_pack("{si so sb so}", "schema", JSON_SCHEMA, "file", text_json(work->input),
                              "ok", passed, "diagnostics", messages_json(work->messages)),
                    DBL_DIG);
     } else if (!work->given->quiet) {
-        print_safely(work->out, "%s: %s", input_name(work),
+        print_safely(job_output(work), "%s: %s", input_name(work),
                      !passed          ? "failed"
                      : work->messages ? "passed, with warnings"
                                       : "passed");
-        fputc('\n', work->out);
+        fputc('\n', job_output(work));
     }
 }
 

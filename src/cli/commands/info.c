@@ -50,7 +50,7 @@ static void print_geometry(FILE *out, const json_t *facts) {
 }
 
 static void print_readable(const job *work, const json_t *facts) {
-    FILE *out = work->out;
+    FILE *out = job_output(work);
     fputs(work->index > 0 ? "\n" : "", out);
     print_styled(out, wants_color(STDOUT_FILENO), STYLE_BOLD, input_name(work));
     fprintf(out, " (%s)\n", text_at(facts, "format"));
@@ -80,7 +80,7 @@ static json_t *first_facts(const job *work, bool succeeded) {
 
 static void print_as_json(const job *work, json_t *facts) {
     json_object_set_new(facts, "diagnostics", messages_json(work->messages));
-    print_json(work->out, json_incref(facts), DBL_DIG);
+    print_json(job_output(work), json_incref(facts), DBL_DIG);
 }
 
 static mt_status describe_quickly(job *work, json_t *facts, mt_model **outline) {

@@ -18,10 +18,11 @@ static mt_status list_model(job *work, mt_model *model) {
     }
     status = status == MT_OK ? require_no_warnings(work) : status;
     if (status == MT_OK && work->given->json) {
-        print_json(work->out, json_incref(json_object_get(facts, listing_names[listing])), DBL_DIG);
+        print_json(job_output(work), json_incref(json_object_get(facts, listing_names[listing])),
+                   DBL_DIG);
     } else if (status == MT_OK) {
         table rows = listing_table(listing, facts, isatty(STDOUT_FILENO));
-        print_table(work->out, &rows, SIZE_MAX);
+        print_table(job_output(work), &rows, SIZE_MAX);
     }
     json_decref(facts);
     return status;

@@ -15,11 +15,8 @@ typedef struct bounds_printer {
 
 static mt_status print_bounds(void *user, size_t pose, const mt_bounds *bounds) {
     const bounds_printer *printer = user;
-    FILE *out = printer->work->out;
+    FILE *out = job_output(printer->work);
     char *name = pose_name(printer->poses, pose);
-    if (out == stdout) {
-        hide_progress();
-    }
     print_json(out,
                json_pack("{si so so so so}", "schema", JSON_SCHEMA, "file",
                          text_json(printer->work->input), "name", text_json(name), "time",
