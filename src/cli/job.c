@@ -1,8 +1,11 @@
 #include "job.h"
 
 #include "depfile.h"
+#include "held_stdout.h"
 #include "messages.h"
 #include "terminal.h"
+
+#include <errno.h>
 
 const char *input_name(const job *work) {
     return work->input && strcmp(work->input, "-") == 0 ? "<stdin>" : work->input;
@@ -32,7 +35,9 @@ mt_rule_level level_of_rule(const settings *given, const char *rule) {
 static void note_diagnostic(void *user, const mt_diagnostic *diagnostic) {
     job *work = user;
     mt_diagnostic placed = *diagnostic;
-    placed.file = placed.file ? placed.file : input_name(work);
+    placed.file = !placed.file             ? input_name(work)
+                  : is_stdout(placed.file) ? "<stdout>"
+                                           : placed.file;
     if (placed.severity == MT_WARNING && (work->given->command->groups & CHECK_OPTIONS)) {
         const mt_rule_level level = level_of_rule(work->given, placed.code);
         if (level == MT_RULE_OFF) {
@@ -70,12 +75,29 @@ mt_status require_no_warnings(job *work) {
                : MT_OK;
 }
 
+static mt_status fail_on_stdout(job *work) {
+    return job_fail(work, MT_IO_ERROR, "cannot-write", "cannot write to stdout: %s",
+                    strerror(errno));
+}
+
+static mt_status run_with_stdout_held(job *work, job_function *run) {
+    const int real = hold_stdout();
+    if (real < 0) {
+        return fail_on_stdout(work);
+    }
+    const mt_status status = run(work);
+    const bool deliver = status == MT_OK && !has_message(work->messages, MT_WARNING);
+    return release_stdout(real, deliver) ? status : fail_on_stdout(work);
+}
+
 static mt_status run_and_commit(job *work, job_function *run, mt_transaction *parent) {
     if (parent) {
         const mt_transaction_options options = {work->given->write_if_changed, parent};
         TRY(mt_transaction_begin(&options, &work->transaction));
     }
-    TRY(run(work));
+    /* Only a batch of one input can name stdout, so no other job is printing. */
+    const bool holds_stdout = parent && work->given->strict && is_stdout(work->given->output);
+    TRY(holds_stdout ? run_with_stdout_held(work, run) : run(work));
     TRY(require_no_warnings(work));
     if (!parent) {
         return MT_OK;

@@ -67,9 +67,13 @@ bool names_each_submesh(const char *pattern) {
     return pattern && strstr(pattern, "{submesh}");
 }
 
+bool is_stdout(const char *path) {
+    return path && (strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0);
+}
+
 bool is_stream(const char *path) {
     struct stat status;
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0 ||
+    return is_stdout(path) ||
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
@@ -77,7 +81,7 @@ bool is_stream(const char *path) {
 static void check_distinct(const settings *given, const char *const *patterns, size_t count) {
     char **paths = NULL;
     for (size_t p = 0; p < count; p++) {
-        if (!patterns[p] || (is_stream(patterns[p]) && strcmp(patterns[p], "-") != 0)) {
+        if (!patterns[p] || (is_stream(patterns[p]) && !is_stdout(patterns[p]))) {
             continue;
         }
         for (size_t i = 0; i < arrlenu(given->operands); i++) {

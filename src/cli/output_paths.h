@@ -20,6 +20,9 @@ char *pose_name(const mt_poses *poses, size_t pose);
 bool names_each_pose(const char *pattern);
 bool names_each_submesh(const char *pattern);
 
+/* `path` may be NULL. */
+bool is_stdout(const char *path);
+
 /* Stdout, a device or a pipe. */
 bool is_stream(const char *path);
 

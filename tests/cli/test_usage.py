@@ -114,6 +114,14 @@ class Usage(CliTest):
             self.assertIn("[short-face]", result.err)
             self.assertEqual((result.out, os.listdir(self.folder)), ("", ["a.obj"]))
 
+    def test_strict_holds_stdout_back_until_the_writer_has_had_its_say(self):
+        result = self.meshtool("convert", CUBE, "-o", "-", "--to", "stl", "--strict", code=3)
+        self.assertRegex(result.err, r"^<stdout>: warning: .*\[lost-in-output\]")
+        self.assertEqual(result.stdout, b"")
+        self.write("a.obj", TRIANGLE + "f 1 2 3\n" * 2999)
+        result = self.meshtool("convert", "a.obj", "-o", "-", "--to", "stl", "--strict")
+        self.assertEqual(len(result.stdout), 84 + 50 * 3000)
+
     def test_dashes_are_stdin_and_stdout(self):
         written = self.meshtool("convert", "-", "-", stdin=TRIANGLE.encode()).stdout
         facts = json.loads(self.meshtool("info", "-", "--json", stdin=written).out)

@@ -68,7 +68,7 @@ static exit_code run_skin(settings *given) {
     if (given->write_rig) {
         usage_error("skin", "a skinned mesh no longer fits its rig; use convert --write-rig");
     }
-    if (given->bounds && given->output && strcmp(given->output, "-") == 0) {
+    if (given->bounds && is_stdout(given->output)) {
         usage_error("skin", "--bounds and -o - both need stdout");
     }
     if (given->bounds && !given->output && !given->a_buffer_option && !given->depfile) {
