@@ -44,7 +44,7 @@ const option_spec option_table[] = {
      .help = "list only what this API takes, with its names", target_words},
 
     {"output", "FILE", OUTPUT_OPTIONS, store_path, IN(output), .letter = 'o',
-     .help = "where to write; - is stdout; may hold {stem}, {pose}, {submesh}"},
+     .help = "- is stdout; may hold {stem}, {folder}, {pose} and {submesh}"},
     {"depfile", "FILE", OUTPUT_OPTIONS, store_path, IN(depfile),
      .help = "list every file read, for Make or Ninja"},
     {"write-if-changed", NULL, OUTPUT_OPTIONS, store_flag, IN(write_if_changed),

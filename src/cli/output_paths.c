@@ -3,6 +3,7 @@
 #include "terminal.h"
 
 #include <inttypes.h>
+#include <libgen.h>
 #include <strings.h>
 #include <sys/stat.h>
 
@@ -19,6 +20,15 @@ char *stem_of(const char *path) {
     return stem;
 }
 
+static char *folder_of(const char *path) {
+    char *copy = copy_of(path);
+    const char *folders = dirname(copy);
+    const char *slash = strrchr(folders, '/');
+    char *innermost = copy_of(slash ? slash + 1 : folders);
+    free(copy);
+    return innermost;
+}
+
 char *pose_name(const mt_poses *poses, size_t pose) {
     const mt_pose_info info = mt_poses_info(poses, pose);
     return info.name ? copy_of(info.name) : formatted("%04" PRIu64, info.number);
@@ -33,8 +43,9 @@ char *expand_path(const char *pattern, path_names names) {
         return NULL;
     }
     char *stem = names.input ? stem_of(names.input) : NULL;
-    const char *const placeholders[] = {"{stem}", "{pose}", "{submesh}"};
-    const char *const values[] = {stem, names.pose, names.submesh};
+    char *folder = names.input ? folder_of(names.input) : NULL;
+    const char *const placeholders[] = {"{stem}", "{folder}", "{pose}", "{submesh}"};
+    const char *const values[] = {stem, folder, names.pose, names.submesh};
     char *text = NULL;
     for (const char *next = pattern; *next;) {
         size_t i = 0;
@@ -56,6 +67,7 @@ char *expand_path(const char *pattern, path_names names) {
     char *path = copy_of(became_stdout ? "./-" : text);
     arrfree(text);
     free(stem);
+    free(folder);
     return path;
 }
 
@@ -77,6 +89,15 @@ bool is_stream(const char *path) {
            (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
 }
 
+static const char *advice_for_clash(const settings *given) {
+    if (arrlenu(given->operands) == 1) {
+        return "";
+    }
+    return strstr(given->output, "{stem}") && !strstr(given->output, "{folder}")
+               ? "; each name needs {stem}, and {folder} too if inputs share a stem"
+               : "; give each input its own, as in -o 'out/{stem}.glb'";
+}
+
 /* The transaction would catch these too, but only after writing the first of the two. */
 static void check_distinct(const settings *given, const char *const *patterns, size_t count) {
     char **paths = NULL;
@@ -92,9 +113,7 @@ static void check_distinct(const settings *given, const char *const *patterns, s
     for (size_t i = 1; i < arrlenu(paths); i++) {
         if (strcmp(paths[i - 1], paths[i]) == 0) {
             usage_error(given->command->name, "two outputs would be named '%s'%s", paths[i],
-                        arrlenu(given->operands) > 1
-                            ? "; each input needs its own {stem} in each output's name"
-                            : "");
+                        advice_for_clash(given));
         }
     }
     free_strings(paths);

@@ -1,4 +1,4 @@
-/* Output names with {stem}, {pose} and {submesh} in them. */
+/* Output names with {stem}, {folder}, {pose} and {submesh} in them. */
 #ifndef CLI_OUTPUT_PATHS_H
 #define CLI_OUTPUT_PATHS_H
 

@@ -127,6 +127,14 @@ class Usage(CliTest):
         facts = json.loads(self.meshtool("info", "-", "--json", stdin=written).out)
         self.assertEqual((facts["triangles"], facts["area"], self.files()), (1, 0.5, []))
 
+    def test_the_folder_tells_inputs_of_one_name_apart(self):
+        inputs = ["scene.obj", "art/oak/scene.obj", "art/elm//scene.obj", "art/../art/oak/../scene.obj"]
+        for name in inputs:
+            self.write(name, TRIANGLE)
+        self.assertIn("{folder}", self.meshtool("convert", *inputs, "-o", "{stem}.stl", code=2).err)
+        self.meshtool("convert", *inputs, "-o", "out/{folder}/a.stl")
+        self.assertEqual(sorted(os.listdir(self.folder / "out")), ["_", "_.", "elm", "oak"])
+
     def test_names_never_add_folders(self):
         self.write("a.obj", "usemtl ../../up\n" + TRIANGLE + "usemtl ..\nl 1 2\n")
         self.meshtool("convert", "a.obj", "-o", "out/{submesh}/{stem}.stl", code=3)
