@@ -95,8 +95,8 @@ class Usage(CliTest):
         self.write("b.OBJ", "# precious\n")
         self.meshtool("convert", "a.obj", "b.OBJ", code=2)
         self.assertEqual(self.read("b.OBJ"), b"# precious\n")
-        for _ in range(2):
-            self.meshtool("convert", "a.obj", "b.stl")
+        for options in [], [], ["--from", "obj"]:
+            self.meshtool("convert", "a.obj", "b.stl", *options)
         self.assertEqual(len(self.read("b.stl")), 84 + 50)
 
     def test_repeats_of_a_warning_are_counted(self):

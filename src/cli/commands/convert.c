@@ -41,8 +41,11 @@ static mt_status convert_input(job *work) {
 /* `convert IN OUT` is also what `convert *.obj` looks like when two files match. */
 static void take_second_operand_as_output(settings *given) {
     const char *path = arrpop(given->operands);
-    if (access(path, F_OK) == 0 && !is_stream(path) &&
-        input_format(given, path) == input_format(given, given->operands[0])) {
+    const char *input = given->operands[0];
+    const mt_format named = mt_format_of_path(path);
+    const bool is_like_input = named == MT_FORMAT_AUTO || named == mt_format_of_path(input) ||
+                               named == input_format(given, input);
+    if (is_like_input && access(path, F_OK) == 0 && !is_stream(path)) {
         usage_error("convert", "'%s' exists and may be a source; to overwrite it, put -o before it",
                     path);
     }
