@@ -87,6 +87,14 @@ class Diff(CliTest):
         self.assertNear([attributes["position"][key] for key in ("max_error", "rms_error")], [5, 5])
         self.diff(SAMPLES / "cube.obj", "a.glb", "--tolerance", "position=5.1", code=0)
 
+    def test_folders_of_gltf_are_compared_without_their_bin_files(self):
+        self.meshtool("convert", SAMPLES / "cube.obj", "-o", "a/cube.gltf")
+        self.meshtool("convert", SAMPLES / "cube.obj", "-o", "b/cube.gltf", "--scale", 2)
+        self.assertEqual(self.diff("a", "a", code=0)[0]["files"], 1)
+        self.assertEqual(self.diff("a/", "b/", code=1)[1]["position"]["worst"]["file"], "b/cube.gltf")
+        self.meshtool("convert", SAMPLES / "cube.obj", "-o", "bare/cube.bin")
+        self.assertIn("bare buffers", self.meshtool("diff", "bare", "bare", code=2).err)
+
     def test_it_names_the_pose_that_changed(self):
         self.write("a.obj", QUAD)
         self.write("rig.json", {"schema": 1, "joints": [{"name": "root", "parent": None}],

@@ -17,6 +17,20 @@ static bool is_mesh_file(const FTSENT *entry) {
     return entry->fts_info == FTS_F && format != MT_FORMAT_AUTO && format != MT_FORMAT_MTL;
 }
 
+/* Among .gltf files a .bin is part of one. Elsewhere it is bare buffers, and must not pass. */
+static void drop_gltf_buffers(char **names) {
+    bool has_gltf = false;
+    for (size_t i = 0; i < arrlenu(names); i++) {
+        has_gltf |= mt_format_of_path(names[i]) == MT_FORMAT_GLTF;
+    }
+    for (size_t i = arrlenu(names); has_gltf && i-- > 0;) {
+        if (mt_format_of_path(names[i]) == MT_FORMAT_BIN) {
+            free(names[i]);
+            arrdelswap(names, i);
+        }
+    }
+}
+
 /* The meshes at any depth, by their paths within the folder, sorted. */
 static char **meshes_in(const char *folder) {
     char **names = NULL;
@@ -35,8 +49,13 @@ static char **meshes_in(const char *folder) {
     }
     fts_close(walk);
     free(root);
+    drop_gltf_buffers(names);
     sort_strings(names);
     return names;
+}
+
+static char *path_in(const char *folder, const char *name) {
+    return formatted("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
 }
 
 static void pair_folders(const char *const folders[2], comparison *all) {
@@ -52,13 +71,13 @@ static void pair_folders(const char *const folders[2], comparison *all) {
                               : strcmp(names[0][next[0]], names[1][next[1]]);
         const size_t side = order > 0;
         const char *name = names[side][next[side]++];
-        char *path = formatted("%s/%s", folders[side], name);
+        char *path = path_in(folders[side], name);
         if (order != 0) {
             arrput(all->unpaired, path);
             continue;
         }
         arrput(all->firsts, path);
-        arrput(all->seconds, formatted("%s/%s", folders[1], name));
+        arrput(all->seconds, path_in(folders[1], name));
         next[1]++;
     }
     free_strings(names[0]);
