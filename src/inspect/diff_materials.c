@@ -8,14 +8,11 @@
 #include "base/text.h"
 #include "mesh/material.h"
 
-#include <strings.h>
-
 static const char kind[] = "material";
 static const char *const ordinals[2] = {"first", "second"};
 
 static bool same_format(const mt_differ *differ) {
-    const char *a = differ->sides[0].model->path, *b = differ->sides[1].model->path;
-    return strcasecmp(a ? mt_path_extension(a) : "", b ? mt_path_extension(b) : "") == 0;
+    return differ->sides[0].model->format == differ->sides[1].model->format;
 }
 
 static bool is_compared(const mt_differ *differ, const char *key) {

@@ -1,10 +1,7 @@
 /* Choosing the shapes and surfaces that a mode draws. */
 #include "render/scene.h"
 
-#include "base/path.h"
 #include "mesh/model.h"
-
-#include <strings.h>
 
 enum { LEAST_TEXTURE_SIDE = 1024 };
 
@@ -23,8 +20,7 @@ static bool has_smoothing_groups(const mt_model *model) {
 
 /* glTF defines its vertex colours as linear. Scanners and paint programs write sRGB. */
 static bool has_linear_colors(const mt_model *model) {
-    const char *extension = model->path ? mt_path_extension(model->path) : "";
-    return strcasecmp(extension, "gltf") == 0 || strcasecmp(extension, "glb") == 0;
+    return model->format == MT_FORMAT_GLTF || model->format == MT_FORMAT_GLB;
 }
 
 static uint32_t attributes_for(const mt_model *model, mt_render_mode mode) {

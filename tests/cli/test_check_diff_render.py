@@ -81,6 +81,12 @@ class Diff(CliTest):
         self.assertEqual([each["kind"] for each in report["mismatches"]], ["attribute"])
         self.diff(SAMPLES / "cube.obj", "a.obj", "--tolerance", "normal=inf", code=0)
 
+    def test_a_file_of_any_name_has_all_its_material_values_compared(self):
+        for name, shine in ("a.obj", 9), ("b.txt", 10):
+            self.write(f"{shine}.mtl", f"newmtl m\nNs {shine}\n")
+            self.write(name, f"mtllib {shine}.mtl\nusemtl m\n" + QUAD)
+        self.assertIn("Ns differs", self.meshtool("diff", "a.obj", "b.txt", code=1).out)
+
     def test_it_measures_a_move(self):
         self.meshtool("convert", SAMPLES / "cube.obj", "-o", "a.glb", "--translate", "0,3,4")
         _, attributes = self.diff(SAMPLES / "cube.obj", "a.glb", code=1)

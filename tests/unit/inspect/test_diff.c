@@ -148,8 +148,7 @@ static mt_model *painted(const char *statements) {
 }
 
 static mt_model *from_glb(mt_model *model) {
-    free(model->path);
-    model->path = strdup("a.glb");
+    model->format = MT_FORMAT_GLB;
     return model;
 }
 
