@@ -1,8 +1,10 @@
-/* Linting a model: runs the geometric stages, then the rules about use, textures and budgets. */
+/* Linting a model: runs the geometric stages, then the rules about use, weights, textures and
+ * budgets. */
 #include "inspect/check.h"
 
 #include "base/stream.h"
 #include "mesh/texture_export.h"
+#include "mesh/weights.h"
 
 #include <inttypes.h>
 #include <meshtool/inspect.h>
@@ -87,6 +89,17 @@ static mt_status check_position_use(const mt_model *model, const mt_context *con
                       "nothing uses position %zu", first + 1);
     }
     return MT_OK;
+}
+
+/* Readers check the weights that come with a rig. These are `vw` lines that await one. */
+static mt_status check_source_weights(const mt_model *model, const mt_context *context) {
+    mt_influences *influences = NULL;
+    mt_weight_faults faults = {0};
+    MT_TRY(mt_resize(influences, mt_count(model->positions)));
+    const mt_status status = mt_influences_of_source_weights(model, influences, &faults);
+    mt_release(influences);
+    mt_weight_faults_report(&faults, mt_in_file(model->path), context);
+    return status;
 }
 
 static mt_place place_of(const mt_model *model, const mt_material *material) {
@@ -184,6 +197,7 @@ mt_status mt_check(const mt_model *model, const mt_check_options *options,
     MT_TRY(check_textures(model, context));
     MT_TRY(check_geometry(model, context));
     MT_TRY(check_position_use(model, context));
+    MT_TRY(model->source_weights ? check_source_weights(model, context) : MT_OK);
     MT_TRY(check_material_use(model, context));
     return check_budgets(model, options, context);
 }

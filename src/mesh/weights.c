@@ -78,6 +78,40 @@ mt_influences mt_influences_of(mt_joint_weight *weights, size_t count, size_t ve
     return influences;
 }
 
+/* `vw` lines come in any order, so a counting sort gathers each position's pairs. */
+static mt_status gather_rows(const mt_model *model, mt_joint_weight **pairs, size_t **row_ends) {
+    const mt_source_weight *sources = model->source_weights;
+    MT_TRY(mt_resize_zeroed(*row_ends, mt_count(model->positions) + 1));
+    MT_TRY(mt_resize(*pairs, mt_count(sources)));
+    size_t *ends = *row_ends;
+    for (size_t i = 0; i < mt_count(sources); i++) {
+        ends[sources[i].position + 1]++;
+    }
+    for (size_t position = 0; position < mt_count(model->positions); position++) {
+        ends[position + 1] += ends[position];
+    }
+    for (size_t i = 0; i < mt_count(sources); i++) {
+        (*pairs)[ends[sources[i].position]++] =
+            (mt_joint_weight){sources[i].joint, sources[i].weight};
+    }
+    return MT_OK;
+}
+
+mt_status mt_influences_of_source_weights(const mt_model *model, mt_influences *influences,
+                                          mt_weight_faults *faults) {
+    mt_joint_weight *pairs = NULL;
+    size_t *ends = NULL;
+    const mt_status status = gather_rows(model, &pairs, &ends);
+    const size_t count = status == MT_OK ? mt_count(model->positions) : 0;
+    for (size_t position = 0, start = 0; position < count; start = ends[position++]) {
+        influences[position] =
+            mt_influences_of(pairs + start, ends[position] - start, position, faults);
+    }
+    mt_release(pairs);
+    mt_release(ends);
+    return status;
+}
+
 static void report(const mt_fault *fault, mt_warning_code code, const char *what, mt_place where,
                    const mt_context *context) {
     if (fault->count > 0) {

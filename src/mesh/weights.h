@@ -31,6 +31,10 @@ typedef struct mt_weight_faults {
 mt_influences mt_influences_of(mt_joint_weight *weights, size_t count, size_t vertex,
                                mt_weight_faults *faults);
 
+/* The same for an OBJ's `vw` pairs, filling one of `influences` for each position. */
+mt_status mt_influences_of_source_weights(const mt_model *model, mt_influences *influences,
+                                          mt_weight_faults *faults);
+
 /* One warning for each kind of fault. */
 void mt_weight_faults_report(const mt_weight_faults *faults, mt_place where,
                              const mt_context *context);

@@ -62,6 +62,10 @@ class Check(CliTest):
         ]:
             self.write("rig.json", {"schema": 1, "joints": joints, "weights": ONE_JOINT_EACH + [row]})
             self.assertEqual([code for code, _ in self.findings("a.obj", "--rig", "rig.json")], rules)
+            pairs = enumerate(ONE_JOINT_EACH + [row])
+            lines = [f"vw {v} {joint} {weight}\n" for v, each in pairs for joint, weight in each]
+            self.write("vw.obj", QUAD + "".join(reversed(lines)))
+            self.assertEqual([code for code, _ in self.findings("vw.obj")], rules)
 
 
 class Diff(CliTest):

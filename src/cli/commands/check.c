@@ -15,7 +15,9 @@ static mt_status check_model(job *work, mt_model *model) {
     const mt_check_options options = {.max_triangles = budget(&given->max_triangles),
                                       .max_vertices = budget(&given->max_vertices),
                                       .max_submeshes = budget(&given->max_submeshes)};
-    TRY(mt_model_bake_rest_pose(model, &work->context));
+    if (mt_model_rig(model)) {
+        TRY(mt_model_bake_rest_pose(model, &work->context));
+    }
     return mt_check(model, &options, &work->context);
 }
 

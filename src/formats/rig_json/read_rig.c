@@ -14,7 +14,6 @@ typedef struct rig_reader {
     /* Scratch. */
     mat4s *rest_matrices;
     mt_joint_weight *pairs;
-    size_t *row_ends;
 } rig_reader;
 
 static mt_status read_joint(rig_reader *reader, const mt_field *field) {
@@ -155,30 +154,13 @@ static mt_status check_source_weight(const rig_reader *reader, mt_source_weight 
     return MT_OK;
 }
 
-/* `vw` lines come in any order, so a counting sort gathers each position's pairs. */
 static mt_status use_source_weights(rig_reader *reader) {
-    const mt_source_weight *sources = reader->model->source_weights;
-    const size_t count = mt_count(reader->influences);
-    reader->where = mt_in_file(reader->model->path);
-    MT_TRY(mt_resize_zeroed(reader->row_ends, count + 1));
-    MT_TRY(mt_resize(reader->pairs, mt_count(sources)));
-    size_t *ends = reader->row_ends;
-    for (size_t i = 0; i < mt_count(sources); i++) {
-        MT_TRY(check_source_weight(reader, sources[i]));
-        ends[sources[i].position + 1]++;
+    const mt_model *model = reader->model;
+    reader->where = mt_in_file(model->path);
+    for (size_t i = 0; i < mt_count(model->source_weights); i++) {
+        MT_TRY(check_source_weight(reader, model->source_weights[i]));
     }
-    for (size_t position = 0; position < count; position++) {
-        ends[position + 1] += ends[position];
-    }
-    for (size_t i = 0; i < mt_count(sources); i++) {
-        reader->pairs[ends[sources[i].position]++] =
-            (mt_joint_weight){sources[i].joint, sources[i].weight};
-    }
-    for (size_t position = 0, start = 0; position < count; start = ends[position++]) {
-        reader->influences[position] = mt_influences_of(
-            reader->pairs + start, ends[position] - start, position, &reader->faults);
-    }
-    return MT_OK;
+    return mt_influences_of_source_weights(model, reader->influences, &reader->faults);
 }
 
 /* The model's own weights go to the new joints of the same names. */
@@ -251,6 +233,5 @@ mt_status mt_model_read_rig(mt_model *model, const mt_input *input, const mt_con
     mt_release(reader.influences);
     mt_release(reader.rest_matrices);
     mt_release(reader.pairs);
-    mt_release(reader.row_ends);
     return status;
 }
