@@ -144,16 +144,16 @@ static void draw_line(brush *with, vec3s a, vec3s b) {
 }
 
 static void draw_shape(const mt_shot *shot, const mt_band *band, uint32_t index) {
-    const mt_shape *shape = &shot->scene->shapes[index];
+    const mt_drawn_shape *shape = &shot->scene->shapes[index];
     const mt_surface *surface = &shot->scene->surfaces[shape->surface];
     const vec3s *points = shot->points;
     brush with = {.shot = shot, .band = band, .shape = index, .origin = points[shape->vertices[0]]};
     if (surface->opacity < 1 || surface->opacity_map.mipmap.levels) {
         with.see_through = surface;
     }
-    if (mt_shape_size(shape) == 3) {
+    if (mt_corners_drawn(shape) == 3) {
         draw_triangle(&with, with.origin, points[shape->vertices[1]], points[shape->vertices[2]]);
-    } else if (mt_shape_size(shape) == 2) {
+    } else if (mt_corners_drawn(shape) == 2) {
         draw_line(&with, with.origin, points[shape->vertices[1]]);
     } else {
         with.origin.z -= shot->point_radius;
@@ -175,9 +175,9 @@ void mt_shot_rasterize(const mt_shot *shot, const mt_band *band) {
     }
 }
 
-static mt_band_range reach_of(const mt_shot *shot, const mt_shape *shape) {
+static mt_band_range reach_of(const mt_shot *shot, const mt_drawn_shape *shape) {
     const mt_band_range nowhere = {UINT16_MAX, 0};
-    const size_t size = mt_shape_size(shape);
+    const size_t size = mt_corners_drawn(shape);
     float top = INFINITY, bottom = -INFINITY;
     for (size_t i = 0; i < size; i++) {
         const vec3s point = shot->points[shape->vertices[i]];

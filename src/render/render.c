@@ -137,13 +137,10 @@ static mt_status write_png(void *user, mt_transaction *transaction) {
     uint8_t *png;
     size_t size;
     MT_TRY(mt_image_encode_png(&page->image, &png, &size));
-    mt_sink *sink = NULL;
-    const mt_status status = mt_sink_open(transaction, page->path, page->context, &sink);
-    if (status == MT_OK) {
-        mt_sink_write(sink, png, size);
-    }
+    const mt_status status =
+        mt_transaction_write(transaction, page->path, png, size, page->context);
     free(png);
-    return mt_sink_close(sink, status, page->context);
+    return status;
 }
 
 static mt_status render_sheet(sheet *page, const mt_model *model) {

@@ -81,9 +81,9 @@ static mt_status add_surface(mt_scene *scene, const mt_model *model, const mt_su
 
 /* It gets the last surface. */
 static mt_status add_shape(mt_scene *scene, mt_primitive primitive, const uint32_t *vertices) {
-    const mt_shape shape = {{vertices[0], primitive == MT_POINTS ? MT_NONE : vertices[1],
-                             primitive == MT_TRIANGLES ? vertices[2] : MT_NONE},
-                            (uint32_t)mt_count(scene->surfaces) - 1};
+    const mt_drawn_shape shape = {{vertices[0], primitive == MT_POINTS ? MT_NONE : vertices[1],
+                                   primitive == MT_TRIANGLES ? vertices[2] : MT_NONE},
+                                  (uint32_t)mt_count(scene->surfaces) - 1};
     scene->shape_counts[primitive]++;
     return mt_push(scene->shapes, shape);
 }

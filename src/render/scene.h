@@ -7,12 +7,12 @@
 #include <meshtool/render.h>
 
 /* A triangle, or a line or a point if its last vertices are MT_NONE. */
-typedef struct mt_shape {
+typedef struct mt_drawn_shape {
     uint32_t vertices[3];
     uint32_t surface;
-} mt_shape;
+} mt_drawn_shape;
 
-static inline size_t mt_shape_size(const mt_shape *shape) {
+static inline size_t mt_corners_drawn(const mt_drawn_shape *shape) {
     return shape->vertices[2] != MT_NONE ? 3 : shape->vertices[1] != MT_NONE ? 2 : 1;
 }
 
@@ -20,7 +20,7 @@ static inline size_t mt_shape_size(const mt_shape *shape) {
 typedef struct mt_scene {
     mt_render_mode mode;
     mt_indexed_mesh *mesh;
-    mt_shape *shapes;
+    mt_drawn_shape *shapes;
     size_t shape_counts[3]; /* by mt_primitive */
     mt_surface *surfaces;
     bool linear_colors; /* the mesh's own; else they are sRGB */

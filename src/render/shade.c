@@ -105,7 +105,7 @@ static float fading(const mt_shot *shot, const mt_spot *spot) {
     return 1 - 0.8F * mt_saturate(depth / glm_max(shot->depth, (float)shot->side / 4));
 }
 
-static vec3s color_at(const mt_shot *shot, const mt_shape *shape, float x, float y) {
+static vec3s color_at(const mt_shot *shot, const mt_drawn_shape *shape, float x, float y) {
     const mt_scene *scene = shot->scene;
     const mt_surface *surface = &scene->surfaces[shape->surface];
     const mt_spot spot = mt_spot_at(shot, shape, x, y);

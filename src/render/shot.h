@@ -46,13 +46,13 @@ void mt_fill_background(const mt_image *image);
 
 /* A place on a shape. */
 typedef struct mt_spot {
-    const mt_shape *shape;
+    const mt_drawn_shape *shape;
     size_t corner_count;
     float shares[3]; /* of each vertex */
     float area;      /* of a triangle, twice over; positive from behind */
 } mt_spot;
 
-mt_spot mt_spot_at(const mt_shot *shot, const mt_shape *shape, float x, float y);
+mt_spot mt_spot_at(const mt_shot *shot, const mt_drawn_shape *shape, float x, float y);
 
 /* Blends the first three numbers of a vertex attribute, whose elements are `stride` floats. */
 vec3s mt_spot_blend(const mt_spot *spot, const float *values, size_t stride);

@@ -5,8 +5,8 @@ static float cross(float ax, float ay, float bx, float by) {
     return ax * by - ay * bx;
 }
 
-mt_spot mt_spot_at(const mt_shot *shot, const mt_shape *shape, float x, float y) {
-    mt_spot spot = {.shape = shape, .corner_count = mt_shape_size(shape)};
+mt_spot mt_spot_at(const mt_shot *shot, const mt_drawn_shape *shape, float x, float y) {
+    mt_spot spot = {.shape = shape, .corner_count = mt_corners_drawn(shape)};
     if (spot.corner_count > 1) {
         const vec3s origin = shot->points[shape->vertices[0]];
         const vec3s u = glms_vec3_sub(shot->points[shape->vertices[1]], origin);
