@@ -104,7 +104,11 @@ typedef struct neighbors {
     float weight[2];
 } neighbors;
 
-static neighbors neighbors_of(float coordinate, uint32_t size, bool clamp) {
+static neighbors neighbors_of(float coordinate, uint32_t size, mt_wrap wrap) {
+    if (wrap == MT_WRAP_MIRROR) {
+        coordinate = fabsf(coordinate - 2 * rintf(coordinate / 2));
+    }
+    const bool clamp = wrap != MT_WRAP_REPEAT;
     /* Counted from the centre of the texel before the first. */
     const float place =
         mt_saturate(clamp ? coordinate : coordinate - floorf(coordinate)) * (float)size + 0.5F;
@@ -115,9 +119,9 @@ static neighbors neighbors_of(float coordinate, uint32_t size, bool clamp) {
         {1 - share, share}};
 }
 
-vec4s mt_mip_sample(const mt_mip_level *level, vec2s uv, bool clamp) {
-    const neighbors columns = neighbors_of(uv.x, level->width, clamp);
-    const neighbors rows = neighbors_of(1 - uv.y, level->height, clamp);
+vec4s mt_mip_sample(const mt_mip_level *level, vec2s uv, const mt_wrap wraps[2]) {
+    const neighbors columns = neighbors_of(uv.x, level->width, wraps[0]);
+    const neighbors rows = neighbors_of(1 - uv.y, level->height, wraps[1]);
     vec4s color = {{0}};
     for (size_t y = 0; y < 2; y++) {
         for (size_t x = 0; x < 2; x++) {

@@ -24,7 +24,10 @@ void mt_mipmap_free(mt_mipmap *mipmap);
 /* The level to use where one pixel covers this fraction of the texture's area. */
 const mt_mip_level *mt_mipmap_level(const mt_mipmap *mipmap, float footprint);
 
-/* Bilinear, with the origin at the bottom left. Outside [0, 1] it repeats, or else clamps. */
-vec4s mt_mip_sample(const mt_mip_level *level, vec2s uv, bool clamp);
+/* What lies outside [0, 1] on one axis. */
+typedef enum mt_wrap { MT_WRAP_REPEAT, MT_WRAP_CLAMP, MT_WRAP_MIRROR } mt_wrap;
+
+/* Bilinear, with the origin at the bottom left. */
+vec4s mt_mip_sample(const mt_mip_level *level, vec2s uv, const mt_wrap wraps[2]);
 
 #endif

@@ -43,7 +43,7 @@ static bool lets_through(const brush *with, int x, int y) {
         const mt_spot spot =
             mt_spot_at(shot, &shot->scene->shapes[with->shape], center_of(x), center_of(y));
         float footprint;
-        const vec2s uv = mt_spot_texcoord(&spot, shot->texcoords, &footprint);
+        const vec2s uv = mt_spot_texcoord(shot, &spot, &with->see_through->opacity_map, &footprint);
         opacity = mt_surface_opacity(with->see_through, &shot->scene->srgb, uv, footprint);
     }
     return opacity * (MT_SAMPLES_ACROSS * MT_SAMPLES_ACROSS) <

@@ -25,7 +25,8 @@ static bool has_linear_colors(const mt_model *model) {
 
 static uint32_t attributes_for(const mt_model *model, mt_render_mode mode) {
     uint32_t optional = MT_BIT(MT_NORMAL) | MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS);
-    optional |= mode == MT_RENDER_SOLID ? MT_BIT(MT_TEXCOORD) | MT_BIT(MT_COLOR) : 0;
+    optional |=
+        mode == MT_RENDER_SOLID ? MT_BIT(MT_TEXCOORD) | MT_BIT(MT_TEXCOORD1) | MT_BIT(MT_COLOR) : 0;
     optional |= mode == MT_RENDER_POINTS ? MT_BIT(MT_COLOR) : 0;
     uint32_t attributes = MT_BIT(MT_POSITION) | (mt_model_attributes(model) & optional);
     attributes |= has_smoothing_groups(model) ? MT_BIT(MT_NORMAL) : 0;

@@ -93,7 +93,7 @@ static vec3s unlit_color(const mt_shot *shot, const mt_spot *spot, const mt_surf
     }
     if (surface->color_map.mipmap.levels) {
         float footprint;
-        const vec2s uv = mt_spot_texcoord(spot, shot->texcoords, &footprint);
+        const vec2s uv = mt_spot_texcoord(shot, spot, &surface->color_map, &footprint);
         color = glms_vec3_mul(color, glms_vec3(mt_map_sample(&surface->color_map, uv, footprint)));
     }
     return color;

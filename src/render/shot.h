@@ -57,7 +57,8 @@ mt_spot mt_spot_at(const mt_shot *shot, const mt_drawn_shape *shape, float x, fl
 /* Blends the first three numbers of a vertex attribute, whose elements are `stride` floats. */
 vec3s mt_spot_blend(const mt_spot *spot, const float *values, size_t stride);
 
-/* Also gives the area in texture coordinates of a pixel there. */
-vec2s mt_spot_texcoord(const mt_spot *spot, const float *texcoords, float *footprint);
+/* In the set that `map` uses. Also gives the area in texture coordinates of a pixel there. */
+vec2s mt_spot_texcoord(const mt_shot *shot, const mt_spot *spot, const mt_map *map,
+                       float *footprint);
 
 #endif

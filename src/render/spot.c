@@ -34,7 +34,10 @@ vec3s mt_spot_blend(const mt_spot *spot, const float *values, size_t stride) {
     return sum;
 }
 
-vec2s mt_spot_texcoord(const mt_spot *spot, const float *texcoords, float *footprint) {
+vec2s mt_spot_texcoord(const mt_shot *shot, const mt_spot *spot, const mt_map *map,
+                       float *footprint) {
+    const float *second_set = map->uses_texcoord1 ? shot->scene->mesh->texcoords1 : NULL;
+    const float *texcoords = second_set ? second_set : shot->texcoords;
     vec2s corners[3] = {0}, uv = glms_vec2_zero();
     for (size_t i = 0; i < spot->corner_count; i++) {
         memcpy(corners[i].raw, texcoords + 2 * (size_t)spot->shape->vertices[i], sizeof(vec2));

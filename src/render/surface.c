@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/stream.h"
+#include "base/trig.h"
 #include "mesh/material.h"
 
 #include <stdio.h>
@@ -55,6 +56,37 @@ static bool says(const mt_property *property, const char *word) {
     return property && property->text && strcasecmp(property->text, word) == 0;
 }
 
+/* What MTL has no texture option for is a value of the material, such as "uv_set_map_Kd". */
+static double setting(const mt_material *material, const mt_texture *texture, const char *name,
+                      size_t component) {
+    char key[64];
+    snprintf(key, sizeof key, "%s_%s", name, texture->key);
+    return mt_material_number(material, key, component, 0);
+}
+
+static mt_wrap wrap_of(const mt_material *material, const mt_texture *texture, size_t axis) {
+    enum { GLTF_CLAMP_TO_EDGE = 33071, GLTF_MIRRORED_REPEAT = 33648 };
+    const double mode = setting(material, texture, "sampler", axis);
+    if (mode == GLTF_CLAMP_TO_EDGE || says(mt_texture_option(texture, "clamp"), "on")) {
+        return MT_WRAP_CLAMP;
+    }
+    return mode == GLTF_MIRRORED_REPEAT ? MT_WRAP_MIRROR : MT_WRAP_REPEAT;
+}
+
+static void place_map(const mt_material *material, const mt_texture *texture, mt_map *map) {
+    const vec2s scale = {{option(texture, "s", 0, 1), option(texture, "s", 1, 1)}};
+    const vec2s offset = {{option(texture, "o", 0, 0), option(texture, "o", 1, 0)}};
+    const double radians = setting(material, texture, "uv_rotation", 0);
+    const mt_sin_cos turn = mt_sin_cos_radians(isfinite(radians) ? radians : 0);
+    map->u_axis = glms_vec2_scale((vec2s){{(float)turn.cos, (float)turn.sin}}, scale.x);
+    map->v_axis = glms_vec2_scale((vec2s){{(float)-turn.sin, (float)turn.cos}}, scale.y);
+    /* The turn is about glTF's origin, which is (0, 1) here. */
+    map->origin = glms_vec2_add(offset, glms_vec2_sub((vec2s){{0, scale.y}}, map->v_axis));
+    map->wraps[0] = wrap_of(material, texture, 0);
+    map->wraps[1] = wrap_of(material, texture, 1);
+    map->uses_texcoord1 = setting(material, texture, "uv_set", 0) == 1;
+}
+
 static mt_status find_map(mt_mipmap_cache *cache, const mt_material *material, const char *key,
                           const mt_context *context, mt_map *map) {
     const mt_texture *texture = mt_material_texture(material, key);
@@ -69,12 +101,8 @@ static mt_status find_map(mt_mipmap_cache *cache, const mt_material *material, c
     if (index >= mt_count(cache->mipmaps)) {
         MT_TRY(load(cache, material, texture, context));
     }
-    *map = (mt_map){
-        .mipmap = cache->mipmaps[index],
-        .scale = {{option(texture, "s", 0, 1), option(texture, "s", 1, 1)}},
-        .offset = {{option(texture, "o", 0, 0), option(texture, "o", 1, 0)}},
-        .clamp = says(mt_texture_option(texture, "clamp"), "on"),
-    };
+    map->mipmap = cache->mipmaps[index];
+    place_map(material, texture, map);
     return MT_OK;
 }
 
@@ -99,7 +127,6 @@ static mt_status apply_maps(mt_surface *surface, const mt_material *material,
                !surface->opacity_map.mipmap.has_alpha) {
         surface->opacity_map = (mt_map){0};
     }
-    surface->cutoff = (float)mt_material_number(material, "alpha_cutoff", 0, 0);
     if (surface->color_map.mipmap.levels) {
         /* Some exporters write a black Kd to say that the texture replaces it. */
         const vec3s tint = color_value(material, "Kd", glms_vec3_one());
@@ -120,16 +147,20 @@ mt_status mt_surface_apply(mt_surface *surface, const mt_material *material, mt_
     if (cache) {
         MT_TRY(apply_maps(surface, material, cache, context));
     }
+    surface->cutoff = (float)mt_material_number(material, "alpha_cutoff", 0, 0);
+    if (!surface->opacity_map.mipmap.levels && surface->cutoff > 0) {
+        surface->opacity = surface->opacity >= surface->cutoff ? 1 : least_opacity;
+    }
     surface->two_sided = surface->opacity_map.mipmap.levels || surface->opacity < 1 ||
                          mt_material_number(material, "double_sided", 0, 0) != 0;
     return MT_OK;
 }
 
 vec4s mt_map_sample(const mt_map *map, vec2s uv, float footprint) {
-    const mt_mip_level *level =
-        mt_mipmap_level(&map->mipmap, footprint * fabsf(map->scale.x * map->scale.y));
-    return mt_mip_sample(level, glms_vec2_add(glms_vec2_mul(uv, map->scale), map->offset),
-                         map->clamp);
+    const float growth = fabsf(glms_vec2_cross(map->u_axis, map->v_axis));
+    const vec2s along = glms_vec2_muladds(map->v_axis, uv.y, glms_vec2_scale(map->u_axis, uv.x));
+    return mt_mip_sample(mt_mipmap_level(&map->mipmap, footprint * growth),
+                         glms_vec2_add(along, map->origin), map->wraps);
 }
 
 float mt_surface_opacity(const mt_surface *surface, const mt_srgb *srgb, vec2s uv,

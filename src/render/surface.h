@@ -18,9 +18,10 @@ typedef struct mt_mipmap_cache {
 void mt_mipmap_cache_free(mt_mipmap_cache *cache);
 
 typedef struct mt_map {
-    mt_mipmap mipmap; /* borrowed from the cache; empty if there is none */
-    vec2s scale, offset;
-    bool clamp;
+    mt_mipmap mipmap;             /* borrowed from the cache; empty if there is none */
+    vec2s u_axis, v_axis, origin; /* of the mesh's texcoords, in the image */
+    mt_wrap wraps[2];
+    bool uses_texcoord1;
 } mt_map;
 
 typedef struct mt_surface {

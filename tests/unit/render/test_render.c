@@ -77,19 +77,24 @@ static int set_up(void **state) {
     write_texture("half.png", 2, 1, (uint32_t[]){0xFF00FF00, 0x0000FF00});
     write_texture("mask.png", 2, 1, (uint32_t[]){0xFFFFFFFF, 0xFF000000});
     write_text("junk.png", "not an image");
-    write_text("a.mtl", "newmtl red\nKd 1 0 0\nnewmtl green\nKd 0 1 0\nnewmtl grey\nKd 0.5\n"
-                        "newmtl glass\nKd 0 1 0\nd 0.5\n"
-                        "newmtl lamp\nKd 1 0 0\nKe 0 1 0\n"
-                        "newmtl both\nKd 1 0 0\ndouble_sided 1\n"
-                        "newmtl four\nmap_Kd -clamp on four.png\n"
-                        "newmtl shifted\nKd 0 0 0\nmap_Kd -s 0 0 -o 1.75 -0.25 four.png\n"
-                        "newmtl stripes\nmap_Kd stripes.png\n"
-                        "newmtl leaf\nmap_Kd -clamp on half.png\n"
-                        "newmtl cut\nalpha_cutoff 0.5\nmap_Kd -clamp on half.png\n"
-                        "newmtl pbr\nPm 0\nmap_Kd half.png\n"
-                        "newmtl masked\nKd 0 1 0\nmap_d -clamp on mask.png\n"
-                        "newmtl no_matte\nKd 0 1 0\nmap_d -imfchan m mask.png\n"
-                        "newmtl broken\nKd 1 0 0\nmap_Kd junk.png\nmap_d junk.png\n");
+    write_text(
+        "a.mtl",
+        "newmtl red\nKd 1 0 0\nnewmtl green\nKd 0 1 0\nnewmtl grey\nKd 0.5\n"
+        "newmtl glass\nKd 0 1 0\nd 0.5\n"
+        "newmtl lamp\nKd 1 0 0\nKe 0 1 0\n"
+        "newmtl both\nKd 1 0 0\ndouble_sided 1\n"
+        "newmtl four\nmap_Kd -clamp on four.png\n"
+        "newmtl shifted\nKd 0 0 0\nmap_Kd -s 0 0 -o 1.75 -0.25 four.png\n"
+        "newmtl turned\nuv_rotation_map_Kd 1.5707963\nmap_Kd -s 0.5 0.5 -o 0.25 0.25 four.png\n"
+        "newmtl wrapped\nsampler_map_Kd 33648 33071\nmap_Kd -s 0 0 -o 1.25 1.25 four.png\n"
+        "newmtl kept\nKd 0 1 0\nd 0.6\nalpha_cutoff 0.5\n"
+        "newmtl stripes\nmap_Kd stripes.png\n"
+        "newmtl leaf\nmap_Kd -clamp on half.png\n"
+        "newmtl cut\nalpha_cutoff 0.5\nmap_Kd -clamp on half.png\n"
+        "newmtl pbr\nPm 0\nmap_Kd half.png\n"
+        "newmtl masked\nKd 0 1 0\nmap_d -clamp on mask.png\n"
+        "newmtl no_matte\nKd 0 1 0\nmap_d -imfchan m mask.png\n"
+        "newmtl broken\nKd 1 0 0\nmap_Kd junk.png\nmap_d junk.png\n");
     return status;
 }
 
@@ -202,6 +207,19 @@ static void maps_textures(void **state) {
     write_texture("stripes.png", 16, 16, stripes);
     draw_with(USE("stripes") MAPPED_SQUARE, (mt_render_options){.size = 5});
     assert_int_equal(count_of(0xBCBCBC), 3 * 3);
+}
+
+/* four.png is red and green above blue and grey. */
+static void follows_gltf_settings(void **state) {
+    /* The top left stays on red's centre, and a quarter turn takes the left edge on to green's. */
+    draw(USE("turned") MAPPED_SQUARE);
+    assert_true(at(2, 2) >> 16 > 0xF0 && (at(2, 29) >> 8 & 0xFF) > 0xF0 &&
+                (at(29, 2) & 0xFF) > 0xF0);
+    /* Mirrored, 1.25 is 0.75; clamped, it is 1. Repeating would give blue. */
+    draw(USE("wrapped") MAPPED_SQUARE);
+    assert_int_equal(count_of(GREEN), 28 * 28);
+    draw(USE("kept") SQUARE("0"));
+    assert_int_equal(count_of(GREEN), 28 * 28);
 }
 
 static void a_broken_texture_warns_once(void **state) {
@@ -362,6 +380,7 @@ int main(void) {
         cmocka_unit_test(back_faces_stand_out),
         cmocka_unit_test(shows_vertex_colors_and_emission),
         cmocka_unit_test(maps_textures),
+        cmocka_unit_test(follows_gltf_settings),
         cmocka_unit_test(a_broken_texture_warns_once),
         cmocka_unit_test(sees_through_cut_outs_and_glass),
         cmocka_unit_test(wireframe_shows_visible_polygon_edges),
