@@ -23,7 +23,6 @@ typedef struct sheet {
 } sheet;
 
 static mt_status settle_options(mt_render_options *options, const mt_context *context) {
-    options->size = options->size ? options->size : DEFAULT_SIZE;
     options->view = options->view ? options->view : &three_quarter_view;
     if ((unsigned)options->mode > MT_RENDER_WEIGHTS) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "there is no such mode of drawing");
@@ -46,7 +45,7 @@ static mt_status settle_options(mt_render_options *options, const mt_context *co
 }
 
 static mt_status lay_out(sheet *page) {
-    const size_t count = page->options.pose_count, size = page->options.size;
+    const size_t count = page->options.pose_count;
     if (count > MAX_POSES) {
         return mt_fail(page->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "a contact sheet holds at most %d poses, not %zu; choose fewer with "
@@ -54,6 +53,10 @@ static mt_status lay_out(sheet *page) {
                        MAX_POSES, count);
     }
     page->columns = count <= LONGEST_SINGLE_ROW ? count : (size_t)ceil(sqrt((double)count));
+    if (page->options.size == 0) {
+        page->options.size = (uint32_t)MT_MIN(DEFAULT_SIZE, MAX_SHEET_SIDE / page->columns);
+    }
+    const size_t size = page->options.size;
     if (page->columns * size > MAX_SHEET_SIDE) {
         return mt_fail(page->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "the image would be %zu pixels wide, and the limit is %d; use --size %zu "
