@@ -42,10 +42,10 @@ typedef enum mt_status {
 
 typedef enum mt_severity { MT_WARNING, MT_ERROR } mt_severity;
 
-/* Its strings last only as long as the callback, and may hold any bytes from a file. */
+/* `message` and `file` last only as long as the callback, and may hold any bytes from a file. */
 typedef struct mt_diagnostic {
     mt_severity severity;
-    const char *code; /* a stable name, such as "missing-texture" */
+    const char *code; /* a stable name in static storage, such as "missing-texture" */
     const char *message;
     const char *file; /* NULL when no one file is at fault */
     uint64_t line;    /* from 1; 0 when unknown */
@@ -61,6 +61,7 @@ typedef enum mt_kernel {
     MT_KERNEL_NEON
 } mt_kernel;
 
+/* Whether this build, on this CPU, can run it. */
 MT_API bool mt_kernel_available(mt_kernel kernel);
 
 typedef struct mt_pool mt_pool;
@@ -70,7 +71,7 @@ typedef struct mt_pool mt_pool;
 typedef struct mt_context {
     mt_pool *pool; /* NULL runs on the calling thread */
     void (*on_diagnostic)(void *user, const mt_diagnostic *diagnostic);
-    void (*on_file_read)(void *user, const char *path);
+    void (*on_file_read)(void *user, const char *path); /* for dependency lists; may repeat */
     void (*on_progress)(void *user, uint64_t done, uint64_t total);
     void *user;
     mt_kernel kernel; /* one that this CPU lacks means the scalar one */

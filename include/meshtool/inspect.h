@@ -59,7 +59,8 @@ typedef struct mt_check_options {
     const uint64_t *max_submeshes;
 } mt_check_options;
 
-/* Reports each rule that the model breaks as one warning, with a count. That is still MT_OK. */
+/* Reports each rule that the model breaks as one warning, with a count. That is still MT_OK. What a
+ * reader warns of is not repeated. Lines are known if the model was read with `keep_lines`. */
 MT_API mt_status mt_check(const mt_model *model, const mt_check_options *options,
                           const mt_context *context);
 
@@ -98,7 +99,9 @@ typedef struct mt_difference {
     size_t attribute_count;
 } mt_difference;
 
-/* Pairs corners in submesh order, so numbering does not matter. Differing is still MT_OK. */
+/* Pairs corners in submesh order, so numbering does not matter. Differing is still MT_OK; a bad
+ * tolerance is MT_BAD_REQUEST, and a texture that cannot be read MT_IO_ERROR. The difference owns
+ * all its strings, and outlives the models. Batches must have been read with `keep_frames`. */
 MT_API mt_status mt_diff(const mt_model *a, const mt_model *b, const mt_diff_options *options,
                          const mt_context *context, mt_difference **difference);
 MT_API void mt_difference_free(mt_difference *difference);

@@ -18,15 +18,17 @@ typedef struct mt_transaction_options {
     mt_transaction *parent;
 } mt_transaction_options;
 
-/* Fails only for memory. */
+/* The caller frees `*transaction`. Fails only for memory. */
 MT_API mt_status mt_transaction_begin(const mt_transaction_options *options,
                                       mt_transaction **transaction);
 
-/* Adds a file. Writing one path twice is MT_BAD_REQUEST. */
+/* Adds a file, writing its bytes before it returns. Writing one path twice is MT_BAD_REQUEST, and
+ * a failed write is MT_IO_ERROR. */
 MT_API mt_status mt_transaction_write(mt_transaction *transaction, const char *path,
                                       const void *data, size_t size, const mt_context *context);
 
-/* Puts all files in place. If one cannot be, the files that were there before come back. */
+/* Puts all files in place. If one cannot be, that is MT_IO_ERROR, and the files that were there
+ * before come back. Either way the transaction still needs freeing. */
 MT_API mt_status mt_transaction_commit(mt_transaction *transaction, const mt_context *context);
 
 /* Removes every temporary file and fails all later writes. Another thread may call it at any time,

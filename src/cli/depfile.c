@@ -41,9 +41,7 @@ static mt_status append_path(job *work, char **text, const char *path, const cha
         arrput(*text, *c);
         backslashes = *c == '\\' ? backslashes + 1 : 0;
     }
-    for (; *after; after++) {
-        arrput(*text, *after);
-    }
+    append_text(text, after, strlen(after));
     return MT_OK;
 }
 
@@ -53,7 +51,8 @@ static mt_status append_rules(job *work, char **text, const written_file *target
     }
     char *const *read = work->files_read;
     for (size_t i = 0; i < arrlenu(read); i++) {
-        TRY(append_path(work, text, "", " \\\n  "));
+        static const char next_line[] = " \\\n  ";
+        append_text(text, next_line, strlen(next_line));
         TRY(append_path(work, text, read[i], ""));
     }
     arrput(*text, '\n');

@@ -41,6 +41,12 @@ char *formatted(const char *format, ...) {
     return text;
 }
 
+void append_text(char **text, const char *more, size_t length) {
+    if (length > 0) {
+        memcpy(arraddnptr(*text, length), more, length);
+    }
+}
+
 void free_strings(char **strings) {
     for (size_t i = 0; i < arrlenu(strings); i++) {
         free(strings[i]);

@@ -23,6 +23,9 @@ char *copy_of(const char *text);
 char *formatted(const char *format, ...) PRINTF_LIKE(1, 2);
 char *formatted_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 
+/* Grows an array of characters, which has no final NUL. */
+void append_text(char **text, const char *more, size_t length);
+
 /* Frees an array of strings, and the strings. */
 void free_strings(char **strings);
 void sort_strings(char **strings);

@@ -34,10 +34,6 @@ char *pose_name(const mt_poses *poses, size_t pose) {
     return info.name ? copy_of(info.name) : formatted("%04" PRIu64, info.number);
 }
 
-static void append_text(char **text, const char *more, size_t length) {
-    memcpy(arraddnptr(*text, length), more, length);
-}
-
 char *expand_path(const char *pattern, path_names names) {
     if (!pattern) {
         return NULL;

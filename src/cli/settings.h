@@ -63,7 +63,7 @@ typedef struct rule_setting {
     mt_rule_level level;
 } rule_setting;
 
-/* mt_normals, after one more. */
+/* The words of --normals: "keep", and then those of mt_normals. */
 enum { NORMALS_KEEP, NORMALS_SMOOTH };
 
 /* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered by topic */

@@ -47,6 +47,7 @@ static mt_status find_map_points(const mt_model *model, mt_corner_kind kind, uv_
     const float *depths = kind == MT_CORNER_TEXCOORD ? model->texcoord_depths : NULL;
     for (size_t corner = 0; corner < mt_count(model->corner_positions); corner++) {
         const float *uv = mt_corner_value(model, kind, corner);
+        /* Adding zero turns -0 into 0, which hashes differently. */
         map->wanted =
             (map_point){model->corner_positions[corner],
                         {uv ? uv[0] + 0 : 0, uv ? uv[1] + 0 : 0},
