@@ -123,8 +123,12 @@ mt_status mt_locate(const char *name, mt_place where, const mt_read_options *opt
     char *slashed = strdup(name);
     MT_TRY(mt_allocated(slashed));
     mt_path_use_slashes(slashed);
+    const char *plain = slashed;
+    while (strncmp(plain, "./", 2) == 0) {
+        plain += 1 + strspn(plain + 1, "/");
+    }
     const mt_status status =
-        locate(slashed, where, options ? options : &(mt_read_options){0}, context, found);
+        locate(plain, where, options ? options : &(mt_read_options){0}, context, found);
     free(slashed);
     if (status != MT_OK) {
         free(*found);
