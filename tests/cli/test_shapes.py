@@ -97,6 +97,23 @@ class Subdivide(ShapeTest):
         self.assertEqual([len(face) for face in mesh.faces], [4] * 24)
         self.meshtool("check", "out.obj", *CLOSED)
 
+    def test_an_open_mesh_of_triangles_a_quad_and_a_pentagon_agrees_with_blender(self):
+        points = "0 0 0,2 0 .5,4 0 0,0 2 1,2 2 2,4 2 0,1 4 0,3 5 1,5 4 -1".split(",")
+        faces = "f 1 2 5 4\nf 2 3 5\nf 3 6 5\nf 5 6 9 8 7\nf 4 5 7\n"
+        self.write("a.obj", "".join(f"v {point}\n" for point in points) + faces)
+        # From Blender 3.4.1's modifier at one level, with the limit surface off.
+        expected = [
+            (0.25, 0.25, 0.1875), (2, 0, 0.375), (3.75, 0.25, 0.0625), (0.125, 2, 0.75),
+            (2.08, 1.88267, 1.411), (4.125, 2, -0.125), (1.125, 3.875, 0.25), (3, 4.75, 0.625),
+            (4.625, 3.875, -0.625), (1, 0, 0.25), (3, 0, 0.25), (0, 1, 0.5),
+            (1.91667, 0.91667, 1.05208), (3, 1, 0.875), (1.75, 3.01667, 0.85), (4, 4.5, 0),
+            (4.5, 3, -0.5), (4, 1, 0), (1, 1.91667, 1.21875), (2, 4.5, 0.5), (0.5, 3, 0.5),
+            (3.08333, 2.18333, 0.76667), (1, 1, 0.875), (2.66667, 0.66667, 0.83333),
+            (3.33333, 1.33333, 0.66667), (3, 3.4, 0.4), (1, 2.66667, 1),
+        ]
+        mesh = self.made("convert", "a.obj", "--subdivide", 1)
+        self.assertNear(sorted([round(x, 5) for x in point] for point in mesh.v), sorted(expected))
+
     def test_a_format_that_splits_its_seams_stays_closed(self):
         self.meshtool("convert", SAMPLES / "cube.obj", "-o", "cube.glb")
         self.assertEqual(len(self.made("convert", "cube.glb", "--subdivide", 1).v), 8 + 18 + 12)
