@@ -160,7 +160,7 @@ static void reports_materials(void **state) {
     assert_mismatch(painted(""), obj(TRIANGLE), "material", "only the first gives submesh 0");
     assert_mismatch(painted(""), obj("usemtl ink\n" TRIANGLE), "material", "'ink' in the second");
 
-    assert_true(equal(obj("usemtl gr\xFCn\n" TRIANGLE), obj("usemtl gr\\xFCn\n" TRIANGLE)));
+    assert_true(equal(obj("usemtl gr\xFCn\n" TRIANGLE), obj("usemtl gr\\xfcn\n" TRIANGLE)));
     assert_true(equal(painted("Ns 9\nmap_Ks a.png"), from_glb(painted("Ns 8\nPr 1\nd 1"))));
     assert_mismatch(painted("d 0.5"), from_glb(painted("d 1")), "material", "d differs");
     assert_mismatch(painted("map_Kd a.png"), from_glb(painted("")), "material", "a map_Kd");
