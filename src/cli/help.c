@@ -14,7 +14,7 @@ void print_overview(void) {
     puts("\nReads OBJ, MTL, glTF, GLB, PMX, PMD, PLY, STL and meshbin, gzipped or not.\n"
          "Writes OBJ, MTL, glTF, GLB, PLY, STL, meshbin and bare buffers (.bin).\n\nExamples:");
     /* The commands from `formats` on handle no meshes, and need no example here. */
-    for (const command *const *each = all_commands; *each != &formats_command; each++) {
+    for (const command *const *each = all_commands; *each && *each != &formats_command; each++) {
         printf("  meshtool %.*s\n", (int)strcspn((*each)->examples, "\n"), (*each)->examples);
     }
     puts("\n`meshtool COMMAND --help` gives a command's options.\nExit codes: " EXIT_CODE_HELP ".");

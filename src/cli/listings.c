@@ -150,7 +150,7 @@ table listing_table(size_t listing, const json_t *facts, bool aligned) {
         {{.titles = {"morph", ">#"}}, add_morph},
     };
     const json_t *items = json_object_get(facts, listing_names[listing]);
-    if (aligned && listings[listing].add_row == add_joint) {
+    if (aligned && strcmp(listing_names[listing], "joints") == 0) {
         return joint_tree(items);
     }
     table rows = listings[listing].empty;

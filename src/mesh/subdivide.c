@@ -111,7 +111,8 @@ static mt_status refine_positions(const mt_refinement *step, mt_model *model, do
 
 /* Fills the array `*starts`, and moves the runs to the new faces. */
 static mt_status split_faces(mt_model *model, uint32_t **starts) {
-    MT_TRY(mt_resize_zeroed(*starts, 1));
+    uint32_t end = 0;
+    MT_TRY(mt_push(*starts, end));
     for (size_t r = 0; r < mt_count(model->runs); r++) {
         mt_run *run = &model->runs[r];
         const uint32_t first = run->first_face;
@@ -120,8 +121,7 @@ static mt_status split_faces(mt_model *model, uint32_t **starts) {
         for (uint32_t face = first; face < mt_run_end(model, r); face++) {
             const bool is_polygon = run->primitive == MT_TRIANGLES;
             for (uint32_t i = 0; i < (is_polygon ? mt_face_size(model, face) : 1); i++) {
-                const uint32_t end =
-                    mt_last(*starts) + (is_polygon ? 4 : mt_face_size(model, face));
+                end += is_polygon ? 4 : mt_face_size(model, face);
                 MT_TRY(mt_push(*starts, end));
             }
         }
