@@ -156,6 +156,7 @@ table listing_table(size_t listing, const json_t *facts, bool aligned) {
     table rows = listings[listing].empty;
     rows.aligned = aligned;
     for (size_t i = 0; i < json_array_size(items); i++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): every listing has its function */
         listings[listing].add_row(&rows, json_array_get(items, i), i);
     }
     return rows;
