@@ -35,6 +35,9 @@
 
 #include <string.h>
 
+/* Any four floats in a row, as one SSE or NEON value. Its arithmetic is the same on every CPU. */
+typedef float mt_float4 __attribute__((vector_size(16), aligned(4), may_alias));
+
 static inline vec3s mt_vec3_load(const float *xyz) {
     return (vec3s){{xyz[0], xyz[1], xyz[2]}};
 }

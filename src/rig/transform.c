@@ -7,8 +7,8 @@
 /* Relative to a column's length. Files round their matrices to five or six digits. */
 #define SHEAR_TOLERANCE 1e-4
 
-static mt_column scaled_column(double x, double y, double z, float scale) {
-    return (mt_column){(float)x, (float)y, (float)z, 0} * (mt_column){scale, scale, scale, 0};
+static mt_float4 scaled_column(double x, double y, double z, float scale) {
+    return (mt_float4){(float)x, (float)y, (float)z, 0} * (mt_float4){scale, scale, scale, 0};
 }
 
 /* Unlike cglm's, this needs no unit quaternion, and keeps quarter turns exact. */
@@ -19,14 +19,14 @@ mat4s mt_transform_matrix(const mt_transform *transform) {
     const double norm = (x * x + y * y) + (z * z + w * w);
     const double s = norm == 0 ? 0 : 2 / norm;
     mat4s matrix;
-    mt_column *columns = (mt_column *)matrix.raw;
+    mt_float4 *columns = (mt_float4 *)matrix.raw;
     columns[0] = scaled_column(1 - s * (y * y + z * z), s * (x * y + w * z), s * (x * z - w * y),
                                transform->scale[0]);
     columns[1] = scaled_column(s * (x * y - w * z), 1 - s * (x * x + z * z), s * (y * z + w * x),
                                transform->scale[1]);
     columns[2] = scaled_column(s * (x * z + w * y), s * (y * z - w * x), 1 - s * (x * x + y * y),
                                transform->scale[2]);
-    columns[3] = (mt_column){t[0], t[1], t[2], 1};
+    columns[3] = (mt_float4){t[0], t[1], t[2], 1};
     return matrix;
 }
 

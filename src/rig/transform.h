@@ -16,14 +16,11 @@ bool mt_transform_of_matrix(mat4s matrix, mt_transform *transform);
 /* Works in doubles, so that tiny scales survive. Returns false if there is no finite inverse. */
 bool mt_affine_invert(mat4s matrix, mat4s *inverse);
 
-/* A whole column at a time, in one order of operations on every CPU. */
-typedef float mt_column __attribute__((vector_size(16), aligned(4), may_alias));
-
 /* `inner`'s last row is taken to be 0, 0, 0, 1. */
 static inline mat4s mt_affine_multiply(mat4s outer, mat4s inner) {
-    const mt_column *left = (const mt_column *)outer.raw;
+    const mt_float4 *left = (const mt_float4 *)outer.raw;
     mat4s product;
-    mt_column *columns = (mt_column *)product.raw;
+    mt_float4 *columns = (mt_float4 *)product.raw;
 #pragma GCC unroll 4
     for (int i = 0; i < 4; i++) {
         const float *right = inner.raw[i];

@@ -2,9 +2,7 @@
 #include "skin/morph.h"
 
 #include "base/cpu.h"
-
-/* SSE or NEON, which every CPU of their kind has. */
-typedef float quad __attribute__((vector_size(16), aligned(4), may_alias));
+#include "base/linear.h"
 
 /* One span of one target at its weight. */
 typedef struct morph_step {
@@ -17,7 +15,7 @@ typedef struct morph_step {
 static void add_dense(float *values, const float *deltas, size_t count, float weight) {
     size_t i = 0;
     for (; i + 4 <= count; i += 4) {
-        *(quad *)(values + i) += *(const quad *)(deltas + i) * weight;
+        *(mt_float4 *)(values + i) += *(const mt_float4 *)(deltas + i) * weight;
     }
     for (; i < count; i++) {
         values[i] += deltas[i] * weight;
