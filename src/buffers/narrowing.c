@@ -2,11 +2,9 @@
 #include "base/parallel.h"
 #include "buffers/draft.h"
 #include "mesh/bounds.h"
+#include "mesh/losses.h"
 
 enum { BLOCK_POSITIONS = 1 << 14 };
-
-/* The share of the bounding diagonal by which narrowing may move a position unremarked. */
-#define VISIBLE_ERROR 1e-4
 
 typedef struct extent {
     mt_bounds bounds;
@@ -55,7 +53,7 @@ static mt_status judge(extent all, mt_place place, const mt_context *context,
     }
     mesh->position_error = all.error;
     const double diagonal = sqrt(squares);
-    if (diagonal > 0 && all.error > VISIBLE_ERROR * diagonal) {
+    if (diagonal > 0 && all.error > MT_VISIBLE_NARROWING * diagonal) {
         mt_warn(context, MT_W_PRECISION_LOSS, place,
                 "float32 moves positions by up to %.3g in a model that is %.3g across; "
                 "--center would keep more precision",

@@ -62,4 +62,7 @@ void mt_warn_of_losses(unsigned lost, const char *format_name, const char *path,
  * Infinite if one is beyond its range. */
 double mt_narrowing_share(const mt_model *model);
 
+/* A larger share than this draws a warning. */
+#define MT_VISIBLE_NARROWING 1e-4
+
 #endif

@@ -108,7 +108,7 @@ static mt_status check_narrowing(const mt_model *model, const mt_context *contex
         return mt_fail(context, MT_E_OUT_OF_RANGE, mt_in_file(model->path),
                        "a position is too large to pose in float32; try --scale or --center");
     }
-    if (share > 1e-4) {
+    if (share > MT_VISIBLE_NARROWING) {
         mt_warn(context, MT_W_PRECISION_LOSS, mt_in_file(model->path),
                 "posing in float32 moves positions by up to %.2g%% of the model's size; --center "
                 "would keep more precision",

@@ -114,7 +114,7 @@ static mt_status check_narrowing(const mt_model *model, const char *path,
         return mt_fail(context, MT_E_OUT_OF_RANGE, mt_in_file(path),
                        "a position is too large for binary STL's float32");
     }
-    if (share > 1e-4) {
+    if (share > MT_VISIBLE_NARROWING) {
         mt_warn(context, MT_W_PRECISION_LOSS, mt_in_file(path),
                 "binary STL's float32 moves positions by up to %.2g%% of the model's size; use "
                 "--center or --ascii",
