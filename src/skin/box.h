@@ -30,8 +30,7 @@ static inline void mt_box_grow(mt_box *box, const uint8_t *points, size_t stride
     *box = grown;
 }
 
-/* Zero for an empty box. Adding 0 drops the sign of a zero, which depends on the order of unions.
- */
+/* Zero for an empty box. Adding 0 drops a zero's sign, which depends on the order of unions. */
 static inline mt_bounds mt_box_bounds(mt_box box) {
     mt_bounds bounds = {{0}, {0}};
     for (int axis = 0; axis < 3 && box.min[0] <= box.max[0]; axis++) {

@@ -2,7 +2,7 @@
  * task is one block of vertices in one group. */
 #include "skin/cpu_job.h"
 
-#include "base/pipeline.h"
+#include "base/parallel.h"
 #include "skin/joints.h"
 
 typedef struct worker {
@@ -89,8 +89,10 @@ static mt_destination destination(mt_destination in_place, size_t pose, size_t b
                                   float *scratch, mt_attribute semantic) {
     if (!in_place.first) {
         const size_t stride = (semantic == MT_TANGENT ? 4 : 3) * sizeof *scratch;
-        return (mt_destination){(uint8_t *)scratch, stride, stride * MT_BLOCK_SIZE, 0,
-                                semantic - MT_POSITION};
+        return (mt_destination){.first = (uint8_t *)scratch,
+                                .stride = stride,
+                                .pose_stride = stride * MT_BLOCK_SIZE,
+                                .buffer = semantic - MT_POSITION};
     }
     in_place.first += pose * in_place.pose_stride + block * MT_BLOCK_SIZE * in_place.stride;
     return in_place;
@@ -136,6 +138,7 @@ static void skin_block(const cpu_job *run, worker *self, size_t block) {
                                                     mt_block_vertex_count(skinner, block));
     if (fills_lanes(run, self->pose_count) && !group_is_morphed(run, self, block)) {
         mt_kernel_block all = describe(run, self, block, 0, &unposed);
+        /* This changes no bit of a pose that needs no normal matrices: its own are copies. */
         all.features = self->group_features;
         all.pose_count = self->pose_count;
         all.joints = self->lane_joints;
@@ -157,19 +160,19 @@ static void run_tasks(void *user, size_t begin, size_t end, unsigned worker_inde
     worker *self = run->workers[worker_index];
     const size_t block_count = run->job->skinner->block_count;
     for (size_t task = begin; task < end; task++) {
-        const size_t first_pose = task / block_count * run->kernel.lanes,
-                     block = task % block_count;
+        const size_t first_pose = task / block_count * run->kernel.lanes;
+        const size_t block = task % block_count;
         if (first_pose != self->first_pose && !prepare_group(run, self, first_pose)) {
             return;
         }
         skin_block(run, self, block);
-        const mt_skinned_block skinned = {block,
-                                          first_pose,
-                                          self->pose_count,
-                                          self->positions[0],
-                                          self->normals[0],
-                                          self->tangents[0],
-                                          MT_BLOCK_SIZE};
+        const mt_skinned_block skinned = {.block = block,
+                                          .first_pose = first_pose,
+                                          .pose_count = self->pose_count,
+                                          .positions = self->positions[0],
+                                          .normals = self->normals[0],
+                                          .tangents = self->tangents[0],
+                                          .vertex_stride = MT_BLOCK_SIZE};
         mt_skin_output_complete(&run->output, &skinned, &self->scratch);
     }
 }
@@ -210,10 +213,11 @@ mt_status mt_cpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
                       const mt_context *context) {
     cpu_job run = {.job = job, .output = mt_skin_output_plan(job, true, context)};
     run.kernel = kernel_for(run.output.kernel);
-    const size_t groups = (job->pose_count + run.kernel.lanes - 1) / run.kernel.lanes;
+    const size_t groups = mt_block_count(job->pose_count, run.kernel.lanes);
     const size_t tasks = groups * job->skinner->block_count;
 
-    /* Long runs of tasks save preparing a group on every thread; 16 a thread still even out. */
+    /* A thread must prepare each group that it touches, so it claims long runs of tasks. Sixteen
+     * claims for each thread are still enough to balance the load. */
     const size_t claim = MT_MAX(tasks / (16 * (size_t)mt_pool_size(mt_pool_of(context))), 16);
     mt_pool *pool = tasks > claim ? mt_pool_of(context) : NULL;
     run.workers = calloc(mt_pool_size(pool), sizeof(worker *));

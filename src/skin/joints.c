@@ -112,7 +112,9 @@ static bool store_matrix(mt_joint_record *record, const float *columns, float re
     return in_range;
 }
 
-/* Once one joint scales unevenly, all take inverse transposes, so that their sizes compare. */
+/* Once one joint scales unevenly, all take inverse transposes. Otherwise, in a skeleton scaled by
+ * 100, an even joint would outweigh an uneven one 10,000 times. Returns whether any differs from
+ * what store_matrix left. */
 static bool store_normal_matrices(const float *palette, size_t count, mt_joint_record *records) {
     bool uneven = false, mirrored = false;
     for (size_t joint = 0; joint < count; joint++) {

@@ -1,8 +1,6 @@
 /* Getting skinned values into a job's buffers. */
 #include "skin/output.h"
 
-#include "skin/posed_attributes.h"
-
 /* The mesh's arrays that an attribute is made from. */
 static uint32_t sources_of(mt_attribute semantic) {
     return semantic == MT_BITANGENT ? MT_BIT(MT_NORMAL) | MT_BIT(MT_TANGENT) : MT_BIT(semantic);
@@ -42,9 +40,12 @@ static void plan_in_place(mt_skin_output *output, uint32_t buffer, uint32_t shar
                 return;
             }
             leader = *end == 0 ? semantic : leader;
-            *destination_of(&planned, semantic) = (mt_destination){
-                vertex_address(job, buffer, 0, 0) + *end, stride,
-                stride * job->skinner->mesh->vertex_count, *end, leader - MT_POSITION};
+            *destination_of(&planned, semantic) =
+                (mt_destination){.first = vertex_address(job, buffer, 0, 0) + *end,
+                                 .stride = stride,
+                                 .pose_stride = stride * job->skinner->mesh->vertex_count,
+                                 .offset = *end,
+                                 .buffer = leader - MT_POSITION};
             *end += tangent ? 16 : 12;
         }
     }

@@ -1,6 +1,5 @@
-/* Getting skinned values into a job's buffers. Where a vertex begins with plain float32 position,
- * normal or tangent, a kernel writes them in place. Any other buffer is packed from scratch arrays.
- */
+/* Getting skinned values into a job's buffers. Where a vertex begins with a float32 position,
+ * normal or tangent, a kernel writes them in place. Other buffers are packed from copies. */
 #ifndef MT_SKIN_OUTPUT_H
 #define MT_SKIN_OUTPUT_H
 
@@ -25,8 +24,7 @@ typedef struct mt_output_scratch {
     uint8_t unposed[MT_BLOCK_SIZE * MT_MAX_IN_PLACE_STRIDE];
 } mt_output_scratch;
 
-/* The skinned values of a block in its first pose. Each pose follows `vertex_stride` vertices on.
- */
+/* The skinned values of a block. Each pose starts `vertex_stride` vertices after the last. */
 typedef struct mt_skinned_block {
     size_t block;
     size_t first_pose, pose_count;

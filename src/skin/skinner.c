@@ -1,9 +1,9 @@
 /* Checking a mesh once, and laying its weights and morphs out for the kernels. */
 #include "skin/skinner.h"
 
+#include "base/parallel.h"
 #include "rig/poses.h"
 #include "skin/gpu/gpu.h"
-#include "skin/posed_attributes.h"
 
 /* The largest magnitude among `values` and `reach`; infinite if one is NaN. */
 static float extend_reach(float reach, const float *values, size_t count) {
@@ -142,7 +142,7 @@ static mt_status prepare(mt_skinner *skinner, const mt_skinner_options *options,
         }
     }
     skinner->reach = extend_reach(1, mesh->positions, 3 * mesh->vertex_count);
-    skinner->block_count = (mesh->vertex_count + MT_BLOCK_SIZE - 1) / MT_BLOCK_SIZE;
+    skinner->block_count = mt_block_count(mesh->vertex_count, MT_BLOCK_SIZE);
     MT_TRY(mt_resize_zeroed(skinner->blocks, skinner->block_count));
     MT_TRY(bind_vertices(skinner, options->method, context));
     if (isinf(skinner->reach)) {

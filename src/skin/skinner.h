@@ -35,6 +35,9 @@ struct mt_skinner {
     struct mt_gpu_skinner *gpu; /* NULL on the CPU */
 };
 
+/* The MT_BIT() of each attribute that a pose can change. */
+uint32_t mt_skinner_posed_attributes(const mt_skinner *skinner);
+
 /* Fails unless evaluating the list fills this many matrices and morph weights. */
 mt_status mt_check_poses(const mt_poses *poses, size_t joint_count, size_t morph_count,
                          const mt_context *context);

@@ -3,7 +3,7 @@
 
 #include "buffers/layout.h"
 #include "mesh/model.h"
-#include "skin/posed_attributes.h"
+#include "skin/skinner.h"
 
 #include <inttypes.h>
 #include <stdio.h>

@@ -11,7 +11,7 @@ mt_status mt_gpu_skinner_create(mt_device *device, const mt_skinner *skinner,
                                 const mt_context *context, mt_gpu_skinner **gpu);
 void mt_gpu_skinner_free(mt_gpu_skinner *gpu);
 
-/* As mt_cpu_skin. Jobs on one skinner take turns. */
+/* As mt_cpu_skin. Jobs on one device take turns. */
 mt_status mt_gpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
                       const mt_context *context);
 

@@ -1,6 +1,6 @@
 /* Running a skin job on a device, in batches of poses. While the device skins one batch, the CPU
  * packs the one before and prepares the joints of the next. */
-#include "base/pipeline.h"
+#include "base/parallel.h"
 #include "skin/gpu/device.h"
 #include "skin/gpu/gpu.h"
 #include "skin/gpu/launch.h"
@@ -37,10 +37,6 @@ typedef struct batch {
     size_t first_pose, pose_count;
 } batch;
 
-static size_t divide_up(size_t count, size_t size) {
-    return (count + size - 1) / size;
-}
-
 static void plan_batches(gpu_job *run) {
     const mt_skinner *skinner = run->job->skinner;
     const size_t count = skinner->mesh->vertex_count;
@@ -62,7 +58,7 @@ static void plan_batches(gpu_job *run) {
 
     const size_t share = run->batch_poses * count / (run->device->group_size * AMPLE_GROUPS);
     run->chunk_size = run->device->group_size * MT_MAX(MT_MIN(share, MAX_ITEM_VERTICES), 1);
-    run->chunk_count = divide_up(count, run->chunk_size);
+    run->chunk_count = mt_block_count(count, run->chunk_size);
     sizes[MT_BATCH_BOXES] = run->job->bounds ? run->chunk_count * sizeof(mt_box) : 0;
 }
 
@@ -91,7 +87,7 @@ static int prepare_batch(batch *work, mt_skin_findings *findings) {
         run->helpers[i].features = features;
         run->helpers[i].unfit_pose = SIZE_MAX;
     }
-    const size_t claim = divide_up(2048, mt_record_count(run->job->skinner));
+    const size_t claim = mt_block_count(2048, mt_record_count(run->job->skinner));
     mt_parallel_for(mt_pool_of(run->context), work->pose_count, claim, prepare_poses, work);
     for (size_t i = 0; i < mt_count(run->helpers); i++) {
         features |= run->helpers[i].features;

@@ -1,5 +1,5 @@
 /* Meshes, poses and jobs that a skinner must refuse, and the barest that it must take. */
-#include "skin/posed_attributes.h"
+#include "skin/skinner.h"
 #include "support/skin_fixture.h"
 
 #include <math.h>
