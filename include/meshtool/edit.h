@@ -85,10 +85,12 @@ MT_API mt_status mt_model_simplify(mt_model *model, double ratio, const mt_conte
 /* Triangulates, then orders each submesh for the vertex cache, overdraw and vertex fetch. */
 MT_API mt_status mt_model_optimize(mt_model *model, const mt_context *context);
 
-/* Moves the vertices to the rig's rest pose and removes the rig. Does nothing without one. */
+/* Moves the vertices to the rig's rest pose and removes the rig. Does nothing without one. A
+ * rest pose that does not fit float32 is MT_INVALID_INPUT. */
 MT_API mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context);
 
-/* The same, but leaves a rig of the joints alone, with no weights, morphs or animations. */
+/* The same, but the model gets a new rig of just the joints, for a .meshbin to store. It moves no
+ * vertex, and has no morphs or animations. Pointers into the old rig are no longer valid. */
 MT_API mt_status mt_model_bake_keeping_joints(mt_model *model, const mt_context *context);
 
 MT_END_DECLARATIONS
