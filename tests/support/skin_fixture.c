@@ -98,6 +98,8 @@ static void add_poses(uint64_t *seed, skin_fixture *fixture, int with) {
                 scale[joint % 3] = -1;
             } else if (pose % 5 == 2) {
                 fill_random(seed, scale, 3, -2, 2);
+            } else if (pose % 5 == 3) {
+                scale[0] = scale[1] = scale[2] = 0.5f + 0.125f * (float)joint;
             } else if (pose % 5 == 4) {
                 memset(scale, 0, (1 + joint % 3) * sizeof *scale);
             }

@@ -11,7 +11,7 @@ enum { FIXTURE_JOINTS = 9, FIXTURE_MORPHS = 3 };
 
 /* What a fixture has beyond rigid joints and zero to four linear weights. */
 enum {
-    WITH_SCALES = 1, /* some poses mirror, some scale unevenly, and some collapse a joint */
+    WITH_SCALES = 1, /* poses in turn mirror, scale unevenly, scale evenly and collapse joints */
     WITH_MORPHS = 2,
     WITH_BLENDS = 4, /* dual quaternion and SDEF vertices among the linear ones */
     WITH_EVERYTHING = 7

@@ -132,9 +132,27 @@ static void uneven_scale_uses_the_inverse_transpose(void **state) {
     }
 }
 
+/* The normal (1, 1, 0) becomes (1/2, 1/2, 0) under an even 2, and (1, 1/4, 0) under (1, 4, 1). A
+ * quarter and three quarters of those make (14, 5, 0) / 16. The tangent takes the matrices. */
+static void even_and_uneven_joints_blend_as_inverse_transposes(void **state) {
+    problem p = at_rest((vertex){{0, 0, 0}, {1, 1, 0}, {-1, 1, 0, 1}, {0}}, 0.25f, 0.75f);
+    compose_matrix(p.joints[0], FLOATS(2, 2, 2), NO_TURN, ORIGIN);
+    compose_matrix(p.joints[1], FLOATS(1, 4, 1), NO_TURN, ORIGIN);
+    const float length = sqrtf(221);
+    assert_solves_to(p, {0, 0, 0}, {14 / length, 5 / length, 0}, {-5 / length, 14 / length, 0, 1},
+                     {0});
+}
+
+/* Scales of 3 and 4 at right angles: by their inverse transposes the normal would be (4, 3, 0). */
+static void even_joints_alone_turn_normals_by_their_matrices(void **state) {
+    problem p = at_rest(on_x, 0.5f, 0.5f);
+    compose_matrix(p.joints[0], FLOATS(3, 3, 3), NO_TURN, ORIGIN);
+    compose_matrix(p.joints[1], FLOATS(4, 4, 4), QUARTER_ABOUT_Z, ORIGIN);
+    assert_solves_to(p, {1.5f, 2, 0}, {0.6f, 0.8f, 0}, {-0.8f, 0.6f, 0, 1}, {0});
+}
+
 /* The second joint stretches threefold along the diagonal and turns a quarter, which takes (1, 1)
- * to
- * (-3, 3). So does a quarter turn about (-2, 0), and half of that is an eighth of a turn. */
+ * to (-3, 3). So does a quarter turn about (-2, 0), and half of that is an eighth of a turn. */
 static void dual_quaternions_take_a_stretch_as_the_turn_that_matches_it(void **state) {
     problem p = at_rest((vertex){{1, 1, 0}, {0, 0, 1}, {0, 0, 1, 1}, {0}}, 0.5f, 0.5f);
     memcpy(p.joints[1], FLOATS(-1, 2, 0, 0, -2, 1, 0, 0), sizeof(float[8]));
@@ -196,6 +214,8 @@ int main(void) {
         cmocka_unit_test(a_twisted_tube_keeps_its_radius_only_with_dual_quaternions),
         cmocka_unit_test(dual_quaternions_take_the_short_way),
         cmocka_unit_test(uneven_scale_uses_the_inverse_transpose),
+        cmocka_unit_test(even_and_uneven_joints_blend_as_inverse_transposes),
+        cmocka_unit_test(even_joints_alone_turn_normals_by_their_matrices),
         cmocka_unit_test(dual_quaternions_take_a_stretch_as_the_turn_that_matches_it),
         cmocka_unit_test(a_mirror_flips_the_tangents_sign),
         cmocka_unit_test(collapsed_joints_still_give_directions),
