@@ -14,8 +14,8 @@ find_program(ARM64_EMULATOR qemu-aarch64 REQUIRED)
 set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS ${src}/rig/*.c ${src}/skin/*.c
      ${src}/skin/gpu/gpu_job.c ${src}/skin/gpu/upload.c ${src}/skin/gpu/device.c
-     ${src}/mesh/attributes.c ${src}/buffers/indexed_mesh.c ${src}/buffers/codec.c ${src}/buffers/column*.c ${src}/buffers/layout*.c
-     ${src}/buffers/pack*.c ${src}/buffers/vertex_format.c)
+     ${src}/mesh/attributes.c ${src}/buffers/indexed_mesh.c ${src}/buffers/codec.c
+     ${src}/buffers/column*.c ${src}/buffers/layout*.c ${src}/buffers/pack*.c ${src}/buffers/vertex_format.c)
 list(FILTER sources EXCLUDE REGEX "/(bake|export|layout_json|layout_text|model_poses|rest_pose|split|strand)\\.c$")
 foreach(name array cpu index_table names pool report text trig)
     list(APPEND sources ${src}/base/${name}.c)

@@ -27,6 +27,12 @@ static const mt_vertex_descriptor layouts[] = {
       {MT_BITANGENT, MT_FLOAT16X4, .offset = 20},
       {MT_WEIGHTS, MT_UNORM8X4, .offset = 28}},
      {32}},
+    {{{MT_POSITION, MT_FLOAT16X3, .offset = 0},
+      {MT_NORMAL, MT_UNORM8X4, .offset = 8, .bias = true},
+      {MT_TANGENT, MT_SNORM8X3, .offset = 12},
+      {MT_BITANGENT, MT_SNORM16X3, .offset = 16},
+      {MT_JOINTS, MT_UINT8X4, .offset = 24}},
+     {28}},
 };
 
 static void show(void *user, const mt_diagnostic *diagnostic) {
@@ -162,7 +168,9 @@ static mt_indexed_mesh make_mesh(struct mt_deformers *deformers) {
 static void write_skinned(mt_skin_job job, const mt_context *context, FILE *out) {
     static uint8_t buffers[3][POSES * VERTICES * 32];
     static mt_bounds bounds[POSES];
+    double errors[MT_MAX_ATTRIBUTES] = {0};
     job.bounds = bounds;
+    job.errors = errors;
     for (size_t b = 0; b < MT_LENGTH(buffers); b++) {
         job.buffers[b] = buffers[b];
     }
@@ -171,6 +179,7 @@ static void write_skinned(mt_skin_job job, const mt_context *context, FILE *out)
         fwrite(buffers[b], job.layout->strides[b], job.pose_count * VERTICES, out);
     }
     fwrite(bounds, sizeof *bounds, job.pose_count, out);
+    fwrite(errors, sizeof errors, 1, out);
 }
 
 static mt_kernel kernel_named(const char *name) {
