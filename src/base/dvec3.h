@@ -23,6 +23,10 @@ static inline double mt_dvec3_axis(mt_dvec3 a, int axis) {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }
 
+static inline bool mt_dvec3_is_zero(mt_dvec3 a) {
+    return a.x == 0 && a.y == 0 && a.z == 0;
+}
+
 static inline bool mt_dvec3_is_finite(mt_dvec3 a) {
     return isfinite(a.x) && isfinite(a.y) && isfinite(a.z);
 }

@@ -1,6 +1,7 @@
 #include "base/trig.h"
 
 #include <math.h>
+#include <stdbool.h>
 
 /* Taylor series for |x| <= pi / 4, then turned by `quarters` right angles. */
 static mt_sin_cos sin_cos_near_zero(double x, double quarters) {
@@ -55,18 +56,26 @@ static double atan_of_fraction(double x) {
     return of_eighths[eighths] + rest * series;
 }
 
+/* `angle`, or `whole - angle`. No CPU could predict which, so this has no branch. */
+static double complement_if(bool wanted, double whole, double angle) {
+    static const double signs[] = {1, -1};
+    const double starts[] = {0, whole};
+    return starts[wanted] + signs[wanted] * angle;
+}
+
 double mt_atan2(double y, double x) {
-    if (x == 0 && y == 0) {
+    const double width = fabs(x), height = fabs(y);
+    if (width + height == 0) {
         return 0;
     }
-    const int steep = fabs(y) > fabs(x);
-    const double fraction = steep ? fabs(x / y) : fabs(y / x);
-    if (isnan(fraction)) {
+    const double shorter = width < height ? width : height;
+    const double longer = width > height ? width : height;
+    const double fraction = shorter / longer;
+    if (isnan(fraction) || isnan(x)) {
         return NAN;
     }
-    const double near_axis = atan_of_fraction(fraction);
-    const double in_quadrant = steep ? MT_PI / 2 - near_axis : near_axis;
-    return copysign(x < 0 ? MT_PI - in_quadrant : in_quadrant, y);
+    const double in_quadrant = complement_if(height > width, MT_PI / 2, atan_of_fraction(fraction));
+    return copysign(complement_if(x < 0, MT_PI, in_quadrant), y);
 }
 
 double mt_acos(double cosine) {

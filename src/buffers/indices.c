@@ -3,7 +3,6 @@
 #include "base/cpu.h"
 #include "base/parallel.h"
 #include "buffers/draft.h"
-#include "mesh/rebuild.h"
 #include "mesh/submeshes.h"
 #include "mesh/triangulate.h"
 

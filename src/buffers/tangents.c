@@ -3,6 +3,7 @@
  * Around it, triangles that share edges and map the texture with the same handedness form a fan.
  * The fan's tangent is the mean of their directions of growing u, each flattened into the normal's
  * plane and weighted by its angle there. */
+#include "base/cpu.h"
 #include "base/pipeline.h"
 #include "base/trig.h"
 #include "buffers/draft.h"
@@ -47,7 +48,7 @@ typedef struct triangle {
     mt_dvec3 along_u; /* times `uv_area` */
 } triangle;
 
-static vertex read_vertex(const mt_draft *draft, uint32_t index) {
+MT_ALWAYS_INLINE vertex read_vertex(const mt_draft *draft, uint32_t index) {
     const mt_model *model = &draft->model;
     const uint32_t corner = draft->corners[index];
     const float *uv = mt_corner_value(model, MT_CORNER_TEXCOORD, corner);
@@ -65,8 +66,8 @@ static size_t vertex_key(const void *draft, uint32_t index, double *numbers) {
     return sizeof key / sizeof *numbers;
 }
 
-static triangle read_triangle(const mt_draft *draft, uint32_t first, uint32_t next,
-                              uint32_t previous) {
+MT_ALWAYS_INLINE triangle read_triangle(const mt_draft *draft, uint32_t first, uint32_t next,
+                                        uint32_t previous) {
     const vertex a = read_vertex(draft, first), b = read_vertex(draft, next);
     const vertex c = read_vertex(draft, previous);
     const mt_dvec3 ab = mt_dvec3_sub(b.position, a.position);
@@ -75,18 +76,22 @@ static triangle read_triangle(const mt_draft *draft, uint32_t first, uint32_t ne
                       mt_dvec3_sub(mt_dvec3_scale(ab, c.v - a.v), mt_dvec3_scale(ac, b.v - a.v))};
 }
 
-static mt_dvec3 flatten(mt_dvec3 direction, mt_dvec3 normal) {
-    return mt_dvec3_unit(
-        mt_dvec3_sub(direction, mt_dvec3_scale(normal, mt_dvec3_dot(normal, direction))));
+/* What is left of `direction` in the plane of a unit normal. */
+MT_ALWAYS_INLINE mt_dvec3 flatten(mt_dvec3 direction, mt_dvec3 normal) {
+    return mt_dvec3_sub(direction, mt_dvec3_scale(normal, mt_dvec3_dot(normal, direction)));
 }
 
-static bool is_zero(mt_dvec3 a) {
-    return a.x == 0 && a.y == 0 && a.z == 0;
+/* A right angle if either is zero, as in MikkTSpace. */
+MT_ALWAYS_INLINE double angle_between(mt_dvec3 a, mt_dvec3 b) {
+    if (mt_dvec3_is_zero(a) || mt_dvec3_is_zero(b)) {
+        return MT_PI / 2;
+    }
+    return mt_atan2(mt_dvec3_length(mt_dvec3_cross(a, b)), mt_dvec3_dot(a, b));
 }
 
 static handedness handedness_of(const triangle *t) {
-    if (is_zero(t->to_next) || is_zero(t->to_previous) ||
-        is_zero(mt_dvec3_sub(t->to_next, t->to_previous))) {
+    if (mt_dvec3_is_zero(t->to_next) || mt_dvec3_is_zero(t->to_previous) ||
+        mt_dvec3_is_zero(mt_dvec3_sub(t->to_next, t->to_previous))) {
         return NO_TRIANGLE;
     }
     return t->uv_area > 0 ? RIGHT_HANDED : t->uv_area < 0 ? LEFT_HANDED : UNMAPPED;
@@ -131,8 +136,9 @@ static mt_wedge wedge_of(const void *user, uint32_t corner) {
     if (fabs(t.uv_area) > 0) {
         const mt_dvec3 normal = mt_dvec3_unit(t.normal);
         const double angle =
-            mt_acos(mt_dvec3_dot(flatten(t.to_next, normal), flatten(t.to_previous, normal)));
-        wedge.share = mt_dvec3_scale(flatten(t.along_u, normal), t.uv_area > 0 ? angle : -angle);
+            angle_between(flatten(t.to_next, normal), flatten(t.to_previous, normal));
+        const mt_dvec3 direction = mt_dvec3_unit(flatten(t.along_u, normal));
+        wedge.share = mt_dvec3_scale(direction, t.uv_area > 0 ? angle : -angle);
     }
     return wedge;
 }
@@ -142,9 +148,10 @@ static void tangent_of(const void *user, const mt_fan *fan, float *tangent) {
     const tangent_job *job = user;
     const mt_dvec3 normal = mt_dvec3_unit(read_vertex(job->draft, fan->point).normal);
     const mt_dvec3 direction = mt_dvec3_unit(fan->sum);
-    const bool usable = !is_zero(direction) && fabs(mt_dvec3_dot(direction, normal)) < 1e-4;
+    const bool usable =
+        !mt_dvec3_is_zero(direction) && fabs(mt_dvec3_dot(direction, normal)) < 1e-4;
     const mt_dvec3 axis = fabs(normal.x) < 0.9 ? (mt_dvec3){1, 0, 0} : (mt_dvec3){0, 0, -normal.x};
-    mt_dvec3_to_floats(usable ? direction : flatten(axis, normal), tangent);
+    mt_dvec3_to_floats(usable ? direction : mt_dvec3_unit(flatten(axis, normal)), tangent);
     tangent[3] = fan->kind == LEFT_HANDED ? -1 : 1;
 }
 

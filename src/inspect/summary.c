@@ -4,7 +4,6 @@
 #include "base/parallel.h"
 #include "buffers/numbering.h"
 #include "mesh/bounds.h"
-#include "mesh/rebuild.h"
 #include "mesh/submeshes.h"
 #include "mesh/triangulate.h"
 

@@ -1,13 +1,11 @@
-/* Generating normals. Each face counts by its angle at the vertex (Thürmer and Wüthrich, "Computing
- * vertex normals from polygonal facets", 1998), so how a surface is cut into faces hardly shows. */
+/* Generating normals: by fans in general, and by points where a model is smooth throughout. */
 #include "mesh/normals.h"
 
 #include "base/pipeline.h"
-#include "base/trig.h"
+#include "mesh/angle_weights.h"
 #include "mesh/coincident.h"
 #include "mesh/fans.h"
-#include "mesh/rebuild.h"
-#include "mesh/triangulate.h"
+#include "mesh/point_normals.h"
 
 #include <meshtool/edit.h>
 
@@ -39,10 +37,8 @@ static void describe_faces(void *user, size_t begin, size_t end, unsigned worker
     size_t run = mt_run_of_face(model, begin);
     for (size_t face = begin; face < end; face++) {
         run += face == mt_run_end(model, run);
-        facet f = {0};
-        if (model->runs[run].primitive == MT_TRIANGLES) {
-            mt_dvec3_to_floats(mt_dvec3_unit(mt_face_area_vector(model, face)), f.normal);
-        }
+        facet f;
+        mt_face_normal(model, run, face, f.normal);
         const bool has_normal = mt_is_direction(f.normal);
         f.smoothing = has_normal && !s->flat ? model->runs[run].smoothing : 0;
         s->facets[face] = f;
@@ -54,56 +50,31 @@ static void describe_faces(void *user, size_t begin, size_t end, unsigned worker
     }
 }
 
-static uint32_t next_corner(const uint32_t *range, uint32_t corner) {
-    return corner + 1 < range[1] ? corner + 1 : range[0];
-}
-
 static uint32_t point_of(const smoothing *s, uint32_t corner) {
     return s->firsts[s->model->corner_positions[corner]];
 }
 
-/* The angle inside the face, which passes 180 degrees at a concave corner. */
-static double inner_angle(const smoothing *s, uint32_t before, uint32_t point, uint32_t after,
-                          mt_dvec3 normal) {
-    const mt_dvec3 *positions = s->model->positions;
-    const mt_dvec3 back = mt_dvec3_sub(positions[before], positions[point]);
-    const mt_dvec3 onward = mt_dvec3_sub(positions[after], positions[point]);
-    const mt_dvec3 cross = mt_dvec3_cross(onward, back);
-    const double angle = mt_atan2(mt_dvec3_length(cross), mt_dvec3_dot(onward, back));
-    return mt_dvec3_dot(cross, normal) < 0 ? 2 * MT_PI - angle : angle;
-}
-
 static mt_wedge wedge_of(const void *user, uint32_t corner) {
     const smoothing *s = user;
-    const facet *f = &s->facets[s->corner_faces[corner]];
+    const uint32_t face = s->corner_faces[corner];
+    const facet *f = &s->facets[face];
     if (!f->smoothing) {
         return (mt_wedge){.edges = {MT_NONE, MT_NONE}, .kind = MT_ANY_KIND};
     }
-    const uint32_t *range = &s->model->face_starts[s->corner_faces[corner]];
-    const uint32_t point = s->points[corner];
-    const uint32_t before = point_of(s, (corner > range[0] ? corner : range[1]) - 1);
-    uint32_t next = next_corner(range, corner);
+    const mt_dvec3 normal = mt_dvec3_of_floats(f->normal);
     /* Without a crease, all faces at a point count as sharing an edge. */
-    mt_wedge wedge = {{0, MT_NONE}, f->smoothing, mt_dvec3_of_floats(f->normal), {0, 0, 0}};
+    mt_wedge wedge = {
+        {0, MT_NONE}, f->smoothing, normal, mt_corner_share(s->model, face, corner, normal)};
     if (s->crease < NO_CREASE) {
-        wedge.edges[0] = before;
-        wedge.edges[1] = point_of(s, next);
-    }
-    if (before != point) { /* of a repeated corner, the first has the whole angle */
-        while (point_of(s, next) == point) {
-            next = next_corner(range, next);
-        }
-        const double angle = inner_angle(s, before, point, point_of(s, next), wedge.facing);
-        wedge.share = mt_dvec3_scale(wedge.facing, angle);
+        wedge.edges[0] = point_of(s, mt_previous_corner(s->model, face, corner));
+        wedge.edges[1] = point_of(s, mt_next_corner(s->model, face, corner));
     }
     return wedge;
 }
 
-/* Faces that are back to back cancel out, and leave zero. */
 static void normal_of(const void *user, const mt_fan *fan, float *normal) {
     (void)user;
-    const bool cancelled = !(mt_dvec3_length(fan->sum) > 1e-6);
-    mt_dvec3_to_floats(cancelled ? (mt_dvec3){0, 0, 0} : mt_dvec3_unit(fan->sum), normal);
+    mt_normal_of_shares(fan->sum, normal);
 }
 
 static bool is_kept(const smoothing *s, size_t corner) {
@@ -153,33 +124,45 @@ static mt_status intern_normal(mt_index_table *table, float **values, const floa
     return mt_index_table_add(table, hash, *index);
 }
 
-/* Gives the corners that smoothing left without a direction their face's own. */
-static mt_status add_flat_normals(const smoothing *s, mt_corner_attribute *normals) {
-    mt_index_table table = {0};
-    mt_status status = MT_OK;
-    uint32_t face = MT_NONE, flat = MT_NONE;
-    for (size_t corner = 0; corner < mt_count(s->points) && status == MT_OK; corner++) {
-        const size_t index = normals->indices[corner];
-        if ((index != MT_NONE && mt_is_direction(normals->values + 3 * index)) ||
-            is_kept(s, corner)) {
+static mt_status fill_face(const smoothing *s, size_t run, size_t face, mt_index_table *table,
+                           mt_corner_attribute *normals) {
+    uint32_t flat = MT_NONE;
+    for (uint32_t c = s->model->face_starts[face]; c < s->model->face_starts[face + 1]; c++) {
+        const size_t index = normals->indices[c];
+        if ((index != MT_NONE && mt_is_direction(normals->values + 3 * index)) || is_kept(s, c)) {
             continue;
         }
-        if (face != s->corner_faces[corner]) {
-            face = s->corner_faces[corner];
-            const float *normal = s->facets[face].normal;
-            status = intern_normal(&table, &normals->values, mt_is_direction(normal) ? normal : UP,
-                                   &flat);
+        if (flat == MT_NONE) {
+            float normal[3];
+            mt_face_normal(s->model, run, face, normal);
+            MT_TRY(intern_normal(table, &normals->values, mt_is_direction(normal) ? normal : UP,
+                                 &flat));
         }
-        normals->indices[corner] = flat;
+        normals->indices[c] = flat;
+    }
+    return MT_OK;
+}
+
+/* Gives the corners that smoothing left without a direction their face's own. */
+static mt_status add_flat_normals(const smoothing *s, mt_pool *pool, mt_corner_attribute *normals) {
+    mt_model smoothed = *s->model;
+    smoothed.attributes[MT_CORNER_NORMAL] = *normals;
+    if (!mt_lacks_directions(&smoothed, MT_CORNER_NORMAL, pool)) {
+        return MT_OK;
+    }
+    mt_index_table table = {0};
+    mt_status status = MT_OK;
+    for (size_t face = 0, run = 0; face < mt_face_count(s->model) && status == MT_OK; face++) {
+        run += face == mt_run_end(s->model, run);
+        status = fill_face(s, run, face, &table, normals);
     }
     mt_index_table_free(&table);
     return status;
 }
 
-static mt_status smooth(smoothing *s, mt_pool *pool, mt_corner_attribute *normals) {
+static mt_status smooth_by_fans(smoothing *s, mt_pool *pool, mt_corner_attribute *normals) {
     const mt_model *model = s->model;
     const size_t corner_count = mt_count(model->corner_positions);
-    MT_TRY(mt_find_coincident(model, pool, &s->firsts));
     MT_TRY(mt_resize(s->facets, mt_face_count(model)));
     MT_TRY(mt_resize(s->corner_faces, corner_count));
     MT_TRY(mt_resize(s->points, corner_count));
@@ -198,14 +181,24 @@ static mt_status smooth(smoothing *s, mt_pool *pool, mt_corner_attribute *normal
         .value_of = normal_of,
         .user = s,
     };
-    MT_TRY(mt_average_fans(&job, pool, normals));
-    return add_flat_normals(s, normals);
+    return mt_average_fans(&job, pool, normals);
+}
+
+static mt_status smooth(smoothing *s, mt_pool *pool, mt_corner_attribute *normals) {
+    MT_TRY(mt_find_coincident(s->model, pool, &s->firsts));
+    MT_TRY(s->crease == NO_CREASE && mt_is_one_smoothing_group(s->model)
+               ? mt_point_normals(s->model, s->firsts, pool, normals)
+               : smooth_by_fans(s, pool, normals));
+    return add_flat_normals(s, pool, normals);
 }
 
 static mt_status generate(smoothing s, const mt_context *context, mt_corner_attribute *normals) {
     *normals = (mt_corner_attribute){0};
     const size_t corner_count = mt_count(s.model->corner_positions);
-    if (2 * corner_count + mt_value_count(s.model, MT_CORNER_NORMAL) > MT_MAX_ELEMENTS) {
+    /* At most: a smooth value per corner or position, a flat one per corner, and the model's. */
+    const size_t most_values = MT_MAX(corner_count, mt_count(s.model->positions)) + corner_count +
+                               mt_value_count(s.model, MT_CORNER_NORMAL);
+    if (most_values > MT_MAX_ELEMENTS) {
         return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(s.model->path),
                        "%zu corners are too many to generate normals for", corner_count);
     }

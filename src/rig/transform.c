@@ -30,10 +30,6 @@ mat4s mt_transform_matrix(const mt_transform *transform) {
     return matrix;
 }
 
-static bool is_zero(mt_dvec3 vector) {
-    return mt_dvec3_dot(vector, vector) == 0;
-}
-
 /* The direction of what is left of `vector` without its parts along `axes`, or zero. */
 static mt_dvec3 new_direction(mt_dvec3 vector, const mt_dvec3 axes[3]) {
     mt_dvec3 rest = mt_dvec3_unit(vector);
@@ -51,7 +47,7 @@ static void find_axes(const mt_dvec3 columns[3], mt_dvec3 axes[3]) {
         axes[i] = new_direction(columns[i], axes);
     }
     for (int i = 0; i < 3; i++) {
-        for (int tried = 0; tried < 3 && is_zero(axes[i]); tried++) {
+        for (int tried = 0; tried < 3 && mt_dvec3_is_zero(axes[i]); tried++) {
             axes[i] = new_direction(units[(i + tried) % 3], axes);
             mirrored = i;
         }

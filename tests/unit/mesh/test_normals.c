@@ -112,6 +112,36 @@ static void what_depended_on_the_old_normals_goes(void **state) {
     mt_model_free(model);
 }
 
+/* A lone face in a second smoothing group sends the whole model the general way. */
+static void a_wholly_smooth_model_gets_what_fans_would_give(void **state) {
+    mt_model *models[2];
+    mt_context context = {0};
+    assert_ok(mt_pool_create(7, &context.pool));
+    for (uint32_t i = 0; i < 2; i++) {
+        mt_model *model = models[i] = sketch_sheet(100, "s 2");
+        mt_corner_attribute_free(&model->attributes[MT_CORNER_TEXCOORD]);
+        mt_run run = MT_PLAIN_RUN;
+        run.smoothing = 2;
+        assert_ok(mt_model_begin_run(model, run));
+        const uint32_t lone = (uint32_t)mt_count(model->positions);
+        const mt_dvec3 more[] = {{-1, 0, 9}, {0, -1, 9}, {0, 0, 9}, model->positions[5]};
+        assert_ok(mt_append(model->positions, more, 4));
+        assert_ok(mt_model_add_face(model, (uint32_t[]){lone + 3, 5, 300, 300, 700}, 5));
+        assert_ok(mt_model_add_face(model, (uint32_t[]){7, 7, 8}, 3));
+        run.smoothing += i;
+        assert_ok(mt_model_begin_run(model, run));
+        assert_ok(mt_model_add_face(model, (uint32_t[]){lone, lone + 1, lone + 2}, 3));
+        assert_ok(mt_model_set_normals(model, MT_NORMALS_SMOOTH, 180, i ? NULL : &context));
+    }
+    for (size_t c = 0; c < mt_count(models[0]->corner_positions); c++) {
+        assert_memory_equal(mt_corner_value(models[0], MT_CORNER_NORMAL, c),
+                            mt_corner_value(models[1], MT_CORNER_NORMAL, c), 3 * sizeof(float));
+    }
+    mt_model_free(models[0]);
+    mt_model_free(models[1]);
+    mt_pool_free(context.pool);
+}
+
 static void threads_do_not_show(void **state) {
     mt_indexed_mesh *meshes[2];
     for (unsigned i = 0; i < 2; i++) {
@@ -141,6 +171,7 @@ int main(void) {
         cmocka_unit_test(faces_that_cancel_or_have_no_area_still_get_a_direction),
         cmocka_unit_test(a_point_may_have_very_many_faces),
         cmocka_unit_test(what_depended_on_the_old_normals_goes),
+        cmocka_unit_test(a_wholly_smooth_model_gets_what_fans_would_give),
         cmocka_unit_test(threads_do_not_show),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
