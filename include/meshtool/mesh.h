@@ -73,15 +73,20 @@ typedef struct mt_mesh_options {
     uint32_t attributes;
     mt_uv_origin uv_origin;
     bool split; /* cut submeshes into ranges whose indices stay below 0xFFFF */
-    /* Leave the vertex arrays NULL, and read the model while packing. That is faster and takes less
-     * memory, but the mesh cannot be skinned, and the model must outlive it unchanged. */
+    /* Store no vertices: mt_pack and mt_blob_write then read them from the model, which gives the
+     * same bytes sooner and in less memory. The vertex arrays are NULL, and all else is as usual.
+     * The model must outlive the mesh unchanged, and mt_skinner_create refuses such a mesh. */
     bool lazy;
 } mt_mesh_options;
 
 /* Triangulates and welds. Vertices are in position order, then in order of first use; submeshes
- * are in order of first use. Only a lazy result refers to the model. */
+ * are in order of first use. `options` may be NULL. The caller frees `*mesh`, which refers to the
+ * model only if it is lazy. Fails, leaving NULL, for memory, or with MT_INVALID_INPUT if an
+ * attribute is missing, a position overflows float32 or the vertices are too many. */
 MT_API mt_status mt_indexed_mesh_build(const mt_model *model, const mt_mesh_options *options,
                                        const mt_context *context, mt_indexed_mesh **mesh);
+
+/* `mesh` may be NULL. */
 MT_API void mt_indexed_mesh_free(mt_indexed_mesh *mesh);
 
 MT_END_DECLARATIONS

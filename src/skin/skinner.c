@@ -107,6 +107,9 @@ static mt_status cut_morph_target(mt_skinner *skinner, uint32_t morph) {
 
 static mt_status check_request(const mt_indexed_mesh *mesh, const mt_skinner_options *options,
                                const mt_context *context) {
+    if (mesh->draft) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "a lazy mesh cannot be skinned");
+    }
     if (mesh->vertex_count > 0 && !mesh->positions) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "a mesh to skin needs positions");
     }

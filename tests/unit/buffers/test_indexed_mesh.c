@@ -1,7 +1,7 @@
 #include "buffers/deformers.h"
 #include "support/sketch.h"
 
-#include <meshtool/layout.h>
+#include <meshtool/skin.h>
 
 #define TRIANGLE "v 0 0 0\nv 1 0 0\nv 0 1 0\n"
 
@@ -204,6 +204,10 @@ static void check_lazy_packing(mt_model *model, const char *buffer) {
     assert_ok(mt_layout_add_buffer(&layout, "texcoord1:float32x2", NULL));
     assert_int_equal(mt_pack(meshes[1], &layout, (void *[]){NULL, NULL}, NULL, NULL),
                      MT_INVALID_INPUT);
+    mt_skinner *skinner;
+    diagnostic_log log;
+    assert_int_equal(mt_skinner_create(meshes[1], NULL, log_begin(&log), &skinner), MT_BAD_REQUEST);
+    assert_logged(&log, "bad-argument", "lazy");
     for (int lazy = 0; lazy < 2; lazy++) {
         mt_indexed_mesh_free(meshes[lazy]);
         free(bytes[lazy]);
