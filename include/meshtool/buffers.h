@@ -36,8 +36,8 @@ typedef struct mt_blob_job {
 } mt_blob_job;
 
 /* Streams the blob out, in memory that does not grow with the vertex data of the batch. Fails as
- * mt_pack does, with MT_INVALID_INPUT if the indices do not fit their format, or with MT_IO_ERROR.
- */
+ * mt_pack does, with MT_INVALID_INPUT if the indices do not fit their format, with
+ * MT_BAD_REQUEST if `path` is a buffer or texture of the source, or with MT_IO_ERROR. */
 MT_API mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context);
 
 MT_END_DECLARATIONS

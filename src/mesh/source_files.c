@@ -17,22 +17,22 @@ static bool same_id(mt_file_id a, mt_file_id b) {
     return a.device == b.device && a.inode == b.inode;
 }
 
-static mt_status note_file(mt_model *model, const char *path) {
+mt_status mt_model_note_source_file(mt_model *model, const char *path) {
     mt_file_id id;
     return identify(path, &id) ? mt_push(model->source_files, id) : MT_OK;
 }
 
 mt_status mt_model_note_source_files(mt_model *model) {
     for (size_t i = 0; i < mt_count(model->libraries); i++) {
-        MT_TRY(note_file(model, model->libraries[i]));
+        MT_TRY(mt_model_note_source_file(model, model->libraries[i]));
     }
     for (size_t i = 0; i < mt_count(model->materials); i++) {
         const mt_material *material = &model->materials[i];
         for (size_t texture = 0; texture < material->texture_count; texture++) {
-            MT_TRY(note_file(model, material->textures[texture].found_at));
+            MT_TRY(mt_model_note_source_file(model, material->textures[texture].found_at));
         }
     }
-    return note_file(model, model->path);
+    return mt_model_note_source_file(model, model->path);
 }
 
 bool mt_is_source_file(const mt_model *model, const char *path) {

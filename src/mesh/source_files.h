@@ -7,6 +7,9 @@
 /* Remembers the model's own file, its libraries and its textures, before an edit can drop any. */
 mt_status mt_model_note_source_files(mt_model *model);
 
+/* Remembers one more, such as a buffer. A path that leads to no regular file is ignored. */
+mt_status mt_model_note_source_file(mt_model *model, const char *path);
+
 /* These two go by the file itself, whatever name or link leads to it. */
 bool mt_is_source_file(const mt_model *model, const char *path);
 bool mt_is_model_file(const mt_model *model, const char *path); /* the one at `model->path` */

@@ -1,5 +1,6 @@
 """Buffers, decoded with nothing but their manifest or the specification in docs/meshbin.md."""
 
+import ctypes.util
 import os
 import shutil
 import struct
@@ -174,6 +175,15 @@ class BufferTest(CliTest):
             self.meshtool("convert", CUBE, "-o", "a.bin", "--buffer", buffer, code=code)
         self.meshtool("convert", CUBE, "-o", "a.bin", "--buffer", "position:half3", "--target", "webgpu", code=2)
         self.assertEqual(self.files(), [])
+
+    def test_only_optimizing_and_simplifying_need_meshoptimizer(self):
+        self.write(f"lib/{ctypes.util.find_library('meshoptimizer')}", "not a library")
+        env = {"LD_LIBRARY_PATH": str(self.folder / "lib")}
+        for option in ["--optimize"], ["--simplify", 0.5]:
+            result = self.meshtool("convert", CUBE, "-o", "a.bin", *option, env=env, code=4)
+            self.assertIn("need meshoptimizer", result.err)
+        self.assertNotIn("a.bin", self.files())
+        self.meshtool("convert", CUBE, "-o", "a.bin", env=env)
 
     def test_a_meshbin_reads_back_with_its_materials_and_uv_origin(self):
         blob = self.blob("convert", ROBOT[0], "--uv-origin", "top-left", output="deep/robot.meshbin")

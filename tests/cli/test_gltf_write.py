@@ -96,6 +96,23 @@ class Meshes(WritingTest):
         self.assertIn("bufferView", json.loads(piped)["images"][0])
         self.assertEqual(self.corners(self.write("alone/a.gltf", piped)), TRIANGLE)
 
+    def test_a_buffer_is_replaced_only_with_its_own_model(self):
+        self.meshtool("convert", self.with_material("Kd 1 0 0"), "-o", "x.gltf")
+        source, buffer = self.read_json("x.gltf"), self.read("x.bin")
+        source["buffers"].append({"uri": "x%2D2.bin", "byteLength": 6})
+        self.write("y.gltf", source)
+        self.write("x-2.bin", "unused")
+        self.assertIn("[renamed]", self.meshtool("convert", "y.gltf", "-o", "x.gltf", "--scale", 2).err)
+        self.assertEqual(self.read_json("x.gltf")["buffers"][0]["uri"], "x-3.bin")
+        self.assertIn("x.bin", self.meshtool("convert", "y.gltf", "-o", "x.bin", code=2).err)
+        before = self.files()
+        self.meshtool("convert", "x.gltf", "-o", "x.gltf", "--scale", 0.5)
+        self.assertEqual((self.files(), self.read("x.bin"), self.read("x-2.bin")), (before, buffer, b"unused"))
+        self.assertEqual(self.corners("x.gltf"), TRIANGLE)
+        self.meshtool("convert", "y.gltf", "-o", "z.gltf")
+        self.assertEqual(self.meshtool("convert", "z.gltf", "-o", "z.gltf", "--scale", 3).err, "")
+        self.assertEqual(self.read_json("z.gltf")["buffers"][0]["uri"], "z.bin")
+
     def test_poses_give_the_same_files_on_any_number_of_threads(self):
         for threads in 1, 4:
             for name in "{pose}.gltf", "{pose}.glb":

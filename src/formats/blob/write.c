@@ -3,6 +3,7 @@
 
 #include "formats/blob/meshbin_tables.h"
 #include "mesh/losses.h"
+#include "mesh/source_files.h"
 
 static mt_status check_limits(const mt_blob *blob, const mt_context *context) {
     const mt_blob_job *job = blob->job;
@@ -97,6 +98,11 @@ mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context) {
     if (*format != MT_FORMAT_BIN && *format != MT_FORMAT_MESHBIN) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(job->path),
                        "buffers can be written only as bin or meshbin");
+    }
+    /* As a.bin would, when it is made from a.gltf. */
+    if (mt_is_source_file(job->model, job->path) && !mt_is_model_file(job->model, job->path)) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(job->path),
+                       "this file is part of the source model; choose another name or folder");
     }
     return mt_with_transaction(job->options.transaction, write_in, &call, context);
 }

@@ -1,7 +1,10 @@
 /* Reads glTF 2.0 and GLB: the default scene as one model, with one rig. */
+#include "base/path.h"
 #include "formats/formats.h"
 #include "formats/gltf/container.h"
 #include "formats/gltf/reader.h"
+#include "formats/gltf/uri.h"
+#include "mesh/source_files.h"
 
 static bool is_supported(const char *extension) {
     static const char *const supported[] = {
@@ -92,6 +95,33 @@ static void report_warnings(const mt_gltf_reader *reader) {
                               context);
 }
 
+static mt_status note_named_file(mt_model *model, const char *uri) {
+    char *name = NULL;
+    mt_status status = mt_uri_to_path(uri, &name);
+    if (status == MT_OK) {
+        char *path = mt_path_beside(model->path, name);
+        status = path ? mt_model_note_source_file(model, path) : MT_OUT_OF_MEMORY;
+        free(path);
+    }
+    mt_release(name);
+    return status == MT_OUT_OF_MEMORY ? status : MT_OK;
+}
+
+/* Those that were read, wherever they were found, and those that the scene had no need of. */
+static mt_status note_buffer_files(const mt_gltf_document *document, mt_model *model) {
+    for (size_t i = 0; i < mt_count(document->files.list); i++) {
+        MT_TRY(mt_model_note_source_file(model, document->files.list[i]));
+    }
+    const json_t *buffers = json_object_get(document->root, "buffers");
+    for (size_t i = 0; i < mt_count(document->buffers); i++) {
+        const char *uri = json_string_value(json_object_get(json_array_get(buffers, i), "uri"));
+        if (!document->buffers[i].data && uri && mt_uri_kind_of(uri) == MT_URI_PATH) {
+            MT_TRY(note_named_file(model, uri));
+        }
+    }
+    return MT_OK;
+}
+
 static mt_status read_model(mt_gltf_reader *reader) {
     MT_TRY(mt_gltf_open(&reader->document));
     MT_TRY(check_version(&reader->document));
@@ -101,6 +131,7 @@ static mt_status read_model(mt_gltf_reader *reader) {
     MT_TRY(mt_gltf_read_rig(reader));
     MT_TRY(mt_gltf_read_meshes(reader));
     MT_TRY(mt_gltf_read_animations(reader));
+    MT_TRY(note_buffer_files(&reader->document, reader->model));
     reader->model->uv_top_left = true;
     narrow_positions(reader->model);
     report_warnings(reader);

@@ -4,6 +4,9 @@
 #include "formats/formats.h"
 #include "formats/gltf/uri.h"
 #include "formats/gltf/writer.h"
+#include "mesh/source_files.h"
+
+#include <unistd.h>
 
 static mt_status index_model(mt_gltf_writer *writer) {
     const mt_model *model = writer->model;
@@ -71,13 +74,37 @@ static mt_status write_glb(mt_gltf_writer *writer, mt_transaction *transaction) 
     return status;
 }
 
-/* a.gltf has a.bin. Any other name keeps its extension, so that two outputs never share a buffer.
- */
-static mt_status write_buffer_file(mt_gltf_writer *writer, mt_transaction *transaction,
-                                   char **uri) {
+/* A model that replaces itself may replace its own buffer, but beside a source any other file is
+ * someone's source too. */
+static bool must_be_spared(const mt_gltf_writer *writer, const char *path) {
+    const bool is_source = mt_is_source_file(writer->model, path);
+    return mt_is_model_file(writer->model, writer->path) ? !is_source && access(path, F_OK) == 0
+                                                         : is_source;
+}
+
+/* a.gltf has a.bin, or a-2.bin if that must be spared. Any other name keeps its extension, so that
+ * two outputs never share a buffer. The result is malloc'd, and NULL without memory. */
+static char *buffer_path(const mt_gltf_writer *writer) {
     const char *extension = mt_path_extension(writer->path);
     const size_t cut = strcasecmp(extension, "gltf") == 0 ? strlen(".gltf") : 0;
-    char *path = mt_text_format("%.*s.bin", (int)(strlen(writer->path) - cut), writer->path);
+    const int stem = (int)(strlen(writer->path) - cut);
+    char *path = mt_text_format("%.*s.bin", stem, writer->path);
+    unsigned number = 1;
+    while (path && must_be_spared(writer, path)) {
+        free(path);
+        path = mt_text_format("%.*s-%u.bin", stem, writer->path, ++number);
+    }
+    if (path && number > 1) {
+        mt_warn(writer->context, MT_W_RENAMED, mt_in_file(writer->path),
+                "'%.*s.bin' is a source and is left alone; the buffer goes in '%s'", stem,
+                writer->path, path);
+    }
+    return path;
+}
+
+static mt_status write_buffer_file(mt_gltf_writer *writer, mt_transaction *transaction,
+                                   char **uri) {
+    char *path = buffer_path(writer);
     MT_TRY(mt_allocated(path));
     mt_status status = mt_uri_of_path(mt_path_base_name(path), uri);
     if (status == MT_OK) {
