@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <iconv.h>
+#include <strings.h>
 
 static const struct {
     const char *bytes;
@@ -16,15 +17,31 @@ static const struct {
                         {"\xFF\xFE", 2, "UTF-16LE"},
                         {"\xFE\xFF", 2, "UTF-16BE"}};
 
+/* Strict Shift JIS reads a backslash as a yen sign, which breaks paths and continued lines. */
+static const char *as_on_windows(const char *encoding) {
+    static const char *const shift_jis[] = {"Shift_JIS", "Shift-JIS", "SJIS", "MS_Kanji"};
+    for (size_t i = 0; i < MT_LENGTH(shift_jis); i++) {
+        if (strcasecmp(encoding, shift_jis[i]) == 0) {
+            return "CP932";
+        }
+    }
+    return encoding;
+}
+
 static mt_status open_converter(const char *encoding, const mt_context *context,
                                 iconv_t *converter) {
-    *converter = iconv_open("UTF-8", encoding);
+    *converter = iconv_open("UTF-8", as_on_windows(encoding));
     if ((intptr_t)*converter != -1) {
         return MT_OK;
     }
     return errno == ENOMEM ? MT_OUT_OF_MEMORY
                            : mt_fail(context, MT_E_UNKNOWN_ENCODING, MT_NOWHERE,
                                      "unknown encoding '%s'; `iconv -l` lists them", encoding);
+}
+
+/* Some converters hold a letter back, in case an accent follows it. */
+static void release_held_letter(iconv_t converter, char **out, size_t *room) {
+    iconv(converter, NULL, NULL, out, room);
 }
 
 typedef struct decoding_stream {
@@ -50,6 +67,9 @@ static void decode_more(decoding_stream *self) {
     char *out = self->decoded;
     size_t room = sizeof self->decoded;
     iconv(self->converter, &in, &self->encoded_count, &out, &room);
+    if (count == 0 && self->encoded_count == 0) {
+        release_held_letter(self->converter, &out, &room);
+    }
     self->offset += in - self->encoded;
     memmove(self->encoded, in, self->encoded_count);
     self->next = self->decoded;
@@ -113,6 +133,9 @@ mt_status mt_text_decode(const void *bytes, size_t size, const char *encoding,
         room -= strlen(replacement);
         in++;
         size--;
+    }
+    if (out) {
+        release_held_letter(converter, &out, &room);
     }
     iconv_close(converter);
     return mt_allocated(*text);

@@ -3,7 +3,6 @@
  * Read Floating Point Numbers Accurately", 1990), and libc for what those leave open. */
 #include "base/number_parse.h"
 
-#include <ctype.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
@@ -187,25 +186,40 @@ static const char *match_word(const char *text, const char *end, const char *wor
     return text;
 }
 
-/* C's spellings, and those of Microsoft's runtimes, whose older ones pad with zeros. */
+/* Passes a NaN's payload, such as "(ind)" or "(0x8000)", if one starts at `text`. */
+static const char *skip_payload(const char *text, const char *end) {
+    if (text == end || *text != '(') {
+        return text;
+    }
+    const char *at = text + 1;
+    while (at < end && *at >= '0' && *at <= 'z') {
+        at++;
+    }
+    return at < end && *at == ')' ? at + 1 : text;
+}
+
+/* C's spellings, AIX's, and those of Microsoft's runtimes, whose older ones pad with zeros. */
 static const char *scan_non_finite(const char *text, const char *end, double *value) {
     static const struct {
         char word[12];
         double value;
-    } spellings[] = {{"infinity", INFINITY}, {"inf", INFINITY}, {"nan(ind)", NAN},
-                     {"nan(snan)", NAN},     {"nan", NAN},      {"1.#inf", INFINITY},
+    } spellings[] = {{"infinity", INFINITY}, {"inf", INFINITY}, {"nanq", NAN},
+                     {"nans", NAN},          {"nan", NAN},      {"1.#inf", INFINITY},
                      {"1.#ind", NAN},        {"1.#qnan", NAN},  {"1.#snan", NAN},
                      {"1.#qnb", NAN},        {"1.#qo", NAN},    {"1.#io", NAN},
                      {"1.#j", NAN},          {"1.#r", NAN}};
     for (size_t i = 0; i < sizeof spellings / sizeof *spellings; i++) {
         const char *at = match_word(text, end, spellings[i].word);
         if (at) {
-            while (*text == '1' && at < end && *at == '0') {
+            *value = spellings[i].value;
+            if (*text != '1') {
+                return isnan(*value) ? skip_payload(at, end) : at;
+            }
+            while (at < end && *at == '0') {
                 at++;
             }
             int64_t exponent = 0;
-            *value = spellings[i].value;
-            return *text == '1' ? scan_exponent(at, end, &exponent) : at;
+            return scan_exponent(at, end, &exponent);
         }
     }
     return NULL;

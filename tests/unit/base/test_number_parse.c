@@ -62,8 +62,9 @@ static void reads_every_form(void **state) {
 }
 
 static void reads_spellings_of_nan(void **state) {
-    static const char *const texts[] = {"nan",      "-NaN",      "-nan(ind)", "1.#QNAN",
-                                        "1.#QNAN0", "-1.#IND00", "1.#QO",     "1.#IND00e+000"};
+    static const char *const texts[] = {"nan",         "-NaN",      "-nan(ind)", "1.#QNAN",
+                                        "1.#QNAN0",    "-1.#IND00", "1.#QO",     "1.#IND00e+000",
+                                        "nan(0x8000)", "nan(snan)", "NaNQ"};
     double value = 0;
     for (size_t i = 0; i < MT_LENGTH(texts); i++) {
         const char *end = texts[i] + strlen(texts[i]);

@@ -40,6 +40,8 @@ static void characters_may_straddle_buffers(void **state) {
         end = stpcpy(end, "ひ");
     }
     assert_reads_as(encoded, sizeof encoded, "CP932", expected);
+    assert_reads_as("a\\b~", 4, "shift_jis", "a\\b~");
+    assert_reads_as("a.png", 5, "CP1258", "a.png");
 }
 
 static void bad_text_is_refused_with_its_offset(void **state) {
