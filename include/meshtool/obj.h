@@ -65,11 +65,14 @@ typedef struct mt_obj_batch {
     size_t paint_count;
 } mt_obj_batch;
 
-/* The batch lasts only as long as the call. Any other result than MT_OK ends the parse with it. */
+/* The batch lasts only as long as the call. Any other result than MT_OK ends the parse with it.
+ * Calls never overlap, but may come from any of the context's threads. */
 typedef mt_status mt_obj_callback(void *user, const mt_obj_batch *batch);
 
 /* Parses in parallel and in constant memory, and passes on the batches one at a time, in file
- * order. Of the options, `encoding` and `chunk_size` apply; no library is opened. */
+ * order. Of the options, `encoding` and `chunk_size` apply; no library is opened.
+ * Fails on input that cannot be read or parsed, perhaps after some batches. The caller judges what
+ * takes the whole file: indices that point ahead, non-finite positions and a lack of vertices. */
 MT_API mt_status mt_obj_parse(const mt_input *input, const mt_read_options *options,
                               const mt_context *context, mt_obj_callback *on_batch, void *user);
 

@@ -103,6 +103,7 @@ mt_obj_line mt_obj_take_rest(mt_obj_text *text, mt_obj_syntax syntax) {
         pass_line_end(text, piece.end, &line);
         char *comment = syntax == MT_COMMENT_LINE ? piece.end : find_comment(piece, syntax);
         piece = mt_span_trimmed((mt_span){piece.begin, comment ? comment : piece.end});
+        line.unterminated &= !comment;
         joining = !comment && line.nul_count == 0 && continues(piece, syntax);
         if (joining) {
             piece = mt_span_trimmed((mt_span){piece.begin, piece.end - 1});

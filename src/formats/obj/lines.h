@@ -23,7 +23,7 @@ typedef enum mt_obj_syntax {
 
 typedef struct mt_obj_line {
     mt_span rest;      /* joined, trimmed, without its comment, and followed by a NUL */
-    bool unterminated; /* the text stops, or turns to padding, before the line ends */
+    bool unterminated; /* the text stops, or turns to padding, before a line end or comment */
     bool dangling;     /* and it does so just after a continuing backslash */
     size_t nul_count;  /* NULs that close the line */
     bool binary;       /* there is text after a NUL */
@@ -31,6 +31,9 @@ typedef struct mt_obj_line {
 
 #define MT_OBJ_NUL_MESSAGE                                                                         \
     "NUL bytes in the text: the file is binary, damaged, or UTF-16 with no mark (see --encoding)"
+
+#define MT_OBJ_PADDING_MESSAGE                                                                     \
+    "NUL bytes follow the text; the file may not have been written to its end"
 
 static inline bool mt_obj_is_blank(char c) {
     return c == ' ' || c == '\t' || c == '\v' || c == '\f';

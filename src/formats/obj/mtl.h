@@ -29,4 +29,7 @@ typedef struct mt_mtl_map {
 /* False if what follows the keyword is not one file name with options before or after it. */
 bool mt_mtl_split_map(mt_span rest, mt_mtl_map *map);
 
+/* Some exporters put a backslash before each blank or backslash of a path, as for a shell. */
+void mt_mtl_unescape_path(char *path);
+
 #endif

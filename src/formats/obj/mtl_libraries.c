@@ -63,6 +63,25 @@ static void pass_on_file_read(void *user, const char *path) {
     }
 }
 
+/* Some exporters count texture paths from the OBJ, even when the library is in another folder. */
+static mt_status add_named_library(const search *self, char *text, const char *path) {
+    mt_read_options options = *self->options;
+    char *obj_folder = mt_path_beside(self->where.file, ".");
+    const char **folders = NULL;
+    mt_status status = obj_folder ? mt_push(folders, obj_folder) : MT_OUT_OF_MEMORY;
+    for (size_t i = 0; i < options.search_path_count && status == MT_OK; i++) {
+        status = mt_push(folders, options.search_paths[i]);
+    }
+    if (status == MT_OK) {
+        options.search_paths = folders;
+        options.search_path_count++;
+        status = add_library(text, path, &options, self->context, self->model);
+    }
+    mt_release(folders);
+    free(obj_folder);
+    return status;
+}
+
 static mt_status read_once(search *self, const char *path) {
     char *canonical = mt_path_canonical(path);
     MT_TRY(mt_allocated(canonical));
@@ -78,7 +97,7 @@ static mt_status read_once(search *self, const char *path) {
     char *text;
     status = read_text(&(mt_input){.path = path}, self->options, &lenient, &text);
     if (status == MT_OK) {
-        status = add_library(text, path, self->options, self->context, self->model);
+        status = add_named_library(self, text, path);
     } else if (status != MT_OUT_OF_MEMORY) {
         status = MT_OK;
     }
@@ -92,13 +111,7 @@ static mt_status locate(const search *self, mt_span name, const mt_context *cont
     name = mt_span_unquoted(name);
     char *text = strndup(name.begin, mt_span_size(name));
     MT_TRY(mt_allocated(text));
-    /* Some exporters escape a blank as a shell would. No folder's name starts with one. */
-    char *kept = text;
-    for (const char *at = text; *at; at++) {
-        *kept = *at;
-        kept += at[0] != '\\' || at[1] != ' ';
-    }
-    *kept = '\0';
+    mt_mtl_unescape_path(text);
     const mt_status status = mt_locate(text, self->where, self->options, context, found);
     free(text);
     return status;

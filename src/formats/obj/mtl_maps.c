@@ -115,3 +115,14 @@ bool mt_mtl_split_map(mt_span rest, mt_mtl_map *map) {
     map->path = mt_span_unquoted((mt_span){line.list[first].begin, line.list[end - 1].end});
     return map->path.begin < map->path.end;
 }
+
+void mt_mtl_unescape_path(char *path) {
+    char *kept = path;
+    for (const char *at = path; *at; at++) {
+        /* Two at the start name a server. */
+        const bool is_escape = at[0] == '\\' && (at[1] == ' ' || (at[1] == '\\' && at > path));
+        at += is_escape;
+        *kept++ = *at;
+    }
+    *kept = '\0';
+}

@@ -178,6 +178,9 @@ static bool is_identifier(mt_span text) {
 }
 
 static mt_status read_other(reader *self, const char *name, mt_span rest) {
+    if (name[strspn(name, "0123456789+-.,;:/*{}")] == '\0') {
+        return skip_unusable(self, name, "the line does not start with a key");
+    }
     MT_TRY(read_numbers(self, rest, false));
     const size_t count = is_identifier(rest) ? 0 : mt_count(self->numbers);
     return add_value(
@@ -283,6 +286,7 @@ static mt_status read_map(reader *self, const char *name, mt_span rest) {
     }
     mt_texture *texture;
     MT_TRY(copy_text(&self->value_text, map.path));
+    mt_mtl_unescape_path(self->value_text);
     MT_TRY(mt_material_add_texture(self->material, name, self->value_text, &texture));
     for (size_t i = 0; i < map.option_count; i++) {
         MT_TRY(add_option(self, &map.options[i], texture));
@@ -315,18 +319,27 @@ static mt_status begin_material(reader *self, mt_span name) {
     return mt_allocated(material->file);
 }
 
+static mt_obj_line take_rest(const reader *self, mt_obj_text *text, mt_obj_syntax syntax) {
+    const mt_obj_line line = mt_obj_take_rest(text, syntax);
+    if (line.nul_count > 1 && !line.binary) {
+        mt_warn(self->context, MT_W_NUL_PADDING, self->place, MT_OBJ_PADDING_MESSAGE);
+    }
+    return line;
+}
+
 static mt_status read_line(reader *self, mt_obj_text *text) {
     self->place.line = (uint64_t)text->line + 1;
     const mt_span word = mt_obj_take_keyword(text);
     if (word.begin == word.end) {
-        const bool binary = mt_obj_take_rest(text, MT_COMMENT_LINE).binary;
+        const bool binary = take_rest(self, text, MT_COMMENT_LINE).binary;
         return binary ? skip_unusable(self, "this line", "it holds NUL bytes") : MT_OK;
     }
     const key found = look_up(word);
     const bool of_names = found.kind == NEW_MATERIAL || found.kind == OTHER;
-    const mt_obj_line line = mt_obj_take_rest(text, found.kind == MAP ? MT_PATH_LINE
-                                                    : of_names        ? MT_NAME_LINE
-                                                                      : MT_NUMBER_LINE);
+    const mt_obj_line line = take_rest(self, text,
+                                       found.kind == MAP ? MT_PATH_LINE
+                                       : of_names        ? MT_NAME_LINE
+                                                         : MT_NUMBER_LINE);
     if (found.kind == NEW_MATERIAL) {
         return begin_material(self, line.rest);
     }

@@ -31,9 +31,7 @@ static const struct {
                               ""},
     [MT_NOTE_NON_UTF8_NAME] = {MT_W_NON_UTF8_NAME, "the name '",
                                "' is not UTF-8; say what it is with --encoding"},
-    [MT_NOTE_NUL] = {MT_W_NUL_PADDING,
-                     "NUL bytes follow the text; the file may not have been written to its end",
-                     ""},
+    [MT_NOTE_NUL] = {MT_W_NUL_PADDING, MT_OBJ_PADDING_MESSAGE, ""},
 };
 
 void mt_obj_note_times(mt_obj_notes *notes, mt_obj_note_kind kind, uint64_t line, uint64_t count,

@@ -260,13 +260,13 @@ static void drop_stray_weights(builder *self) {
 
 static mt_status finish_geometry(builder *self) {
     mt_model *model = self->model;
-    MT_TRY(mt_obj_require_mesh(&self->totals, self->file, self->context));
     const index_at_line *stray = first_beyond(self->ahead[MT_OBJ_V], mt_count(model->positions));
     if (stray) {
         return mt_fail(self->context, MT_E_BAD_INDEX, mt_at_line(self->file, stray->line),
                        "there is no position %u: the file has %zu", stray->index + 1,
                        mt_count(model->positions));
     }
+    MT_TRY(mt_obj_require_mesh(&self->totals, self->file, self->context));
     mt_obj_trim_columns(&self->columns);
     if (self->totals.elements == 0) {
         MT_TRY(make_point_cloud(self));

@@ -187,8 +187,31 @@ static mt_status read_corner(mt_obj_reading *reading, mt_span field, size_t corn
     return MT_OK;
 }
 
+/* Indices printed to a fixed width, as in "1// 4 2// 5 3// 6", would pass for twice the corners. */
+static bool has_blanks_after_slashes(mt_span rest) {
+    size_t split_corners = 0;
+    bool is_open = false;
+    for (mt_span field; mt_obj_take_field(&rest, &field);) {
+        const bool ends_in_slash = field.end[-1] == '/';
+        const bool is_bare_index = !memchr(field.begin, '/', mt_span_size(field));
+        const bool closes_corner = is_open && is_bare_index;
+        if (!ends_in_slash && !closes_corner) {
+            return false;
+        }
+        split_corners += closes_corner;
+        is_open = ends_in_slash;
+    }
+    return !is_open && split_corners >= fewest_corners[MT_TRIANGLES];
+}
+
 mt_status mt_obj_read_element(mt_obj_reading *reading) {
     mt_obj_chunk *chunk = reading->chunk;
+    if (!chunk->counts_only && chunk->run.primitive == MT_TRIANGLES &&
+        has_blanks_after_slashes(reading->rest)) {
+        return mt_obj_refuse(reading, MT_E_MALFORMED,
+                             "blanks after the slashes leave the corners of '%.*s' in doubt",
+                             MT_EXCERPT(reading->rest));
+    }
     size_t count = 0;
     for (mt_span field; mt_obj_take_field(&reading->rest, &field); count++) {
         if (!chunk->counts_only) {

@@ -66,6 +66,8 @@ static void tells_options_from_file_names(void **state) {
          "|map_ao <a.png> -wrap 'mirror' -gain 1 2 -flip '' -late ''"},
         {"disp -bm 1 \"a # b -s 1\" # c", "|disp <a # b -s 1> -bm 1"},
         {"decal maps\\a#1.png # c", "|decal <maps/a#1.png>"},
+        {"map_Kd maps\\\\pale\\ ash.png", "|map_Kd <maps/pale ash.png>"},
+        {"map_Kd \\\\server\\a.png", "|map_Kd <//server/a.png>"},
         {"map_bump a.png\nbump a.png", "|map_Bump <a.png>"},
         {"refl -type cube_top a\nrefl -type cube_left b",
          "|refl <a> -type 'cube_top'|refl <b> -type 'cube_left'"},
@@ -83,6 +85,8 @@ static void warns_of_lines_it_cannot_use(void **state) {
         {"Kd 1 0", "", "unusable-statement"},
         {"Kd xyz 1 0 0", "", "unusable-statement"},
         {"Ns nan", "", "unusable-statement"},
+        {"0.5 0.5", "", "unusable-statement"},
+        {"// a note", "", "unusable-statement"},
         {"d 1 2", "", "unusable-statement"},
         {"map_Kd -bm 1", "", "unusable-statement"},
         {"map_Kd \"\"", "", "unusable-statement"},
@@ -122,6 +126,15 @@ static void skips_lines_with_nuls(void **state) {
     mt_model_free(model);
 }
 
+static void warns_of_a_run_of_nuls(void **state) {
+    static const char text[] = "newmtl m\nNi 2\n\0\0";
+    mt_model *model;
+    assert_ok(mt_model_read(&(mt_input){.path = "a.mtl", .data = text, .size = sizeof text - 1},
+                            NULL, log_begin(&reports), &model));
+    assert_int_equal(assert_logged(&reports, "nul-padding", "NUL")->line, 3);
+    mt_model_free(model);
+}
+
 static void finds_each_library_that_a_line_names(void **state) {
     write_text("a.mtl", "newmtl a\n");
     write_text("b.mtl", "newmtl b\n");
@@ -158,6 +171,21 @@ static void finds_each_library_that_a_line_names(void **state) {
     }
 }
 
+static void finds_textures_beside_the_library_and_then_the_obj(void **state) {
+    write_text("m/lib/a.mtl", "newmtl a\nmap_Ka both.png\nmap_Kd maps/b.png\nmap_Ks D:\\c.png\n");
+    write_text("m/lib/both.png", "");
+    write_text("m/both.png", "");
+    write_text("m/maps/b.png", "");
+    write_text("m/c.png", "");
+    mt_model *model = read_model_text("m/a.obj", THREE_POSITIONS "mtllib lib/a.mtl\n", &reports);
+    const mt_texture *textures = model->materials[0].textures;
+    assert_string_equal(textures[0].found_at, "m/lib/both.png");
+    assert_non_null(textures[1].found_at);
+    assert_int_equal(reports.count, 1);
+    assert_logged(&reports, "guessed-path", "c.png");
+    mt_model_free(model);
+}
+
 static void honours_search_paths_and_confinement(void **state) {
     write_text("outside/far.mtl", "newmtl red\nmap_Kd far.png\n");
     write_text("outside/far.png", "");
@@ -181,7 +209,9 @@ int main(void) {
         cmocka_unit_test(tells_options_from_file_names),
         cmocka_unit_test(warns_of_lines_it_cannot_use),
         cmocka_unit_test(skips_lines_with_nuls),
+        cmocka_unit_test(warns_of_a_run_of_nuls),
         cmocka_unit_test(finds_each_library_that_a_line_names),
+        cmocka_unit_test(finds_textures_beside_the_library_and_then_the_obj),
         cmocka_unit_test(honours_search_paths_and_confinement),
     };
     return cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);

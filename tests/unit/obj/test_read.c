@@ -22,6 +22,7 @@ static void reads_one_triangle_however_it_is_laid_out(void **state) {
         "v 0 0\\\n0\nv\\\r\n 1 \\ \n0 0\nv 0 1 0 \\\n\nf 1 2 3 \\\n",
         "v 0 0 0 # a \\\nv 1 0 0 #b\n  # c \\\nv 0 1 0 \\\n#d\nf 1/ 2// 3/ #",
         "v 0 0 0\n\xEF\xBB\xBFv 1 0 0\n\xC2\xA0v 0 1 0\nf 1 2 3\n",
+        THREE_POSITIONS "f 1// 2 3/\n",
         "f 1 2 3\nv 0 1e-400 0 2\nv 100e-2 0 0\nv 0 1.000000000000000000000001 0\n",
     };
     for (size_t i = 0; i < MT_LENGTH(texts); i++) {
@@ -175,6 +176,8 @@ static void refuses_what_leaves_the_shape_in_doubt(void **state) {
                                            {"v 1 2\n", "malformed"},
                                            {"v1 2 3\n", "malformed"},
                                            {"f,1,2,3\n", "malformed"},
+                                           {"f 1// 1 2// 1 3// 1\n", "malformed"},
+                                           {"f 1/ 1/ 1 2/ 2/ 1 3/ 3/ 1\n", "malformed"},
                                            {"v 1,2,3\n", "bad-number"},
                                            {"v 1, 2, 3\n", "bad-number"},
                                            {"v 1 2 3.1+e2\n", "bad-number"},
@@ -205,6 +208,17 @@ static void refuses_what_leaves_the_shape_in_doubt(void **state) {
         assert_string_equal(error->code, cases[i][1]);
         assert_int_equal(error->line, 4);
     }
+}
+
+static void refuses_faces_without_vertices_at_their_line(void **state) {
+    const mt_input input = text_input("a.obj", "g a\nf 1 2 3\n");
+    refusal_of(&input, &reports);
+    assert_int_equal(assert_logged(&reports, "bad-index", "has 0")->line, 2);
+}
+
+static void a_statement_before_a_comment_is_not_cut(void **state) {
+    mt_model_free(read_model_text("a.obj", THREE_POSITIONS "f 1 2 3\nf 1 2 # edge", &reports));
+    assert_logged(&reports, "short-face", "'f'");
 }
 
 #define BYTES(text)                                                                                \
@@ -240,6 +254,8 @@ int main(void) {
         cmocka_unit_test(broken_attributes_keep_their_slots),
         cmocka_unit_test(warns_once_with_the_first_line),
         cmocka_unit_test(refuses_what_leaves_the_shape_in_doubt),
+        cmocka_unit_test(refuses_faces_without_vertices_at_their_line),
+        cmocka_unit_test(a_statement_before_a_comment_is_not_cut),
         cmocka_unit_test(says_what_a_file_is_instead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
