@@ -120,7 +120,7 @@ PARTS: dict[str, Callable[[Plan], None]] = {
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}; by default all but the last two")
-    parser.add_argument("--runs", type=int, default=7)
+    parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--file", type=Path, action="append", default=[], help="use this OBJ instead")
     parser.add_argument(
         "--loader",

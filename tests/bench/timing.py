@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Mapping, Sequence, Union
 
 Command = Sequence[Union[str, Path]]
+RUNS_PER_TURN = 3
 
 
 @dataclass
@@ -31,17 +32,19 @@ def run_once(command: Command) -> Cost:
 
 
 def race(commands: Mapping[str, Command], runs: int, idle_seconds: float = 0) -> dict[str, Cost]:
-    """Medians after a warm-up. The commands take turns, so that noise falls on all alike."""
+    """Medians. The commands take turns, so that noise falls on all alike, and warm up at each."""
     costs: dict[str, list[Cost]] = {name: [] for name in commands}
-    for _ in range(1 + runs):
+    for done in range(0, runs, RUNS_PER_TURN):
         for name, command in commands.items():
-            time.sleep(idle_seconds)
-            costs[name].append(run_once(command))
+            run_once(command)
+            for _ in range(min(RUNS_PER_TURN, runs - done)):
+                time.sleep(idle_seconds)
+                costs[name].append(run_once(command))
     return {
         name: Cost(
-            statistics.median(cost.seconds for cost in each[1:]),
-            statistics.median(cost.cpu_seconds for cost in each[1:]),
-            statistics.median(cost.peak_megabytes for cost in each[1:]),
+            statistics.median(cost.seconds for cost in each),
+            statistics.median(cost.cpu_seconds for cost in each),
+            statistics.median(cost.peak_megabytes for cost in each),
         )
         for name, each in costs.items()
     }
