@@ -24,7 +24,7 @@ find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 find_path(CGLM_INCLUDE_DIR cglm/struct.h REQUIRED)
 find_path(STB_INCLUDE_DIR stb_ds.h PATH_SUFFIXES stb REQUIRED)
 
-# A fused multiply-add rounds differently, and output bytes must not depend on the CPU.
+# Output bytes must not depend on the CPU, so multiplies and adds fuse only where the code says.
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wformat=2 -Wvla -Wundef -Wwrite-strings $<$<BOOL:${MESHTOOL_WERROR}>:-Werror>)

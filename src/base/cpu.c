@@ -4,7 +4,8 @@ bool mt_kernel_available(mt_kernel kernel) {
 #ifdef MT_HAVE_AVX2
     if (kernel == MT_KERNEL_AVX2) {
         /* Every CPU with these also has MT_TARGET_AVX2's other extensions, which are older. */
-        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2");
+        return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+               __builtin_cpu_supports("fma");
     }
 #endif
 #ifdef MT_HAVE_NEON

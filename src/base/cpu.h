@@ -6,8 +6,8 @@
 
 #ifdef __x86_64__
 #define MT_HAVE_AVX2 1
-/* Per function, never per file: -mavx would change cglm's alignments. No FMA, which rounds once. */
-#define MT_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,f16c,popcnt")))
+/* Per function, never per file: -mavx would change cglm's alignments. */
+#define MT_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,f16c,fma,popcnt")))
 #endif
 
 #ifdef __aarch64__

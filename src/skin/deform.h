@@ -4,6 +4,7 @@
  * It needs records.h, and from the file that includes it:
  *   real, mask             a float or a vector of floats, and what comparing two gives
  *   splat, root, choose    a float as a real, the square root, and `mask ? a : b`
+ *   fused                  a * b + c, rounded once
  *   MT_KERNEL_INLINE       the qualifiers of a function
  *   MT_GLOBAL              the address space of the records */
 #ifndef MT_SKIN_DEFORM_H
@@ -59,16 +60,21 @@ MT_KERNEL_INLINE vector4 add4(vector4 a, vector4 b) {
     return (vector4){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
 }
 
+MT_KERNEL_INLINE vector4 add_scaled(vector4 sum, vector4 a, real factor) {
+    return (vector4){fused(a.x, factor, sum.x), fused(a.y, factor, sum.y),
+                     fused(a.z, factor, sum.z), fused(a.w, factor, sum.w)};
+}
+
 MT_KERNEL_INLINE vector4 scale4(vector4 a, real factor) {
     return (vector4){a.x * factor, a.y * factor, a.z * factor, a.w * factor};
 }
 
 MT_KERNEL_INLINE real dot3(vector4 row, vector3 a) {
-    return row.x * a.x + row.y * a.y + row.z * a.z;
+    return fused(row.z, a.z, fused(row.y, a.y, row.x * a.x));
 }
 
 MT_KERNEL_INLINE real dot4(vector4 a, vector4 b) {
-    return (a.x * b.x + a.y * b.y) + (a.z * b.z + a.w * b.w);
+    return fused(a.x, b.x, a.y * b.y) + fused(a.z, b.z, a.w * b.w);
 }
 
 MT_KERNEL_INLINE vector3 turn(matrix m, vector3 direction) {
@@ -77,7 +83,7 @@ MT_KERNEL_INLINE vector3 turn(matrix m, vector3 direction) {
 
 /* Starting from the translation needs no register beyond those of the matrix. */
 MT_KERNEL_INLINE real affine(vector4 row, vector3 a) {
-    return row.w + row.x * a.x + row.y * a.y + row.z * a.z;
+    return fused(row.z, a.z, fused(row.y, a.y, fused(row.x, a.x, row.w)));
 }
 
 MT_KERNEL_INLINE vector3 carry(matrix m, vector3 point) {
@@ -86,7 +92,7 @@ MT_KERNEL_INLINE vector3 carry(matrix m, vector3 point) {
 
 /* What has no direction left, as under a zero scale, points along the axis (x, 0, z). */
 MT_KERNEL_INLINE vector3 unit(vector3 a, float x, float z) {
-    const real square = a.x * a.x + a.y * a.y + a.z * a.z;
+    const real square = fused(a.z, a.z, fused(a.y, a.y, a.x * a.x));
     const mask usable = (square >= FLT_MIN) & (square <= FLT_MAX);
     const vector3 scaled = scale3(a, 1.0f / root(square));
     return (vector3){choose(usable, scaled.x, splat(x)), choose(usable, scaled.y, splat(0.0f)),
@@ -143,9 +149,10 @@ MT_KERNEL_INLINE matrix blend_matrices(const MT_GLOBAL mt_binding *binding, join
     matrix sum = scale_matrix(matrix_of(joints + binding->joints[0], for_normals),
                               splat(binding->weights[0]));
     for (int i = 1; i < binding->count; i++) {
-        const matrix more = scale_matrix(matrix_of(joints + binding->joints[i], for_normals),
-                                         splat(binding->weights[i]));
-        sum = (matrix){add4(sum.x, more.x), add4(sum.y, more.y), add4(sum.z, more.z)};
+        const matrix next = matrix_of(joints + binding->joints[i], for_normals);
+        const real weight = splat(binding->weights[i]);
+        sum = (matrix){add_scaled(sum.x, next.x, weight), add_scaled(sum.y, next.y, weight),
+                       add_scaled(sum.z, next.z, weight)};
     }
     return sum;
 }
@@ -184,9 +191,10 @@ typedef struct rotation_sum {
 } rotation_sum;
 
 MT_KERNEL_INLINE vector4 add_product(vector4 sum, vector3 v, vector4 q) {
-    return (vector4){sum.x + (v.x * q.w + (v.y * q.z - v.z * q.y)),
-                     sum.y + (v.y * q.w + (v.z * q.x - v.x * q.z)),
-                     sum.z + (v.z * q.w + (v.x * q.y - v.y * q.x)), sum.w - dot3(q, v)};
+    const vector4 product = {dot3((vector4){.x = q.w, .y = q.z, .z = -q.y}, v),
+                             dot3((vector4){.x = -q.z, .y = q.w, .z = q.x}, v),
+                             dot3((vector4){.x = q.y, .y = -q.x, .z = q.w}, v), -dot3(q, v)};
+    return add4(sum, product);
 }
 
 /* The vector part of a * conjugate(q). */

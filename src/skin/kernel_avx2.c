@@ -23,6 +23,10 @@ MT_KERNEL_INLINE real splat_one_of(const float *four, int which) {
     return _mm256_permutevar_ps(_mm256_set_m128(all, all), _mm256_set1_epi32(which));
 }
 
+MT_KERNEL_INLINE real fused(real a, real b, real c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
 MT_KERNEL_INLINE real root(real square) {
     return _mm256_sqrt_ps(square);
 }

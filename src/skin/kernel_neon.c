@@ -22,6 +22,10 @@ MT_KERNEL_INLINE real splat_one_of(const float *four, int which) {
     return vdupq_n_f32(vld1q_f32(four)[which]);
 }
 
+MT_KERNEL_INLINE real fused(real a, real b, real c) {
+    return vfmaq_f32(c, a, b);
+}
+
 MT_KERNEL_INLINE real root(real square) {
     return vsqrtq_f32(square);
 }

@@ -1,4 +1,5 @@
 /* The reference kernel: one vertex of one pose at a time, in plain floats. */
+#include "base/number_parse.h"
 #include "skin/kernel.h"
 
 #include <float.h>
@@ -11,6 +12,14 @@ typedef int mask;
 
 MT_KERNEL_INLINE real splat(float value) {
     return value;
+}
+
+/* fmaf, which is 25 times slower on a CPU that lacks it, as the CPUs that run this kernel do. The
+ * product is exact as a double, so rounding twice goes wrong only at a tie or among subnormals. */
+MT_KERNEL_INLINE real fused(real a, real b, real c) {
+    const double wide = (double)a * b + c;
+    const bool doubtful = mt_is_float_tie(wide) || (fabs(wide) < FLT_MIN && wide != 0);
+    return doubtful ? fmaf(a, b, c) : (float)wide;
 }
 
 MT_KERNEL_INLINE real root(real square) {

@@ -58,20 +58,21 @@ typedef struct flat_matrix {
 } flat_matrix;
 
 /* The sums of blend_matrices, made along each vertex's own rows so that only the result needs
- * transposing. They start from -0, which changes no bit and so compiles to nothing. */
+ * transposing. */
 MT_KERNEL_LOOP void blend_rows(const mt_kernel_block *block, size_t first, size_t count,
                                size_t matrix_offset, flat_matrix *blended) {
     const uint8_t *matrices = (const uint8_t *)block->joints + matrix_offset;
     for (size_t v = 0; v < count; v++) {
         const mt_binding *binding = &block->bindings[first + v];
-        real sums[3] = {splat(-0.0f), splat(-0.0f), splat(-0.0f)};
+        real sums[3];
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
             const real *parts =
                 (const real *)(matrices + binding->joints[i] * sizeof(mt_joint_record));
 #pragma GCC unroll 3
             for (int part = 0; part < REALS_PER_MATRIX; part++) {
-                sums[part] += parts[part] * splat_one_of(binding->weights, i);
+                const real weight = splat_one_of(binding->weights, i);
+                sums[part] = i == 0 ? parts[part] * weight : fused(parts[part], weight, sums[part]);
             }
         }
 #pragma GCC unroll 3

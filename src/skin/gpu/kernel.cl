@@ -11,6 +11,10 @@ MT_KERNEL_INLINE real splat(float value) {
     return value;
 }
 
+MT_KERNEL_INLINE real fused(real a, real b, real c) {
+    return fma(a, b, c);
+}
+
 MT_KERNEL_INLINE real root(real square) {
     return sqrt(square);
 }

@@ -206,6 +206,15 @@ static void morphs_come_before_skinning(void **state) {
     mt_morph_targets_free(p.morph_targets);
 }
 
+/* 1 + 2^-24 (1 + 2^-11)(1 - 2^-11 + 2^-22) is 2^-57 above a tie, which a double cannot see. */
+static void a_multiply_add_rounds_once(void **state) {
+    problem p = at_rest(on_x, 1, 0);
+    p.in.position[0] = 0x1p-24f * (1 + 0x1p-11f);
+    p.joints[0][0] = 1 - 0x1p-11f + 0x1p-22f;
+    p.joints[0][12] = 1;
+    assert_true(solve(p).position[0] == 1 + 0x1p-23f);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(linear_blending_takes_the_chord),
@@ -221,6 +230,7 @@ int main(void) {
         cmocka_unit_test(collapsed_joints_still_give_directions),
         cmocka_unit_test(an_unweighted_vertex_stays_put),
         cmocka_unit_test(morphs_come_before_skinning),
+        cmocka_unit_test(a_multiply_add_rounds_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
