@@ -5,7 +5,7 @@
  * power of five for the magnitudes that meshes have, and in long arithmetic for the rest. */
 #include "base/number_print.h"
 
-#include "base/cpu.h"
+#include "base/digits.h"
 #include "base/number_parse.h"
 
 #include <float.h>
@@ -27,7 +27,7 @@ typedef struct decimal {
     int exponent;
 } decimal;
 
-enum { MAX_POWER_OF_FIVE = 27, E8 = 100000000 };
+enum { MAX_POWER_OF_FIVE = 27 };
 
 /* clang-format off */
 static const uint64_t powers_of_five[MAX_POWER_OF_FIVE + 1] = {
@@ -176,53 +176,31 @@ MT_ALWAYS_INLINE decimal shortest_usual_float(binary number) {
     return (decimal){choose(tens << point >= middle - reach + odd, tens, nearest), k};
 }
 
-/* The eight digits of a value below 1e8, from 0 to 9, with the first in the lowest byte. Each step
- * halves the lanes, dividing them all by one multiplication. */
-MT_ALWAYS_INLINE uint64_t eight_digits(uint32_t value) {
-    const uint64_t fours = value / 10000 | (uint64_t)(value % 10000) << 32;
-    const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F0000007F;
-    const uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
-    const uint64_t tens = (twos * 103 >> 10) & 0x000F000F000F000F;
-    return tens | (twos - 10 * tens) << 8;
-}
-
-MT_ALWAYS_INLINE void store_digits(char *out, uint64_t digits) {
-    const uint64_t text = digits | 0x3030303030303030;
-    memcpy(out, &text, sizeof text);
-}
-
 /* How many of eight digits, not all zero, are left without their closing zeros. */
 MT_ALWAYS_INLINE int significant_length(uint64_t digits) {
     return 8 - __builtin_clzll(digits) / 8;
 }
 
-MT_ALWAYS_INLINE char *print_below_1e8(char *out, uint32_t value) {
-    const uint64_t digits = eight_digits(value);
-    const int zeros = __builtin_ctzll(digits | (uint64_t)1 << 56) / 8;
-    store_digits(out, digits >> 8 * zeros);
-    return out + 8 - zeros;
-}
-
 static char *print_from_1e8(char *out, uint64_t value) {
-    const uint64_t upper = value / E8;
-    if (upper < E8) {
-        out = print_below_1e8(out, (uint32_t)upper);
+    const uint64_t upper = value / MT_E8;
+    if (upper < MT_E8) {
+        out = mt_print_below_1e8(out, (uint32_t)upper);
     } else {
-        out = print_below_1e8(out, (uint32_t)(upper / E8));
-        store_digits(out, eight_digits((uint32_t)(upper % E8)));
+        out = mt_print_below_1e8(out, (uint32_t)(upper / MT_E8));
+        mt_store_digits(out, mt_eight_digits((uint32_t)(upper % MT_E8)));
         out += 8;
     }
-    store_digits(out, eight_digits((uint32_t)(value % E8)));
+    mt_store_digits(out, mt_eight_digits((uint32_t)(value % MT_E8)));
     return out + 8;
 }
 
 char *mt_print_unsigned(char *out, uint64_t value) {
-    return value < E8 ? print_below_1e8(out, (uint32_t)value) : print_from_1e8(out, value);
+    return value < MT_E8 ? mt_print_below_1e8(out, (uint32_t)value) : print_from_1e8(out, value);
 }
 
 MT_ALWAYS_INLINE char *print_whole(char *out, uint32_t whole) {
     *out = (char)('0' + whole);
-    return whole < 10 ? out + 1 : print_below_1e8(out, whole);
+    return whole < 10 ? out + 1 : mt_print_below_1e8(out, whole);
 }
 
 /* Prints whole + fraction / 10^decimals, for 8 to 16 decimals and a fraction below 1e9 that is 0 or
@@ -233,10 +211,10 @@ MT_ALWAYS_INLINE char *print_mixed(char *out, uint32_t whole, uint32_t fraction,
         return out;
     }
     char *last_eight = out + 1 + decimals - 8;
-    const uint64_t digits = eight_digits(fraction % E8);
-    store_digits(out + 1, 0);
-    last_eight[-1] = (char)('0' + fraction / E8);
-    store_digits(last_eight, digits);
+    const uint64_t digits = mt_eight_digits(fraction % MT_E8);
+    mt_store_digits(out + 1, 0);
+    last_eight[-1] = (char)('0' + fraction / MT_E8);
+    mt_store_digits(last_eight, digits);
     *out = '.';
     return last_eight + significant_length(digits);
 }
@@ -256,7 +234,7 @@ static char *print_scientific(char *out, const char *digits, int count, int expo
         out = print_bytes(out, digits + 1, count - 1);
     }
     out = print_bytes(out, "e-", exponent < 0 ? 2 : 1);
-    return print_below_1e8(out, (uint32_t)(exponent < 0 ? -exponent : exponent));
+    return mt_print_below_1e8(out, (uint32_t)(exponent < 0 ? -exponent : exponent));
 }
 
 /* The plain way to lay out any number but zero. */
@@ -299,7 +277,7 @@ char *mt_print_double(char *out, double value) {
         const int64_t units = (int64_t)(magnitude * 1e8 + 0.5); /* NOLINT: checked just below */
         if ((double)units / 1e8 == magnitude) {
             const uint32_t whole = (uint32_t)magnitude;
-            return print_mixed(out, whole, (uint32_t)(units - (int64_t)whole * E8), 8);
+            return print_mixed(out, whole, (uint32_t)(units - (int64_t)whole * MT_E8), 8);
         }
     }
     return print_decimal(out, shortest(decode_double(magnitude)));
@@ -318,14 +296,14 @@ char *mt_print_float(char *out, float value) {
     }
     out = print_sign(out, value < 0);
     const decimal found = shortest_usual_float(number);
-    if (found.digits == E8) {
+    if (found.digits == MT_E8) {
         return print_decimal(out, found);
     }
     /* Whole numbers are exact here, so the digits cannot have been rounded across one. */
     const uint32_t whole = (uint32_t)magnitude;
     const int decimals = -found.exponent < 8 ? 8 : -found.exponent;
     const uint64_t fraction =
-        found.digits * power_of_ten(decimals + found.exponent) - (uint64_t)whole * E8;
+        found.digits * power_of_ten(decimals + found.exponent) - (uint64_t)whole * MT_E8;
     return print_mixed(out, whole, (uint32_t)fraction, decimals);
 }
 

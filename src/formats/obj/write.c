@@ -1,8 +1,7 @@
 /* The OBJ writer. */
 #include "formats/obj/write.h"
 
-#include "base/cpu.h"
-#include "base/number_print.h"
+#include "base/digits.h"
 #include "base/records.h"
 #include "formats/formats.h"
 #include "mesh/color_scale.h"
@@ -175,7 +174,7 @@ MT_ALWAYS_INLINE char *put_corner(char *out, uint32_t position, uint32_t texcoor
                                   uint32_t normal) {
     *out++ = ' ';
     const char *first = out;
-    out = mt_print_unsigned(out, position + 1);
+    out = mt_print_index(out, position + 1);
     const size_t length = (size_t)(out - first);
     if (texcoord == position && normal == position && length <= sizeof(uint64_t)) {
         /* As in every corner of a mesh that came with one index per vertex. */
@@ -192,11 +191,11 @@ MT_ALWAYS_INLINE char *put_corner(char *out, uint32_t position, uint32_t texcoor
     }
     *out++ = '/';
     if (texcoord != MT_NONE) {
-        out = mt_print_unsigned(out, texcoord + 1);
+        out = mt_print_index(out, texcoord + 1);
     }
     if (normal != MT_NONE) {
         *out++ = '/';
-        out = mt_print_unsigned(out, normal + 1);
+        out = mt_print_index(out, normal + 1);
     }
     return out;
 }
