@@ -11,6 +11,10 @@ typedef struct mt_sink mt_sink;
 
 mt_status mt_sink_open(mt_transaction *transaction, const char *path, const mt_context *context,
                        mt_sink **sink);
+
+/* A hint, before the first write: the file will have this size. */
+void mt_sink_expect(mt_sink *sink, uint64_t size);
+
 void mt_sink_write(mt_sink *sink, const void *data, size_t size);
 void mt_sink_print(mt_sink *sink, const char *format, ...) MT_PRINTF(2, 3);
 

@@ -187,6 +187,7 @@ void mt_meshbin_write_head(const mt_meshbin_tables *tables, const mt_blob *blob,
                                    .index_offset = blob->index_offset,
                                    .index_count = mesh->index_count,
                                    .vertex_count = mesh->vertex_count};
+    mt_sink_expect(sink, header.file_size);
     mt_sink_write(sink, &header, sizeof header);
     for (uint32_t kind = 0; kind < MESHBIN_SECTION_KINDS; kind++) {
         const meshbin_section section = {.kind = kind,

@@ -28,6 +28,8 @@ static mt_status stream_file(mt_blob *blob, mt_meshbin_tables *tables, mt_sink *
                              const mt_context *context) {
     if (tables) {
         mt_meshbin_write_head(tables, blob, sink);
+    } else {
+        mt_sink_expect(sink, blob->data_end);
     }
     MT_TRY(mt_blob_stream_shared(blob, sink, context));
     if (blob->pose_count > 0) {
