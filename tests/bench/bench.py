@@ -12,6 +12,8 @@ import inputs
 from inputs import FOLDER, KINDS, MESHTOOL, ROOT
 from timing import Command, race, report
 
+# Blender takes its Python library from the first python3 on the PATH, and needs Debian's.
+BLENDER = "env", "PATH=/usr/bin", "blender", "--background"
 BLENDER_SCRIPT = """
 import bpy, numpy
 numpy.bool = bool  # Blender 3.4's importer predates numpy 1.24
@@ -91,7 +93,7 @@ def frames(plan: Plan) -> None:
     script = BLENDER_SCRIPT.format(source=str(source), output=str(OUT / "theirs.obj"))
     commands: dict[str, Command] = {
         "meshtool": [MESHTOOL, "skin", source, "--animation=0", "--fps=99", "-o", OUT / "{pose}.obj"],
-        "Blender": ["blender", "-b", "--python-exit-code", "1", "--python-expr", script],
+        "Blender": [*BLENDER, "--python-exit-code", "1", "--python-expr", script],
     }
     report("100 frames of a character to OBJ files", race(commands, min(plan.runs, 3)))
 

@@ -6,7 +6,7 @@
 
 #include <meshtool/skin.h>
 
-enum { CHARACTER = 200000, CROWD = 2000000, BATCH = 8 };
+enum { CHARACTER = 200000, CROWD = 2000000, BATCH = 8, TURNS = 7 };
 
 #define POSITION_AND_NORMAL (MT_BIT(MT_POSITION) | MT_BIT(MT_NORMAL))
 
@@ -20,7 +20,14 @@ typedef struct trial {
     const struct mt_deformers *deformers;
     mt_pool *pool;
     mt_device *device;
+    void (*yardstick)(void *); /* to time in place of mt_skin */
 } trial;
+
+typedef struct entrant {
+    const char *name;
+    trial trial;
+    double rates[TURNS];
+} entrant;
 
 typedef struct call {
     mt_skin_job job;
@@ -104,11 +111,6 @@ static double measure(trial what) {
     return 1e-6 * (double)vertices / seconds;
 }
 
-static double report(const char *name, double rate) {
-    print_figure(name, rate, "M vertices/s");
-    return rate;
-}
-
 /* Times something else that writes all of the scene's interleaved output. */
 static double measure_yardstick(const skin_scene *scene, void (*run)(void *)) {
     const size_t vertices = scene->vertex_count * scene->pose_count,
@@ -118,6 +120,24 @@ static double measure_yardstick(const skin_scene *scene, void (*run)(void *)) {
     free(work.from);
     free(work.to);
     return 1e-6 * (double)vertices / seconds;
+}
+
+/* The entrants take turns, so that noise falls on all alike. */
+static void race(entrant *entrants, size_t count) {
+    for (size_t turn = 0; turn < TURNS; turn++) {
+        for (entrant *each = entrants; each < entrants + count; each++) {
+            const trial what = each->trial;
+            each->rates[turn] =
+                what.yardstick ? measure_yardstick(what.scene, what.yardstick) : measure(what);
+        }
+    }
+    for (entrant *each = entrants; each < entrants + count; each++) {
+        print_figure(each->name, median(each->rates, TURNS), "M vertices/s");
+    }
+}
+
+static void print_ratio(const char *name, entrant one, entrant other) {
+    print_figure(name, median(one.rates, TURNS) / median(other.rates, TURNS), "times");
 }
 
 /* Makes every fifth vertex SDEF, on its two nearest joints. */
@@ -136,51 +156,50 @@ static mt_blending *scatter_sdef(skin_scene *scene) {
 }
 
 static void bench_character(void) {
-    skin_scene scene = make_scene(CHARACTER, BATCH);
-    const trial batch = {.scene = &scene, .pose_count = BATCH},
-                one = {.scene = &scene, .pose_count = 1};
-    const double rate = report("skin batch, interleaved", measure(batch));
-    const double plain = report("plain cglm loop", measure_yardstick(&scene, run_plain_loop));
-    print_figure("skin batch against the plain loop", rate / plain, "times");
-    report("skin batch, planar", measure((trial){&scene, BATCH, .output = PLANAR}));
-    report("skin one pose, interleaved", measure(one));
-    report("skin one pose, planar", measure((trial){&scene, 1, .output = PLANAR}));
-    report("skin batch, with texcoords", measure((trial){&scene, BATCH, .output = TEXTURED}));
-    report("skin batch, bounds only", measure((trial){&scene, BATCH, .output = BOUNDS_ONLY}));
-    report("skin batch, dual quaternion",
-           measure((trial){&scene, BATCH, .method = MT_SKIN_DUAL_QUATERNION}));
-    report("skin one pose, dual quaternion",
-           measure((trial){&scene, 1, .method = MT_SKIN_DUAL_QUATERNION}));
-
-    const struct mt_deformers deformers = {.blendings = scatter_sdef(&scene)};
-    report("skin batch, a fifth SDEF", measure((trial){&scene, BATCH, .deformers = &deformers}));
-    report("skin one pose, a fifth SDEF", measure((trial){&scene, 1, .deformers = &deformers}));
-    free(deformers.blendings);
+    skin_scene scene = make_scene(CHARACTER, BATCH), mixed = make_scene(CHARACTER, BATCH);
+    const struct mt_deformers sdef = {.blendings = scatter_sdef(&mixed)};
+    const mt_skin_method dual = MT_SKIN_DUAL_QUATERNION;
+    entrant entrants[] = {
+        {"plain cglm loop", .trial = {&scene, .yardstick = run_plain_loop}},
+        {"skin batch, interleaved", .trial = {&scene, BATCH, .output = INTERLEAVED}},
+        {"skin batch, planar", .trial = {&scene, BATCH, .output = PLANAR}},
+        {"skin batch, with texcoords", .trial = {&scene, BATCH, .output = TEXTURED}},
+        {"skin batch, bounds only", .trial = {&scene, BATCH, .output = BOUNDS_ONLY}},
+        {"skin batch, dual quaternion", .trial = {&scene, BATCH, .method = dual}},
+        {"skin batch, a fifth SDEF", .trial = {&mixed, BATCH, .deformers = &sdef}},
+        {"skin one pose, interleaved", .trial = {&scene, 1, .output = INTERLEAVED}},
+        {"skin one pose, planar", .trial = {&scene, 1, .output = PLANAR}},
+        {"skin one pose, dual quaternion", .trial = {&scene, 1, .method = dual}},
+        {"skin one pose, a fifth SDEF", .trial = {&mixed, 1, .deformers = &sdef}},
+    };
+    race(entrants, MT_LENGTH(entrants));
+    print_ratio("skin batch against the plain loop", entrants[1], entrants[0]);
+    free(sdef.blendings);
     free_scene(&scene);
+    free_scene(&mixed);
 }
 
 static void bench_crowd(void) {
     skin_scene scene = make_scene(CROWD, BATCH);
     mt_pool *pool;
     require(mt_pool_create(2, &pool));
-    const double one = report("skin 2 M vertices", measure((trial){&scene, .pose_count = BATCH}));
-    const double copied = report("memcpy of their output", measure_yardstick(&scene, run_memcpy));
-    const double two =
-        report("skin 2 M vertices, two threads", measure((trial){&scene, BATCH, .pool = pool}));
-    print_figure("skin 2 M vertices against memcpy", 100 * one / copied, "%");
-    print_figure("skin on two threads against one", two / one, "times");
+    entrant entrants[] = {
+        {"memcpy of 2 M vertices' output", .trial = {&scene, .yardstick = run_memcpy}},
+        {"skin 2 M vertices", .trial = {&scene, .pose_count = BATCH}},
+        {"skin 2 M vertices, two threads", .trial = {&scene, BATCH, .pool = pool}},
+    };
+    race(entrants, MT_LENGTH(entrants));
+    print_ratio("skin 2 M vertices against memcpy", entrants[1], entrants[0]);
+    print_ratio("skin on two threads against one", entrants[2], entrants[1]);
     mt_pool_free(pool);
     free_scene(&scene);
 }
 
 static void compare_devices(const char *work, trial on_gpu) {
-    trial on_cpu = on_gpu;
-    on_cpu.device = NULL;
-    char name[128];
-    snprintf(name, sizeof name, "gpu %s", work);
-    report(name, measure(on_gpu));
-    snprintf(name, sizeof name, "cpu %s", work);
-    report(name, measure(on_cpu));
+    entrant entrants[] = {{"  gpu", .trial = on_gpu}, {"  cpu", .trial = on_gpu}};
+    entrants[1].trial.device = NULL;
+    puts(work);
+    race(entrants, MT_LENGTH(entrants));
 }
 
 static void bench_gpu(void) {

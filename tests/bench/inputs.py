@@ -44,7 +44,7 @@ def long_numbers() -> Path:
 
 def character() -> Path:
     """The walking robot, with about 30,000 vertices."""
-    edits = "--subdivide=2", "--simplify=0.65"
+    edits = "--subdivide=2", "--simplify=0.44"
     command: Command = [MESHTOOL, "convert", ROOT / "samples/robot.glb", *edits, "-o-", "--to=glb"]
     return printed_by("character.glb", command)
 

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { SCENE_JOINTS = 64, SCENE_RING = 100, TIMED_RUNS = 15 };
+enum { SCENE_JOINTS = 64, SCENE_RING = 100, TIMED_RUNS = 5 };
 
 /* Every vertex has four weights, on the joints nearest to it. */
 typedef struct skin_scene {
@@ -90,8 +90,13 @@ static inline double seconds_on(clockid_t clock) {
     return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
-static inline int compare_seconds(const void *a, const void *b) {
+static inline int compare_doubles(const void *a, const void *b) {
     return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static inline double median(double *values, size_t count) {
+    qsort(values, count, sizeof *values, compare_doubles);
+    return values[count / 2];
 }
 
 /* After one run to warm up. The thread's own clock leaves out what other programs take. */
@@ -103,8 +108,7 @@ static inline double median_seconds(clockid_t clock, void (*run)(void *), void *
         run(user);
         seconds[i] = seconds_on(clock) - start;
     }
-    qsort(seconds, TIMED_RUNS, sizeof *seconds, compare_seconds);
-    return seconds[TIMED_RUNS / 2];
+    return median(seconds, TIMED_RUNS);
 }
 
 static inline void print_figure(const char *name, double value, const char *unit) {
