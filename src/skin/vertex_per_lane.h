@@ -59,11 +59,11 @@ typedef struct flat_matrix {
 
 /* The sums of blend_matrices, made along each vertex's own rows so that only the result needs
  * transposing. */
-MT_KERNEL_LOOP void blend_rows(const mt_kernel_block *block, size_t first, size_t count,
-                               size_t matrix_offset, flat_matrix *blended) {
-    const uint8_t *matrices = (const uint8_t *)block->joints + matrix_offset;
+MT_KERNEL_LOOP void blend_rows(const mt_binding *bindings, size_t count, const void *first_matrix,
+                               flat_matrix *blended) {
+    const uint8_t *matrices = first_matrix;
     for (size_t v = 0; v < count; v++) {
-        const mt_binding *binding = &block->bindings[first + v];
+        const mt_binding *binding = &bindings[v];
         real sums[3];
 #pragma GCC unroll 4
         for (int i = 0; i < 4; i++) {
@@ -86,16 +86,36 @@ MT_KERNEL_INLINE matrix gather_blended(const flat_matrix *blended, size_t first)
     return gather_matrix((const float *)blended, sizeof *blended, (selection){.first = first});
 }
 
+/* `index` may lie past the end of the array. */
+MT_KERNEL_INLINE void prefetch_lines(const void *array, size_t stride, size_t index, size_t lines) {
+#pragma GCC unroll 4
+    for (size_t line = 0; line < lines; line++) {
+        __builtin_prefetch((void *)((uintptr_t)array + index * stride + line * MT_CACHE_LINE));
+    }
+}
+
+/* Each array is touched in bursts, which the CPU does not foresee. The lines are enough for eight
+ * vertices in the usual layouts. */
+MT_KERNEL_INLINE void prefetch_vertices(const mt_kernel_block *block, size_t first) {
+    prefetch_lines(block->bindings, sizeof(mt_binding), first, 4);
+    prefetch_lines(block->positions, sizeof(float[3]), first, 2);
+    prefetch_lines(block->normals, sizeof(float[3]), first, 2);
+    prefetch_lines(block->position.first, block->position.stride, first, 3);
+    prefetch_lines(block->normal.first, block->normal.stride, first, 2);
+}
+
 MT_KERNEL_INLINE void skin_linear_runs(const mt_kernel_block *block, size_t count, int features) {
+    const mt_joint_record *records = block->joints;
     flat_matrix of_points[RUN_VERTICES], of_normals[RUN_VERTICES];
     for (size_t first = 0; first < count; first += RUN_VERTICES) {
         const size_t size = MT_MIN(count - first, RUN_VERTICES);
-        blend_rows(block, first, size, offsetof(mt_joint_record, matrix), of_points);
+        blend_rows(block->bindings + first, size, records->matrix, of_points);
         if (features & MT_WITH_NORMAL_MATRICES) {
-            blend_rows(block, first, size, offsetof(mt_joint_record, normal_matrix), of_normals);
+            blend_rows(block->bindings + first, size, records->normal_matrix, of_normals);
         }
         for (size_t i = 0; i < size; i += LANES) {
             const selection which = {.first = first + i};
+            prefetch_vertices(block, first + i + 2 * RUN_VERTICES);
             vertex v = gather_vertices(block, which, features);
             v = apply_matrix(v, gather_blended(of_points, i), features);
             if (features & MT_WITH_NORMAL_MATRICES) {
