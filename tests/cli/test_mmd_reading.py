@@ -180,7 +180,8 @@ class BrokenFiles(PosingTest):
             "1 bone keys cannot fit": sound[:100],
             "ends before its IK keys": sound[:-1],
             "bone key 1: a number is NaN": mmd.vmd([key("頭"), key("頭", 1, (math.nan, 0, 0))]),
-            "past the limit": mmd.vmd([key("頭", 2**32 - 1)]),
+            "bone key 0: frame 4294967295 is past the limit": mmd.vmd([key("頭", 2**32 - 1)]),
+            "morph key 0: frame 4194306 is past the limit": mmd.vmd(morphs=[("あ", 2**22 + 2, 1)]),
         }
         self.refuse("a.vmd", cases, "a.pmx", "--animation")
         self.write("a.obj", "v 0 0 0\np 1\n")

@@ -1,6 +1,7 @@
 #include "base/status.h"
 #include "faults/parsers.h"
 #include "mesh/model.h"
+#include "rig/rig.h"
 
 #define WRITER(name, chosen_format, as_text)                                                       \
     static mt_status name(mt_model *model, const char *path, const mt_context *context) {          \
@@ -120,6 +121,11 @@ const operation operations[] = {
 };
 
 void use_model(mt_model *model) {
+    /* glTF output samples a motion at every frame, and hours of them are slow under sanitizers. */
+    for (size_t i = 0; model && model->rig && i < mt_count(model->rig->animations); i++) {
+        mt_animation *clip = &model->rig->animations[i];
+        clip->duration = clip->is_motion ? MT_MIN(clip->duration, 2) : clip->duration;
+    }
     for (const operation *each = operations; model && each->name; each++) {
         size_t errors;
         const mt_context context = counting_errors(&errors);

@@ -5,6 +5,9 @@
 
 enum { NAME_SIZE = 15, IK_NAME_SIZE = 20, CURVES_SIZE = 64, CURVE_ROW = 16 };
 
+/* Nine hours. Every frame gets posed, so one damaged key must not ask for millions of them. */
+enum { MAX_FRAME = 1000000 };
+
 /* A file's keys are in no order. */
 typedef struct key {
     uint32_t target;
@@ -186,6 +189,10 @@ static mt_status read_list(vmd_reader *reader, const key_list *list) {
         mt_mmd_begin(&reader->source, list->one, i);
         MT_TRY(list->read_key(reader));
         MT_TRY(mt_mmd_check(&reader->source));
+        if (reader->last_frame > MAX_FRAME) {
+            return mt_mmd_fail(&reader->source, MT_E_TOO_LARGE, "frame %u is past the limit of %d",
+                               reader->last_frame, MAX_FRAME);
+        }
     }
     return add_by_target(reader, list);
 }
