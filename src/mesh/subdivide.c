@@ -194,8 +194,9 @@ mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context 
                        "subdividing %u times would make more than the limit of %d faces", levels,
                        MT_MAX_MADE_FACES);
     }
-    /* Formats that store floats cut their vertices apart at seams, which would open as cracks. */
-    if (model->float_positions) {
+    /* Formats with one index per vertex cut positions apart at seams, which would open as cracks.
+     */
+    if (model->format != MT_FORMAT_OBJ && model->format != MT_FORMAT_AUTO) {
         MT_TRY(mt_model_weld(model, 0, context));
     }
     drop_what_cannot_follow(model);

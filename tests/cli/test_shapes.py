@@ -115,9 +115,11 @@ class Subdivide(ShapeTest):
         self.assertNear(sorted([round(x, 5) for x in point] for point in mesh.v), sorted(expected))
 
     def test_a_format_that_splits_its_seams_stays_closed(self):
-        self.meshtool("convert", SAMPLES / "cube.obj", "-o", "cube.glb")
-        self.assertEqual(len(self.made("convert", "cube.glb", "--subdivide", 1).v), 8 + 18 + 12)
-        self.meshtool("check", "out.obj", *CLOSED)
+        for name, *flags in ["a.glb"], ["far.glb", "--translate=1e7,0,0"], ["a.ply"], ["text.ply", "--ascii"]:
+            with self.subTest(name):
+                self.meshtool("convert", SAMPLES / "cube.obj", "--triangulate", "-o", name, *flags)
+                self.assertEqual(len(self.made("convert", name, "--subdivide", 1).v), 8 + 18 + 12)
+                self.meshtool("check", "out.obj", *CLOSED)
 
     def test_a_boundary_is_a_b_spline_and_attributes_follow(self):
         uvs = "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvw 0 0 1\nvw 1 1 1\nvw 2 1 1\nvw 3 0 1\n"
