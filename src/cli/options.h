@@ -6,7 +6,6 @@
 
 typedef struct option_use option_use;
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): ordered as the table reads best */
 typedef struct option_spec {
     const char *name;
     const char *value; /* how help shows it; NULL for a flag or a choice */

@@ -66,7 +66,6 @@ typedef struct rule_setting {
 /* The words of --normals: "keep", and then those of mt_normals. */
 enum { NORMALS_KEEP, NORMALS_SMOOTH };
 
-/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is one, ordered by topic */
 struct settings {
     const command *command;
     const char **operands;
