@@ -114,14 +114,26 @@ def scale(plan: Plan) -> None:
         report(shape, race(counts, 3))
 
 
+def gpu(plan: Plan) -> None:
+    subprocess.run([inputs.BUILD / "tests/bench_skin", "--gpu"], check=True)
+    for path in inputs.large_tube(), inputs.large_robot():
+        for poses in 1, 2000, 5000, 20000:
+            clip = "--animation=0", f"--fps={poses}", f"--frames=0..{poses - 1}"
+            commands: dict[str, Command] = {
+                device: [MESHTOOL, "skin", path, *clip, "--bounds", "--device", device]
+                for device in ("gpu", "cpu")
+            }
+            report(f"bounds of {path.name} in {poses} poses", race(commands, min(plan.runs, 5)))
+
+
 PARTS: dict[str, Callable[[Plan], None]] = {
-    part.__name__: part for part in (load, quick, skin, start, convert, frames, cold, scale)
+    part.__name__: part for part in (load, quick, skin, start, convert, frames, cold, scale, gpu)
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
-    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}; by default all but the last two")
+    parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}; by default all but the last three")
     parser.add_argument("--runs", type=int, default=9)
     parser.add_argument("--file", type=Path, action="append", default=[], help="use this OBJ instead")
     parser.add_argument(
@@ -135,7 +147,7 @@ def main() -> None:
     if unknown := set(given.parts) - set(PARTS):
         parser.error(f"no such part: {', '.join(unknown)}")
     loaders = {name: shlex.split(line) for name, _, line in (each.partition("=") for each in given.loader)}
-    for name in given.parts or list(PARTS)[:-2]:
+    for name in given.parts or list(PARTS)[:-3]:
         OUT.mkdir(parents=True, exist_ok=True)
         PARTS[name](Plan(given.runs, loaders, given.file))
         shutil.rmtree(OUT)

@@ -1,5 +1,7 @@
 """The benchmarks' input files, made on first use."""
 
+import json
+import math
 import subprocess
 from pathlib import Path
 from typing import Callable, Iterator
@@ -47,6 +49,40 @@ def character() -> Path:
     edits = "--subdivide=2", "--simplify=0.44"
     command: Command = [MESHTOOL, "convert", ROOT / "samples/robot.glb", *edits, "-o-", "--to=glb"]
     return printed_by("character.glb", command)
+
+
+def large_robot() -> Path:
+    """About 1 M vertices, most of them on one joint."""
+    command: Command = [MESHTOOL, "convert", ROOT / "samples/robot.glb", "--subdivide=4"]
+    return printed_by("large-robot.glb", [*command, "-o-", "--to=glb"])
+
+
+def large_tube() -> Path:
+    """1 M vertices, each on four of 64 joints, which bend for a second."""
+    ring, count, joints = 100, 1_000_000, 64
+
+    def lines() -> Iterator[str]:
+        for v in range(count):
+            angle, along = math.tau * (v % ring) / ring, v / count * (joints - 3)
+            yield f"v {math.cos(angle):.5f} {along + 1:.5f} {math.sin(angle):.5f}\n"
+            weights = (f"{int(along) + i} {w}" for i, w in enumerate((0.15, 0.5, 0.3, 0.05)))
+            yield f"vw {v} {' '.join(weights)}\n"
+        for v in range(1, count - ring):
+            yield f"f {v} {v + ring} {v + ring + 1} {v + 1}\n"
+
+    def written(name: str, text: Callable[[], str]) -> Path:
+        return made(name, lambda path: path.write_text(text()))
+
+    chain = [
+        {"name": f"j{i}", "parent": f"j{i - 1}" if i else None, "translation": [0, min(i, 1), 0]}
+        for i in range(joints)
+    ]
+    poses = [{"joints": {f"j{i}": {"rotation": [0, 0, z, 1]} for i in range(joints)}} for z in (0, 0.02)]
+    mesh = written("tube.obj", lambda: "".join(lines()))
+    rig = written("tube.rig.json", lambda: json.dumps({"joints": chain}))
+    bend = written("tube.poses.json", lambda: json.dumps({"poses": poses}))
+    command: Command = [MESHTOOL, "convert", mesh, "--rig", rig, "--poses", bend, "--fps=1"]
+    return printed_by("large-tube.glb", [*command, "-o-", "--to=glb"])
 
 
 def empty_program() -> Path:
