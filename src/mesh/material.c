@@ -23,13 +23,13 @@ static mt_status add_property(const mt_property **list, size_t *count, const mt_
     double *numbers = NULL;
     const size_t number_count = from->text ? 0 : from->number_count;
     const mt_status status = mt_append(numbers, from->numbers, number_count);
-    const mt_property copy = {.key = strdup(from->key),
-                              .text = from->text ? strdup(from->text) : NULL,
-                              .numbers = numbers,
-                              .number_count = number_count};
-    if (status != MT_OK || !copy.key || (from->text && !copy.text) ||
-        mt_push(properties, copy) != MT_OK) {
-        free_property(&copy);
+    char *key = strdup(from->key), *text = from->text ? strdup(from->text) : NULL;
+    const mt_property copy = {
+        .key = key, .text = text, .numbers = numbers, .number_count = number_count};
+    if (status != MT_OK || !key || (from->text && !text) || mt_push(properties, copy) != MT_OK) {
+        free(key);
+        free(text);
+        mt_release(numbers);
         return MT_OUT_OF_MEMORY;
     }
     *list = properties;

@@ -191,6 +191,7 @@ static mt_status write_animation(animation_writer *state, const mt_animation *an
     state->end = -1;
     MT_TRY(mt_gltf_add(writer, "animations", state->animation, NULL));
     mt_truncate(state->morph_tracks, 0);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     MT_TRY(mt_resize_zeroed(state->morph_tracks, mt_count(writer->rig->morphs)));
     for (size_t i = 0; i < mt_count(animation->tracks); i++) {
         const mt_track *track = &animation->tracks[i];
