@@ -162,23 +162,24 @@ MT_ALWAYS_INLINE decimal shortest(binary number) {
     return (decimal){choose(4 * tens >= low, tens, nearest), k};
 }
 
-/* As shortest, for a float from 2^-26 to 2^23 that is not a power of two. Its interval is even, so
- * holds the nearest multiple, and 64 bits hold the ends exactly, with `point` binary places. */
+/* Floats from 2^-25 to 2^22, by the exponent of their last bit. */
+enum { LOWEST_USUAL = -48, HIGHEST_USUAL = -2, BINARY_PLACES = 34 };
+
+/* As shortest, for a usual float that is not a power of two. Its interval is even, so holds the
+ * nearest multiple; its ends have more decimals than any candidate; and fixed point is exact. */
 MT_ALWAYS_INLINE decimal shortest_usual_float(binary number) {
     const int k = unit_exponent(number);
-    const int point = k - number.exponent + 1;
-    const uint64_t reach = powers_of_five[-k];
+    const uint64_t reach = powers_of_five[-k] << (BINARY_PLACES - 1 + number.exponent - k);
     const uint64_t middle = 2 * number.significand * reach;
-    const uint64_t odd = number.significand & 1;
-    const uint64_t nearest =
-        (middle + ((uint64_t)1 << (point - 1)) - 1 + (middle >> point & 1)) >> point;
-    const uint64_t tens = (uint32_t)((middle + reach - odd) >> point) / 10 * 10;
-    return (decimal){choose(tens << point >= middle - reach + odd, tens, nearest), k};
+    const uint64_t under_half = ((uint64_t)1 << (BINARY_PLACES - 1)) - 1;
+    const uint64_t nearest = (middle + under_half + (middle >> BINARY_PLACES & 1)) >> BINARY_PLACES;
+    const uint64_t tens = (uint32_t)((middle + reach) >> BINARY_PLACES) / 10 * 10;
+    return (decimal){choose(tens << BINARY_PLACES > middle - reach, tens, nearest), k};
 }
 
 /* How many of eight digits, not all zero, are left without their closing zeros. */
-MT_ALWAYS_INLINE int significant_length(uint64_t digits) {
-    return 8 - __builtin_clzll(digits) / 8;
+MT_ALWAYS_INLINE unsigned significant_length(uint64_t digits) {
+    return ((unsigned)__builtin_clzll(digits) ^ 63) / 8 + 1;
 }
 
 static char *print_from_1e8(char *out, uint64_t value) {
@@ -283,22 +284,28 @@ char *mt_print_double(char *out, double value) {
     return print_decimal(out, shortest(decode_double(magnitude)));
 }
 
+/* Out of line, so that the usual path has no registers to save. */
+__attribute__((noinline)) static char *print_any_float(char *out, float value) {
+    const float magnitude = fabsf(value);
+    const binary number = decode_float(magnitude);
+    /* Small powers of two, such as 1 and 0.5, have so few digits that a double's are the same. */
+    const bool as_double = value == 0 || !isfinite(value) ||
+                           (number.narrow_below && magnitude >= 0x1p-8F && magnitude < 0x1p23F);
+    return as_double ? mt_print_double(out, value)
+                     : print_decimal(print_sign(out, value < 0), shortest(number));
+}
+
 char *mt_print_float(char *out, float value) {
     const float magnitude = fabsf(value);
     const binary number = decode_float(magnitude);
-    if (!(magnitude > 0x1p-26F && magnitude < 0x1p23F) || number.narrow_below) {
-        /* Small powers of two, such as 1 and 0.5, have so few digits that a double's are the same.
-         */
-        const bool as_double =
-            value == 0 || !isfinite(value) || (magnitude >= 0x1p-8F && magnitude < 0x1p23F);
-        return as_double ? mt_print_double(out, value)
-                         : print_decimal(print_sign(out, value < 0), shortest(number));
+    if (number.exponent < LOWEST_USUAL || number.exponent > HIGHEST_USUAL || number.narrow_below) {
+        return print_any_float(out, value);
     }
-    out = print_sign(out, value < 0);
     const decimal found = shortest_usual_float(number);
     if (found.digits == MT_E8) {
-        return print_decimal(out, found);
+        return print_any_float(out, value);
     }
+    out = print_sign(out, signbit(value) != 0);
     /* Whole numbers are exact here, so the digits cannot have been rounded across one. */
     const uint32_t whole = (uint32_t)magnitude;
     const int decimals = -found.exponent < 8 ? 8 : -found.exponent;
