@@ -10,7 +10,7 @@ from typing import Callable
 
 import inputs
 from inputs import FOLDER, KINDS, MESHTOOL, ROOT
-from timing import Command, race, report
+from timing import OUT, Command, race, report
 
 # Blender takes its Python library from the first python3 on the PATH, and needs Debian's.
 BLENDER = "env", "PATH=/usr/bin", "blender", "--background"
@@ -22,7 +22,7 @@ bpy.context.scene.render.fps = 99
 bpy.ops.import_scene.gltf(filepath={source!r})
 bpy.ops.wm.obj_export(filepath={output!r}, export_animation=True, start_frame=0, end_frame=99)
 """
-OUT = FOLDER / "out"
+KEPT = FOLDER / "kept"  # for outputs that each run replaces
 
 
 @dataclass
@@ -91,8 +91,10 @@ def convert(plan: Plan) -> None:
 def frames(plan: Plan) -> None:
     source = inputs.character()
     script = BLENDER_SCRIPT.format(source=str(source), output=str(OUT / "theirs.obj"))
+    skinning: Command = [MESHTOOL, "skin", source, "--animation=0", "--fps=99", "-o"]
     commands: dict[str, Command] = {
-        "meshtool": [MESHTOOL, "skin", source, "--animation=0", "--fps=99", "-o", OUT / "{pose}.obj"],
+        "meshtool": [*skinning, OUT / "{pose}.obj"],
+        "meshtool, replacing": [*skinning, KEPT / "{pose}.obj"],
         "Blender": [*BLENDER, "--python-exit-code", "1", "--python-expr", script],
     }
     report("100 frames of a character to OBJ files", race(commands, min(plan.runs, 3)))
@@ -148,9 +150,9 @@ def main() -> None:
         parser.error(f"no such part: {', '.join(unknown)}")
     loaders = {name: shlex.split(line) for name, _, line in (each.partition("=") for each in given.loader)}
     for name in given.parts or list(PARTS)[:-3]:
-        OUT.mkdir(parents=True, exist_ok=True)
         PARTS[name](Plan(given.runs, loaders, given.file))
-        shutil.rmtree(OUT)
+    for folder in OUT, KEPT:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Timing commands side by side."""
 
 import os
+import shutil
 import statistics
 import subprocess
 import sys
@@ -11,6 +12,7 @@ from typing import Mapping, Sequence, Union
 
 Command = Sequence[Union[str, Path]]
 RUNS_PER_TURN = 3
+OUT = Path(__file__).resolve().parents[2] / "build/bench/out"  # emptied before each run
 
 
 @dataclass
@@ -21,6 +23,8 @@ class Cost:
 
 
 def run_once(command: Command) -> Cost:
+    shutil.rmtree(OUT, ignore_errors=True)
+    OUT.mkdir(parents=True)
     start = time.perf_counter()
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
