@@ -6,7 +6,7 @@
 
 #include <meshtool/skin.h>
 
-enum { CHARACTER = 200000, CROWD = 2000000, BATCH = 8, TURNS = 7 };
+enum { CHARACTER = 200000, CROWD = 2000000, BATCH = 8, TURNS = 11 };
 
 #define POSITION_AND_NORMAL (MT_BIT(MT_POSITION) | MT_BIT(MT_NORMAL))
 
