@@ -1,10 +1,7 @@
 /* Spelling names so that they read back as names. OBJ has no quoting or escapes. */
 #include "base/text.h"
+#include "formats/obj/lines.h"
 #include "formats/obj/write.h"
-
-static bool is_blank(char c) {
-    return c == ' ' || c == '\t' || c == '\v' || c == '\f';
-}
 
 typedef struct spelling_rules {
     bool one_word;
@@ -15,17 +12,17 @@ typedef struct spelling_rules {
 static bool is_misread(const char *text, size_t at, spelling_rules rules) {
     const bool first = at == 0;
     const bool last = text[at + 1] == '\0';
-    const bool starts_word = first || is_blank(text[at - 1]);
+    const bool starts_word = first || mt_obj_is_blank(text[at - 1]);
     switch (text[at]) {
     case '#':
-        return starts_word && (last || is_blank(text[at + 1]));
+        return starts_word && (last || mt_obj_is_blank(text[at + 1]));
     case '\\':
         return last && (starts_word || rules.no_closing_backslash);
     case '\n':
     case '\r':
         return true;
     default:
-        return is_blank(text[at]) && (first || last || rules.one_word);
+        return mt_obj_is_blank(text[at]) && (first || last || rules.one_word);
     }
 }
 
