@@ -109,10 +109,7 @@ char *mt_path_relative(const char *anchor, const char *target) {
 }
 
 char *mt_path_safe_name(const char *name) {
-    size_t length = strnlen(name, SAFE_NAME_BYTES);
-    while (length > 0 && (name[length] & 0xC0) == 0x80) {
-        length--; /* to the start of a UTF-8 character */
-    }
+    const size_t length = mt_text_fit(name, strlen(name), SAFE_NAME_BYTES);
     char *safe = length > 0 ? strndup(name, length) : strdup("_");
     for (char *c = safe; c && *c; c++) {
         const bool is_control = (unsigned char)*c < 0x20 || *c == 0x7F;

@@ -3,8 +3,6 @@
 #include "base/array.h"
 #include "base/text.h"
 
-#include <stdio.h>
-
 enum { MESSAGE_BYTES = 2048 };
 
 #define AS_NAME(identifier, name, ...) name,
@@ -19,13 +17,7 @@ static void report(const mt_context *context, mt_diagnostic diagnostic, mt_place
         return;
     }
     char message[MESSAGE_BYTES];
-    if (vsnprintf(message, sizeof message, format, arguments) >= MESSAGE_BYTES) {
-        char *cut = message + sizeof message - sizeof "...";
-        for (int i = 0; i < 3 && (*cut & 0xC0) == 0x80; i++) {
-            cut--; /* to the start of a UTF-8 character */
-        }
-        memcpy(cut, "...", sizeof "...");
-    }
+    mt_text_print(message, sizeof message, format, arguments);
     diagnostic.message = message;
     diagnostic.file = place.file;
     diagnostic.line = place.line;

@@ -1,5 +1,6 @@
 #include "base/array.h"
 #include "base/stream_filter.h"
+#include "base/text.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +23,7 @@ void mt_stream_fail(mt_stream *stream, mt_error_code code, int64_t offset, const
                     ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(stream->message, sizeof stream->message, format, arguments);
+    mt_text_print(stream->message, sizeof stream->message, format, arguments);
     va_end(arguments);
     stream->status = mt_status_of(code);
     stream->error = code;

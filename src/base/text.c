@@ -50,6 +50,23 @@ bool mt_text_is_utf8(const char *text) {
     return length > 0;
 }
 
+size_t mt_text_fit(const char *text, size_t size, size_t limit) {
+    if (size <= limit) {
+        return size;
+    }
+    size_t length = limit;
+    while (length > 0 && limit - length < 3 && (text[length] & 0xC0) == 0x80) {
+        length--;
+    }
+    return length;
+}
+
+void mt_text_print(char *buffer, size_t size, const char *format, va_list arguments) {
+    if (vsnprintf(buffer, size, format, arguments) >= (int)size) {
+        memcpy(buffer + mt_text_fit(buffer, size, size - sizeof "..."), "...", sizeof "...");
+    }
+}
+
 /* C0, DEL and C1. */
 static bool is_control(const unsigned char *character) {
     return character[0] < 0x20 || character[0] == 0x7F ||

@@ -3,6 +3,7 @@
 #define MT_BASE_WORDS_H
 
 #include "base/number_parse.h"
+#include "base/text.h"
 
 #include <strings.h>
 
@@ -12,8 +13,7 @@ typedef struct mt_word {
     size_t length;
 } mt_word;
 
-/* For "%.*s": enough of a word to recognise it in a message. */
-#define MT_QUOTE_WORD(word) (int)((word).length < 40 ? (word).length : 40), (word).text
+#define MT_QUOTE_WORD(word) MT_QUOTE((word).text, (word).length)
 
 /* LF, CRLF or CR ends a line. */
 typedef struct mt_words {

@@ -4,8 +4,6 @@
 #include "base/text.h"
 #include "rig/rig.h"
 
-#include <stdio.h>
-
 enum { MOST_OF_A_KIND = 10 };
 
 /* Joints are compared as part of the weights. */
@@ -38,7 +36,7 @@ mt_status mt_add_mismatch(mt_differ *differ, const char *kind, const char *forma
     if (alike < MOST_OF_A_KIND) {
         va_list arguments;
         va_start(arguments, format);
-        vsnprintf(text, sizeof text, format, arguments);
+        mt_text_print(text, sizeof text, format, arguments);
         va_end(arguments);
     }
     char *message;

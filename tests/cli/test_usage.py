@@ -184,6 +184,20 @@ class Listing(CliTest):
         self.assertRegex(text, r"m0 +1 0.5 0 .* defined\nm1 .* missing")
         self.assertIn("1181 more: `meshtool list submeshes`", text)
 
+    def test_a_long_quotation_stays_readable(self):
+        word = "ひ" * 400
+        self.write("a.obj", f"v 0 0 {word}\n")
+        self.write("b.obj", f"{TRIANGLE}{word} 1\n")
+        self.write("a.stl", f"solid a\nfacet normal 0 0 1\n{word}\nendsolid\n")
+        self.write("a.ply", f"ply\nformat ascii 1.0\nelement v 1\nproperty {word} x\nend_header\n")
+        self.write("a.gltf", {"asset": {"version": "2.0"}, "extensionsRequired": [word]})
+        self.write("b.gltf", {"asset": {"version": "2.0"}, "extensionsRequired": ["a" + word]})
+        for name in self.files():
+            with self.subTest(name):
+                message = self.meshtool("info", "--strict", name, code=3).err
+                self.assertIn("ひ" * 13, message)
+                self.assertNotIn("\\x", message)
+
     def test_quick_leaves_out_what_it_does_not_compute(self):
         full, quick = self.info(CUBE), self.info(CUBE, "--quick")
         self.assertEqual((full["vertices"], full["triangles"], full["area"]), (24, 12, 24))

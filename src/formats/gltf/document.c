@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/stream.h"
+#include "base/text.h"
 
 #include <float.h>
 #include <inttypes.h>
@@ -38,7 +39,7 @@ void mt_gltf_report(mt_gltf_value at, mt_error_code code, const char *format, ..
     print_path(&at, path, sizeof path);
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    mt_text_print(message, sizeof message, format, arguments);
     va_end(arguments);
     document->status =
         mt_fail(document->context, code, mt_gltf_place(document), "%s: %s", path, message);

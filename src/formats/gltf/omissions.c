@@ -2,8 +2,7 @@
 #include "formats/gltf/omissions.h"
 
 #include "base/array.h"
-
-#include <stdio.h>
+#include "base/text.h"
 
 enum { PHRASE_MAX = 80, PHRASES_SHOWN = 8 };
 
@@ -11,7 +10,7 @@ mt_status mt_gltf_omit(mt_names *omissions, const char *format, ...) {
     char phrase[PHRASE_MAX];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(phrase, sizeof phrase, format, arguments);
+    mt_text_print(phrase, sizeof phrase, format, arguments);
     va_end(arguments);
     uint32_t index;
     return mt_names_intern(omissions, phrase, strlen(phrase), &index);

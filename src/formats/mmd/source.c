@@ -37,7 +37,7 @@ void mt_mmd_report(const mt_mmd_source *source, mt_error_code code, const char *
     if (!source->cursor.overrun) {
         va_list arguments;
         va_start(arguments, format);
-        vsnprintf(message, sizeof message, format, arguments);
+        mt_text_print(message, sizeof message, format, arguments);
         va_end(arguments);
     }
     char number[24] = "";

@@ -2,7 +2,7 @@
 #ifndef MT_FORMATS_OBJ_LINES_H
 #define MT_FORMATS_OBJ_LINES_H
 
-#include <meshtool/core.h>
+#include "base/text.h"
 
 typedef struct mt_span {
     char *begin, *end;
@@ -47,8 +47,7 @@ static inline size_t mt_span_size(mt_span span) {
     return (size_t)(span.end - span.begin);
 }
 
-/* For "%.*s": the start of a span, short enough for a message. */
-#define MT_EXCERPT(span) (int)(mt_span_size(span) < 40 ? mt_span_size(span) : 40), (span).begin
+#define MT_QUOTE_SPAN(span) MT_QUOTE((span).begin, mt_span_size(span))
 
 /* Ignores the case of ASCII letters, in any locale. */
 bool mt_span_is(mt_span span, const char *word);

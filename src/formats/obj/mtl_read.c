@@ -107,8 +107,8 @@ static key look_up(mt_span word) {
 }
 
 static mt_status skip_unusable(const reader *self, const char *name, const char *reason) {
-    mt_warn(self->context, MT_W_UNUSABLE_STATEMENT, self->place, "'%.40s' is skipped: %s", name,
-            reason);
+    mt_warn(self->context, MT_W_UNUSABLE_STATEMENT, self->place, "'%.*s' is skipped: %s",
+            MT_QUOTE(name, strlen(name)), reason);
     return MT_OK;
 }
 

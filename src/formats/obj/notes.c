@@ -40,7 +40,7 @@ void mt_obj_note_times(mt_obj_notes *notes, mt_obj_note_kind kind, uint64_t line
     if (note->count == 0 || line < note->line) {
         note->line = line;
         if (sample.begin) {
-            snprintf(note->sample, sizeof note->sample, "%.*s", MT_EXCERPT(sample));
+            snprintf(note->sample, sizeof note->sample, "%.*s", MT_QUOTE_SPAN(sample));
         }
     }
     note->count += count;

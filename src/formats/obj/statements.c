@@ -1,7 +1,7 @@
 /* Going through a chunk's lines, and the statements that hold no geometry. */
 #include "formats/obj/statements.h"
 
-#include <stdio.h>
+#include "base/text.h"
 
 typedef enum role {
     VERTEX,  /* `detail` is an mt_obj_list */
@@ -71,7 +71,7 @@ mt_status mt_obj_refuse(const mt_obj_reading *reading, mt_error_code code, const
     mt_obj_chunk *chunk = reading->chunk;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(chunk->fault.message, sizeof chunk->fault.message, format, arguments);
+    mt_text_print(chunk->fault.message, sizeof chunk->fault.message, format, arguments);
     va_end(arguments);
     chunk->fault.code = code;
     chunk->fault.line = reading->line;
@@ -172,7 +172,7 @@ static mt_status read_statement(mt_obj_reading *reading, keyword key) {
     if (is_mangled_geometry(reading->keyword)) {
         return mt_obj_refuse(reading, MT_E_MALFORMED,
                              "'%.*s' is not a statement: blanks or tabs must separate the fields",
-                             MT_EXCERPT(reading->keyword));
+                             MT_QUOTE_SPAN(reading->keyword));
     }
     mt_obj_note_here(reading, key.detail, reading->keyword);
     return MT_OK;
@@ -243,7 +243,7 @@ static mt_status read_line(mt_obj_chunk *chunk, mt_obj_text *text) {
     if (line.dangling || (line.unterminated && is_cut(&reading, key))) {
         return mt_obj_refuse(&reading, MT_E_TRUNCATED,
                              "the file is cut short in the middle of this '%.*s' statement",
-                             MT_EXCERPT(reading.keyword));
+                             MT_QUOTE_SPAN(reading.keyword));
     }
     return read_statement(&reading, key);
 }

@@ -66,7 +66,7 @@ static mt_status read_position(mt_obj_reading *reading, size_t position) {
         }
         if (!mt_obj_read_double(field, &xyz[axis], &had_comma)) {
             return mt_obj_refuse(reading, MT_E_BAD_NUMBER, "'%.*s' is not a number",
-                                 MT_EXCERPT(field));
+                                 MT_QUOTE_SPAN(field));
         }
         if (had_comma) {
             mt_obj_note_here(reading, MT_NOTE_DECIMAL_COMMA, field);
@@ -175,7 +175,7 @@ static mt_status read_corner(mt_obj_reading *reading, mt_span field, size_t corn
         if (slot == MT_NONE && list == MT_OBJ_V) {
             return mt_obj_refuse(reading, MT_E_BAD_INDEX,
                                  "'%.*s' names no position: they count from 1, or back from -1",
-                                 MT_EXCERPT(field));
+                                 MT_QUOTE_SPAN(field));
         }
         if (slot == MT_NONE && part.begin < part.end) {
             mt_obj_note_here(reading, MT_NOTE_BAD_ATTRIBUTE_INDEX, MT_NO_SAMPLE);
@@ -210,7 +210,7 @@ mt_status mt_obj_read_element(mt_obj_reading *reading) {
         has_blanks_after_slashes(reading->rest)) {
         return mt_obj_refuse(reading, MT_E_MALFORMED,
                              "blanks after the slashes leave the corners of '%.*s' in doubt",
-                             MT_EXCERPT(reading->rest));
+                             MT_QUOTE_SPAN(reading->rest));
     }
     size_t count = 0;
     for (mt_span field; mt_obj_take_field(&reading->rest, &field); count++) {

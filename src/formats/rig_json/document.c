@@ -5,8 +5,6 @@
 #include "base/text.h"
 #include "rig/rotation.h"
 
-#include <stdio.h>
-
 /* Such as poses[2].joints.elbow; malloc'd, or NULL without memory. */
 static char *path_of(const mt_field *field) {
     if (!field->parent) {
@@ -27,7 +25,7 @@ mt_status mt_field_report(const mt_field *field, mt_error_code code, const char 
     char message[512];
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
+    mt_text_print(message, sizeof message, format, arguments);
     va_end(arguments);
 
     char *path = path_of(field);

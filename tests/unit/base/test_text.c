@@ -38,6 +38,15 @@ static void utf8_is_judged_as_jansson_judges_it(void **state) {
     }
 }
 
+static void text_is_cut_between_characters(void **state) {
+    const char text[] = "aéひ😀z"; /* 1, 2, 3, 4 and 1 bytes */
+    const size_t fitting[] = {0, 1, 1, 3, 3, 3, 6, 6, 6, 6, 10, 11, 11};
+    for (size_t limit = 0; limit < MT_LENGTH(fitting); limit++) {
+        assert_int_equal(mt_text_fit(text, strlen(text), limit), fitting[limit]);
+    }
+    assert_int_equal(mt_text_fit("\x80\x80\x80\x80\x80\x80", 6, 5), 2);
+}
+
 static void the_nearest_name_is_suggested(void **state) {
     mt_suggestion nearest = {.wanted = "Elbwo"};
     mt_suggestion_offer(&nearest, "shoulder");
@@ -141,6 +150,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(escapes_keep_text_as_text),
         cmocka_unit_test(utf8_is_judged_as_jansson_judges_it),
+        cmocka_unit_test(text_is_cut_between_characters),
         cmocka_unit_test(the_nearest_name_is_suggested),
         cmocka_unit_test(names_keep_their_order_and_stay_distinct),
         cmocka_unit_test(bytes_that_do_not_decode_are_marked),
