@@ -64,15 +64,18 @@ static json_t *attribute_json(const comparison *all, mt_attribute attribute) {
 }
 
 static void add_attribute_row(table *rows, const json_t *attribute) {
-    static const char *const keys[] = {"max_error", "rms_error", "tolerance"};
+    static const struct {
+        const char *key;
+        double if_null; /* JSON has only finite numbers */
+    } columns[] = {{"max_error", NAN}, {"rms_error", NAN}, {"tolerance", INFINITY}};
     const char *unit = json_is_true(json_object_get(attribute, "degrees")) ? "deg" : "";
     const bool ok = json_is_true(json_object_get(attribute, "ok"));
     add_name(rows, text_at(attribute, "name"));
     add_cell(rows, ok ? STYLE_DIM : STYLE_RED, ok ? "ok" : "differs");
-    for (size_t i = 0; i < LENGTH(keys); i++) {
-        const json_t *number = json_object_get(attribute, keys[i]);
+    for (size_t i = 0; i < LENGTH(columns); i++) {
+        const json_t *number = json_object_get(attribute, columns[i].key);
         add_cell(rows, STYLE_PLAIN, "%.3g%s",
-                 json_is_null(number) ? (double)NAN : json_number_value(number), unit);
+                 json_is_null(number) ? columns[i].if_null : json_number_value(number), unit);
     }
     const json_t *worst = json_object_get(attribute, "worst");
     const char *pose = text_at(worst, "pose");

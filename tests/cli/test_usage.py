@@ -198,6 +198,10 @@ class Listing(CliTest):
                 self.assertIn("ひ" * 13, message)
                 self.assertNotIn("\\x", message)
 
+    def test_diff_shows_an_infinite_tolerance(self):
+        table = self.meshtool("diff", CUBE, CUBE, "--tolerance", "position=inf").out
+        self.assertRegex(table, r"position +ok +0 +0 +inf ")
+
     def test_quick_leaves_out_what_it_does_not_compute(self):
         full, quick = self.info(CUBE), self.info(CUBE, "--quick")
         self.assertEqual((full["vertices"], full["triangles"], full["area"]), (24, 12, 24))
