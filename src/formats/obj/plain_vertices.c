@@ -66,11 +66,13 @@ MT_ALWAYS_INLINE uint64_t long_mantissa(const char *point, size_t whole_digits, 
     return whole * tens[decimals] + high * tens[sizeof(mt_bytes)] + join(parts[2], parts[3]);
 }
 
-/* A number with many digits, or of any other form. Returns its end, or NULL. */
+/* A number with many digits, or of any other form. `point` and `length` are what the marks say,
+ * and are equal if they show no point. Returns its end, or NULL. */
 static const char *take_odd_number(const char *first, const char *text_end, size_t point,
-                                   size_t decimals, double *value) {
+                                   size_t length, double *value) {
     const bool negative = *first == '-';
-    const char *end = first + point + 1 + decimals;
+    const char *end = first + length;
+    const size_t decimals = length > point ? length - point - 1 : 0;
     const uint64_t mantissa =
         (unsigned char)*end <= ' ' ? long_mantissa(first + point, point - negative, decimals) : 0;
     const double size = mantissa > 0 ? mt_scale_decimal(mantissa, -(int64_t)decimals) : NAN;
@@ -105,7 +107,7 @@ MT_ALWAYS_INLINE bool take_number(mt_marked_text text, size_t *at, double *value
     const size_t count = point - negative + decimals;
     if (__builtin_expect(count - 1 >= EXACT_DIGITS || (unsigned char)first[end] > ' ', 0)) {
         double odd;
-        const char *stop = take_odd_number(first, text.end, point, decimals, &odd);
+        const char *stop = take_odd_number(first, text.end, point, end, &odd);
         if (stop) {
             *value = odd;
             *at = (size_t)(stop - text.bytes);

@@ -266,12 +266,27 @@ static void numbers_on_plain_lines_agree_with_libc(void **state) {
     }
 }
 
+/* The shortcut sees 56 bytes at a time, and a number's point or end may lie beyond them. */
+static void numbers_of_any_length_keep_their_value(void **state) {
+    diagnostic_log reports;
+    for (int width = 1; width <= 130; width++) {
+        char text[512];
+        snprintf(text, sizeof text, "v %0*d.5 -%0*d.25 %.*f\n", width, 7, width, 3, width, 0.5);
+        mt_model *model = read_model_text("a.obj", text, &reports);
+        assert_near(model->positions[0].x, 7.5, 0);
+        assert_near(model->positions[0].y, -3.25, 0);
+        assert_near(model->positions[0].z, 0.5, 0);
+        mt_model_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_cases_give_one_result),
         cmocka_unit_test(random_files_give_one_result),
         cmocka_unit_test(damaged_files_give_one_error),
         cmocka_unit_test(numbers_on_plain_lines_agree_with_libc),
+        cmocka_unit_test(numbers_of_any_length_keep_their_value),
     };
     if (mt_pool_create(2, &pools[1]) != MT_OK || mt_pool_create(7, &pools[2]) != MT_OK) {
         return 1;
