@@ -83,13 +83,21 @@ mt_status mt_check_fps(double fps, const mt_context *context) {
     return MT_OK;
 }
 
+/* Key times are float32, so late in a long clip the last key can fall well short of its frame. */
+static double final_frame_of(double duration, double fps) {
+    const double frame = floor(duration * fps + 1e-4);
+    const bool ends_on_next =
+        (float)(frame / fps) < duration && (float)((frame + 1) / fps) == duration;
+    return frame + ends_on_next;
+}
+
 mt_status mt_poses_add_frames(mt_poses *poses, size_t animation, double fps, uint64_t first,
                               uint64_t last, const mt_context *context) {
     MT_TRY(check_animation(poses, animation, context));
     MT_TRY(mt_check_fps(fps, context));
     const mt_animation *clip = &poses->rig->animations[animation];
     if (last == MT_LAST_FRAME) {
-        const double final_frame = floor(clip->duration * fps + 1e-4);
+        const double final_frame = final_frame_of(clip->duration, fps);
         last = final_frame < MT_MAX_POSES ? (uint64_t)MT_MAX(final_frame, 0) : MT_MAX_POSES;
     }
     if (first > last) {

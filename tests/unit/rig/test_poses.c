@@ -74,6 +74,18 @@ static void a_whole_clip_ends_on_its_last_whole_frame(void **state) {
     mt_poses_free(poses);
 }
 
+static void a_long_clip_keeps_the_frame_of_its_last_key(void **state) {
+    mt_rig *rig = *state;
+    for (size_t last = 1; last < 100000; last += 7) {
+        for (int half = 0; half < 2; half++) {
+            rig->animations[0].duration = (float)(((double)last + 0.5 * half) / 30);
+            mt_poses *poses = frames_of(rig, MT_LAST_FRAME);
+            assert_int_equal(mt_poses_count(poses), last + 1);
+            mt_poses_free(poses);
+        }
+    }
+}
+
 static void senseless_and_endless_ranges_are_refused(void **state) {
     diagnostic_log log;
     const mt_context *context = log_begin(&log);
@@ -169,6 +181,7 @@ int main(void) {
         rig_test(a_skin_matrix_is_the_chain_of_parents_times_the_inverse_bind),
         rig_test(a_frame_has_the_same_bits_in_any_range_on_any_thread),
         rig_test(a_whole_clip_ends_on_its_last_whole_frame),
+        rig_test(a_long_clip_keeps_the_frame_of_its_last_key),
         rig_test(senseless_and_endless_ranges_are_refused),
         rig_test(the_first_pose_that_overflows_is_named),
         rig_test(animations_are_found_by_name_and_then_by_index),
