@@ -44,15 +44,12 @@ static mt_status judge(extent all, mt_place place, const mt_context *context,
         return mt_fail(context, MT_E_OUT_OF_RANGE, place,
                        "a position is too large for float32; try --scale or --center");
     }
-    double squares = 0;
     for (int axis = 0; axis < 3; axis++) {
-        const double size = all.bounds.max[axis] - all.bounds.min[axis];
-        squares += size * size;
         mesh->bounds.min[axis] = (float)all.bounds.min[axis];
         mesh->bounds.max[axis] = (float)all.bounds.max[axis];
     }
     mesh->position_error = all.error;
-    const double diagonal = sqrt(squares);
+    const double diagonal = mt_bounds_diagonal(all.bounds);
     if (diagonal > 0 && all.error > MT_VISIBLE_NARROWING * diagonal) {
         mt_warn(context, MT_W_PRECISION_LOSS, place,
                 "float32 moves positions by up to %.3g in a model that is %.3g across; "

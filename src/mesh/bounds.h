@@ -19,4 +19,18 @@ static inline void mt_bounds_add(mt_bounds *bounds, mt_dvec3 point) {
     mt_bounds_merge(bounds, &(mt_bounds){{point.x, point.y, point.z}, {point.x, point.y, point.z}});
 }
 
+static inline double mt_bounds_diagonal(mt_bounds bounds) {
+    return mt_dvec3_length((mt_dvec3){bounds.max[0] - bounds.min[0], bounds.max[1] - bounds.min[1],
+                                      bounds.max[2] - bounds.min[2]});
+}
+
+/* The largest coordinate, whatever its sign. */
+static inline double mt_bounds_reach(mt_bounds bounds) {
+    double reach = 0;
+    for (int axis = 0; axis < 3; axis++) {
+        reach = fmax(reach, fmax(fabs(bounds.min[axis]), fabs(bounds.max[axis])));
+    }
+    return reach;
+}
+
 #endif

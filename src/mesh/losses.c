@@ -1,6 +1,7 @@
 /* Telling the user what an output format leaves out. */
 #include "mesh/losses.h"
 
+#include "mesh/bounds.h"
 #include "rig/rig.h"
 
 /* In the order of mt_feature's bits. */
@@ -125,9 +126,6 @@ double mt_narrowing_share(const mt_model *model) {
     if (error == 0 || isinf(error)) {
         return error;
     }
-    const mt_bounds bounds = mt_model_bounds(model);
-    const double diagonal =
-        mt_dvec3_length((mt_dvec3){bounds.max[0] - bounds.min[0], bounds.max[1] - bounds.min[1],
-                                   bounds.max[2] - bounds.min[2]});
+    const double diagonal = mt_bounds_diagonal(mt_model_bounds(model));
     return error < diagonal ? error / diagonal : 1;
 }

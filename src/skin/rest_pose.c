@@ -1,4 +1,5 @@
 /* Putting a rigged model in its rest pose for good. */
+#include "mesh/bounds.h"
 #include "mesh/losses.h"
 #include "rig/rig.h"
 
@@ -22,17 +23,17 @@ typedef struct baking {
     posed_parts parts;
 } baking;
 
-/* The largest coordinate among the model's bounds and joints. */
-static double largest_coordinate(const mt_model *model) {
+/* Rounding grows with the largest coordinate of the model or a joint, but a move that shows is
+ * never taken for it. */
+static double translation_rounding(const mt_model *model) {
     const mt_bounds bounds = mt_model_bounds(model);
-    double largest = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        largest = fmax(largest, fmax(fabs(bounds.min[axis]), fabs(bounds.max[axis])));
-        for (size_t joint = 0; joint < mt_rig_joint_count(model->rig); joint++) {
+    double largest = mt_bounds_reach(bounds);
+    for (size_t joint = 0; joint < mt_rig_joint_count(model->rig); joint++) {
+        for (int axis = 0; axis < 3; axis++) {
             largest = fmax(largest, fabsf(model->rig->joints[joint].inverse_bind[12 + axis]));
         }
     }
-    return largest;
+    return fmin(TRANSLATION_ROUNDING * largest, MT_VISIBLE_NARROWING * mt_bounds_diagonal(bounds));
 }
 
 static bool is_identity(const float *matrix, double translation_tolerance) {
@@ -54,7 +55,7 @@ static bool moves_anything(const mt_model *model, const baking *state) {
             return true;
         }
     }
-    const double tolerance = TRANSLATION_ROUNDING * largest_coordinate(model);
+    const double tolerance = translation_rounding(model);
     for (size_t position = 0; position < mt_count(model->influences); position++) {
         const mt_influences *by = &model->influences[position];
         for (int i = 0; i < 4; i++) {

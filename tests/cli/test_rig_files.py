@@ -47,6 +47,11 @@ class Rigs(RigTest):
         self.write_rig(joints=[{**JOINTS[0], "inverse_bind": IDENTITY}, JOINTS[1]])
         self.assertNear(self.skin(*POSED[:3]), [[(1, 0, 0), (1, 1.5, 0), (1, 3, 0)]])
 
+    def test_a_far_joint_does_not_hide_a_small_move_at_rest(self):
+        lifted = {"name": "lifted", "translation": [0, 0.125, 0], "inverse_bind": IDENTITY}
+        self.write_rig(joints=[lifted, {"name": "far", "translation": [1e5, 0, 0]}], weights=[[[0, 1]]] * 3)
+        self.assertIn("v 1 2.125 0\n", self.meshtool("convert", *POSED[:3], "-o", "-").out)
+
     def test_vw_lines_serve_in_any_order(self):
         self.write("arm.obj", ARM + "vw 2 0 1\nvw 1 0 0.5\nvw 0 1 1\nvw 1 1 0.5\n")
         self.write_rig(weights=None)
