@@ -1,5 +1,6 @@
 /* Swapping axes, scaling and moving a model, and turning its faces over. */
-#include "mesh/model.h"
+#include "mesh/bounds.h"
+#include "mesh/losses.h"
 #include "rig/rig.h"
 
 #include <meshtool/edit.h>
@@ -156,6 +157,18 @@ static bool is_identity(const mt_axis_map *map) {
     return same;
 }
 
+/* Poses are worked out in the rig's own space, so moving the model does not make them finer. */
+static void warn_of_far_rig(const mt_model *model, mt_bounds bounds, const mt_context *context) {
+    const double rounding = FLT_EPSILON / 2 * mt_bounds_reach(bounds);
+    const double diagonal = mt_bounds_diagonal(bounds);
+    if (model->influences && diagonal > 0 && rounding > MT_VISIBLE_NARROWING * diagonal) {
+        mt_warn(context, MT_W_PRECISION_LOSS, mt_in_file(model->path),
+                "the rig stays far from the origin in float32, so poses can be off by %.3g%% of "
+                "the model's size; rig the model nearer the origin",
+                100 * rounding / diagonal);
+    }
+}
+
 mt_status mt_model_place(mt_model *model, const mt_placement *placement,
                          const mt_context *context) {
     mt_axis_map map;
@@ -180,6 +193,7 @@ mt_status mt_model_place(mt_model *model, const mt_placement *placement,
         map_directions(&map, frame->values[MT_CORNER_NORMAL], frame->values[MT_CORNER_TANGENT]);
     }
     if (model->rig) {
+        warn_of_far_rig(model, bounds, context);
         fits &= map_rig(&map, model);
     }
     if (mt_is_mirror(&map)) {

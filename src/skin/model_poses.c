@@ -110,7 +110,7 @@ static mt_status check_narrowing(const mt_model *model, const mt_context *contex
     }
     if (share > MT_VISIBLE_NARROWING) {
         mt_warn(context, MT_W_PRECISION_LOSS, mt_in_file(model->path),
-                "posing in float32 moves positions by up to %.2g%% of the model's size; --center "
+                "posing in float32 moves positions by up to %.3g%% of the model's size; --center "
                 "would keep more precision",
                 100 * share);
     }

@@ -52,6 +52,10 @@ class Rigs(RigTest):
         self.write_rig(joints=[lifted, {"name": "far", "translation": [1e5, 0, 0]}], weights=[[[0, 1]]] * 3)
         self.assertIn("v 1 2.125 0\n", self.meshtool("convert", *POSED[:3], "-o", "-").out)
 
+    def test_centring_does_not_hide_a_rig_at_map_coordinates(self):
+        self.write("arm.obj", "v 4500000 0 0\nv 4500001 1 0\nv 4500000 2 0\nf 1 2 3\n")
+        self.assertRefused("rig the model nearer the origin", *POSED, "--center", "--strict")
+
     def test_vw_lines_serve_in_any_order(self):
         self.write("arm.obj", ARM + "vw 2 0 1\nvw 1 0 0.5\nvw 0 1 1\nvw 1 1 0.5\n")
         self.write_rig(weights=None)
