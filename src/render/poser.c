@@ -2,6 +2,7 @@
 #include "render/poser.h"
 
 #include "base/array.h"
+#include "skin/skinner.h"
 
 static mt_status add_buffers(mt_poser *poser, size_t vertex_count) {
     static const mt_vertex_attribute attributes[MT_POSED_COUNT] = {
@@ -40,6 +41,7 @@ mt_status mt_poser_init(mt_poser *poser, const mt_rig *rig, const mt_indexed_mes
                                          .morph_count = mt_rig_morph_count(rig),
                                          .method = options->method,
                                          .device = options->device};
+    MT_TRY(mt_check_poses(poser->poses, skinning.joint_count, skinning.morph_count, context));
     MT_TRY(mt_resize(poser->palette, 16 * skinning.joint_count));
     MT_TRY(mt_resize(poser->morph_weights, skinning.morph_count));
     MT_TRY(add_buffers(poser, mesh->vertex_count));
@@ -58,6 +60,7 @@ mt_status mt_poser_set(mt_poser *poser, size_t pose, const mt_context *context) 
         .morph_weights = poser->morph_weights,
         .layout = &poser->layout,
         .buffers = {poser->buffers[0], poser->buffers[1], poser->buffers[2]},
+        .first_pose = pose,
     };
     return mt_skin(&job, context);
 }

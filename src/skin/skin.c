@@ -25,7 +25,8 @@ static mt_status run_job(const mt_skin_job *job, mt_skin_findings *findings,
                              : mt_cpu_skin(job, findings, context));
     if (findings->unfit_pose != SIZE_MAX) {
         return mt_fail(context, MT_E_BAD_POSE, MT_NOWHERE,
-                       "pose %zu is not finite, or moves vertices beyond the range of float32",
+                       "pose %zu of the list is not finite, or moves vertices beyond the range of "
+                       "float32",
                        job->first_pose + findings->unfit_pose);
     }
     for (size_t pose = 0; pose < mt_count(findings->boxes); pose++) {

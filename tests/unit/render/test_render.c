@@ -360,6 +360,11 @@ static void refuses_what_it_cannot_draw(void **state) {
     assert_refused(plain, (mt_render_options){.size = 8193}, bad, "--size 8192");
     assert_refused(model, (mt_render_options){.poses = poses, .size = 4097}, bad, "--size 4096");
     assert_refused(model, (mt_render_options){.poses = poses, .pose_count = 3}, bad, "among the 2");
+    mt_poses *foreign;
+    assert_ok(mt_poses_create(NULL, NULL, &foreign));
+    assert_ok(mt_poses_add_rest(foreign));
+    assert_refused(model, (mt_render_options){.poses = foreign}, bad, "the poses are for 0 joints");
+    mt_poses_free(foreign);
     while (mt_poses_count(poses) <= 1024) {
         assert_ok(mt_poses_add_rest(poses));
     }
