@@ -17,6 +17,13 @@ typedef struct mt_skin_output {
     mt_destination position, normal, tangent; /* `first` is NULL unless it is written in place */
 } mt_skin_output;
 
+/* What a job found, on either kind of device. */
+typedef struct mt_skin_findings {
+    mt_pack_report report;
+    mt_box *boxes;     /* one per pose, to grow; or NULL */
+    size_t unfit_pose; /* the first that mt_prepare_joints refused, or SIZE_MAX */
+} mt_skin_findings;
+
 /* One thread's. The report must start zeroed. */
 typedef struct mt_output_scratch {
     mt_pack_report report;

@@ -2,7 +2,7 @@
 #ifndef MT_SKIN_GPU_GPU_H
 #define MT_SKIN_GPU_GPU_H
 
-#include "skin/cpu_job.h"
+#include "skin/output.h"
 
 typedef struct mt_gpu_skinner mt_gpu_skinner;
 
