@@ -20,13 +20,17 @@ static bool is_compared(const mt_differ *differ, const char *key) {
            same_format(differ);
 }
 
+static bool same_number(double a, double b) {
+    return fabs(a - b) <= 1e-5 * fmax(1, fabs(a));
+}
+
 static bool same_value(const mt_property *a, const mt_property *b) {
     if (a->text || b->text) {
         return a->text && b->text && strcmp(a->text, b->text) == 0;
     }
     bool same = a->number_count == b->number_count;
     for (size_t i = 0; same && i < a->number_count; i++) {
-        same = fabs(a->numbers[i] - b->numbers[i]) <= 1e-5 * fmax(1, fabs(a->numbers[i]));
+        same = same_number(a->numbers[i], b->numbers[i]);
     }
     return same;
 }
@@ -80,11 +84,16 @@ static mt_status compare_images(const mt_texture *const textures[2], image_file 
     return MT_OK;
 }
 
-/* By content, wherever each is kept. A missing file has only its name. */
+static bool is_missing(const mt_texture *texture) {
+    return !texture->data && !texture->found_at;
+}
+
+/* By content, wherever each is kept. Two missing files have only their names. */
 static mt_status same_image(const mt_texture *a, const mt_texture *b, const mt_differ *differ,
                             bool *same) {
-    if (!(a->data || a->found_at) || !(b->data || b->found_at)) {
-        *same = strcmp(mt_path_base_name(a->path), mt_path_base_name(b->path)) == 0;
+    if (is_missing(a) || is_missing(b)) {
+        *same = is_missing(a) && is_missing(b) &&
+                strcmp(mt_path_base_name(a->path), mt_path_base_name(b->path)) == 0;
         return MT_OK;
     }
     *same = a->found_at && b->found_at && strcmp(a->found_at, b->found_at) == 0;
@@ -106,6 +115,16 @@ static mt_status add_one_sided(mt_differ *differ, const mt_material *material, s
                            material->name, key);
 }
 
+/* Whether a `Kd` or `d` says only what `other` means by leaving it out. */
+static bool is_implied(const mt_property *value, const mt_material *other) {
+    const double implied = strcmp(value->key, "d") == 0 ? 1 : mt_material_default_grey(other);
+    bool same = true;
+    for (size_t i = 0; i < value->number_count; i++) {
+        same &= same_number(implied, value->numbers[i]);
+    }
+    return same;
+}
+
 static mt_status diff_values(mt_differ *differ, const mt_material *own, const mt_material *other,
                              size_t side) {
     for (size_t i = 0; i < own->value_count; i++) {
@@ -113,9 +132,7 @@ static mt_status diff_values(mt_differ *differ, const mt_material *own, const mt
         if (!is_compared(differ, value->key)) {
             continue;
         }
-        const bool lessens_opacity =
-            strcmp(value->key, "d") == 0 && mt_material_number(own, "d", 0, 1) != 1;
-        if (!twin && (same_format(differ) || lessens_opacity)) {
+        if (!twin && (same_format(differ) || !is_implied(value, other))) {
             MT_TRY(add_one_sided(differ, own, side, value->key));
         } else if (twin && side == 0 && !same_value(mt_material_value(own, value->key), twin)) {
             MT_TRY(mt_add_mismatch(differ, kind, "%s differs in material '%s'", value->key,
@@ -155,7 +172,10 @@ static mt_status diff_textures(mt_differ *differ, const mt_material *own, const 
         }
         bool same;
         MT_TRY(same_image(texture, twin, differ, &same));
-        if (!same) {
+        if (is_missing(texture) != is_missing(twin)) {
+            MT_TRY(mt_add_mismatch(differ, kind, "%s of material '%s' is missing from the %s",
+                                   texture->key, own->name, ordinals[is_missing(twin)]));
+        } else if (!same) {
             MT_TRY(mt_add_mismatch(differ, kind, "%s of material '%s' is another image: '%s', '%s'",
                                    texture->key, own->name, texture->path, twin->path));
         } else if (same_format(differ) && !same_options(texture, twin)) {

@@ -6,6 +6,7 @@ import struct
 import unittest
 import zlib
 
+from gltf_files import png
 from harness import SAMPLES, CliTest
 
 ROBOT = (SAMPLES / "robot.obj", "--rig", SAMPLES / "robot.rig.json")
@@ -90,6 +91,22 @@ class Diff(CliTest):
             self.write(f"{shine}.mtl", f"newmtl m\nNs {shine}\n")
             self.write(name, f"mtllib {shine}.mtl\nusemtl m\n" + QUAD)
         self.assertIn("Ns differs", self.meshtool("diff", "a.obj", "b.txt", code=1).out)
+
+    def test_a_colour_on_one_side_differs_across_formats(self):
+        for name, values in ("plain", "Ns 9"), ("red", "Kd 1 0 0"):
+            self.write(f"{name}.mtl", f"newmtl m\n{values}\n")
+            self.write(f"{name}.obj", f"mtllib {name}.mtl\nusemtl m\n" + QUAD)
+            self.meshtool("convert", f"{name}.obj", "-o", f"{name}.glb")
+        self.diff("plain.obj", "plain.glb", code=0)
+        self.assertIn("only the second gives", self.meshtool("diff", "plain.obj", "red.glb", code=1).out)
+
+    def test_a_texture_does_not_equal_a_missing_one(self):
+        for folder in "ab":
+            self.write(f"{folder}/m.mtl", "newmtl m\nmap_Kd wood.png\n")
+            self.write(f"{folder}/m.obj", "mtllib m.mtl\nusemtl m\n" + QUAD)
+        self.diff("a", "b", code=0)
+        self.write("a/wood.png", png((1, 2, 3, 255)))
+        self.assertIn("is missing from the second", self.meshtool("diff", "a", "b", code=1).out)
 
     def test_it_measures_a_move(self):
         self.meshtool("convert", SAMPLES / "cube.obj", "-o", "a.glb", "--translate", "0,3,4")

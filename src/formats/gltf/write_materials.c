@@ -175,7 +175,7 @@ static mt_status write_base_color(const material_writer *state, json_t *pbr) {
     const mt_texture *color = mt_material_texture(state->material, "map_Kd");
     const mt_texture *alpha = mt_material_texture(state->material, "map_d");
     float rgba[4] = {[3] = factor(state->material, "d", 1)};
-    read_color(state->material, "Kd", color ? 1 : 0.8, 1, rgba);
+    read_color(state->material, "Kd", mt_material_default_grey(state->material), 1, rgba);
     MT_TRY(mt_gltf_set(pbr, "baseColorFactor", mt_json_floats(rgba, 4)));
     MT_TRY(write_alpha_mode(state, rgba[3] < 1 || alpha));
     const mt_gltf_recipe mixed = {{color, color, color, alpha},
