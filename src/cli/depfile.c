@@ -1,5 +1,7 @@
 #include "depfile.h"
 
+#include <sys/stat.h>
+
 void note_output(job *work, path_names names) {
     if (work->given->depfile) {
         const written_file file = {expand_path(work->given->output, names),
@@ -86,6 +88,21 @@ static int compare_by_depfile(const void *one, const void *other) {
     return order ? order : strcmp(a->path, b->path);
 }
 
+static mt_status spare_inputs(job *work, const char *depfile) {
+    struct stat existing, input;
+    if (stat(depfile, &existing) != 0 || !S_ISREG(existing.st_mode)) {
+        return MT_OK;
+    }
+    for (size_t i = 0; i < arrlenu(work->files_read); i++) {
+        if (stat(work->files_read[i], &input) == 0 && input.st_dev == existing.st_dev &&
+            input.st_ino == existing.st_ino) {
+            return job_fail(work, MT_BAD_REQUEST, "bad-argument",
+                            "the depfile '%s' is one of the inputs; choose another name", depfile);
+        }
+    }
+    return MT_OK;
+}
+
 mt_status write_depfiles(job *work) {
     written_file *files = work->files_written;
     if (!files) {
@@ -98,6 +115,7 @@ mt_status write_depfiles(job *work) {
         while (end < arrlenu(files) && strcmp(files[end].depfile, files[first].depfile) == 0) {
             end++;
         }
+        TRY(spare_inputs(work, files[first].depfile));
         char *text = NULL;
         status = append_rules(work, &text, &files[first], end - first);
         if (status == MT_OK) {

@@ -104,11 +104,15 @@ mt_status mt_model_write(const mt_model *model, const char *path, const mt_write
         return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(path),
                        "a model cannot be written as %s", mt_format_name(call.options.format));
     }
+    if (!mt_is_model_file(model, path)) {
+        MT_TRY(mt_spare_source_file(model, path, context));
+    }
     return mt_with_transaction(call.options.transaction, write_in, &call, context);
 }
 
 mt_status mt_model_write_rig(const mt_model *model, const char *path,
                              const mt_write_options *options, const mt_context *context) {
+    MT_TRY(mt_spare_source_file(model, path, context));
     write_call call = {mt_rig_json_write, model, path, options ? *options : (mt_write_options){0},
                        context};
     return mt_with_transaction(call.options.transaction, write_in, &call, context);

@@ -52,3 +52,10 @@ bool mt_is_model_file(const mt_model *model, const char *path) {
     mt_file_id own, other;
     return identify(model->path, &own) && identify(path, &other) && same_id(own, other);
 }
+
+mt_status mt_spare_source_file(const mt_model *model, const char *path, const mt_context *context) {
+    return mt_is_source_file(model, path)
+               ? mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(path),
+                         "this file is part of the source model; choose another name or folder")
+               : MT_OK;
+}

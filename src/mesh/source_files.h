@@ -14,4 +14,7 @@ mt_status mt_model_note_source_file(mt_model *model, const char *path);
 bool mt_is_source_file(const mt_model *model, const char *path);
 bool mt_is_model_file(const mt_model *model, const char *path); /* the one at `model->path` */
 
+/* Refuses an output at `path`, which may be NULL, if it is one of them. */
+mt_status mt_spare_source_file(const mt_model *model, const char *path, const mt_context *context);
+
 #endif

@@ -1,7 +1,7 @@
 /* Laying poses out on a sheet, drawing each, and writing the PNG. */
 #include "base/pipeline.h"
 #include "base/sink.h"
-#include "mesh/model.h"
+#include "mesh/source_files.h"
 #include "render/poser.h"
 #include "render/shot.h"
 
@@ -149,6 +149,7 @@ static mt_status write_png(void *user, mt_transaction *transaction) {
 static mt_status render_sheet(sheet *page, const mt_model *model) {
     const mt_render_options *options = &page->options;
     MT_TRY(settle_options(&page->options, page->context));
+    MT_TRY(mt_spare_source_file(model, page->path, page->context));
     MT_TRY(lay_out(page));
     MT_TRY(mt_scene_build(model, options->mode, options->size, page->context, &page->scene));
     MT_TRY(mt_poser_init(&page->poser, model->rig, page->scene.mesh, options, page->context));

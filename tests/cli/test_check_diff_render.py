@@ -163,6 +163,24 @@ class Render(CliTest):
             pictures.add(plain.stdout)
         self.assertEqual(len(pictures), 6)
 
+    def test_no_output_replaces_a_part_of_the_source(self):
+        self.write("a.png", png((1, 2, 3, 255)))
+        self.write("a.mtl", "newmtl m\nmap_Kd a.png\n")
+        self.write("a.obj", "mtllib a.mtl\nusemtl m\n" + QUAD)
+        self.write("rig.json", {"schema": 1, "joints": [{"name": "j"}], "weights": [[[0, 1]]] * 4})
+        before = {name: self.read(name) for name in self.files()}
+        for command in (
+            "render a.obj -o a.png",
+            "convert a.obj -o a.mtl --to stl",
+            "convert a.obj -o b.bin --manifest a.mtl",
+            "convert a.obj -o b.bin --header a.obj",
+            "convert a.obj -o b.obj --depfile ./a.mtl",
+            "convert a.obj -o b.obj --rig rig.json --write-rig a.obj",
+        ):
+            with self.subTest(command):
+                self.assertIn("choose another name", self.meshtool(*command.split(), code=2).err)
+                self.assertEqual({name: self.read(name) for name in self.files()}, before)
+
     def test_a_refusal_writes_nothing(self):
         self.meshtool("render", SAMPLES / "cube.obj", "--mode", "weights", "-o", "a.png", code=3)
         self.meshtool("render", *ROBOT, *POSES, "--size", 4000, "-o", "a.png", code=2)

@@ -102,9 +102,10 @@ mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context) {
                        "buffers can be written only as bin or meshbin");
     }
     /* As a.bin would, when it is made from a.gltf. */
-    if (mt_is_source_file(job->model, job->path) && !mt_is_model_file(job->model, job->path)) {
-        return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(job->path),
-                       "this file is part of the source model; choose another name or folder");
+    if (!mt_is_model_file(job->model, job->path)) {
+        MT_TRY(mt_spare_source_file(job->model, job->path, context));
     }
+    MT_TRY(mt_spare_source_file(job->model, job->manifest_path, context));
+    MT_TRY(mt_spare_source_file(job->model, job->header_path, context));
     return mt_with_transaction(job->options.transaction, write_in, &call, context);
 }
