@@ -39,6 +39,11 @@ static void check_format_options(const settings *given, mt_format format) {
     if (given->ascii && format != MT_FORMAT_PLY && format != MT_FORMAT_STL) {
         usage_error(name, "--ascii is for PLY and STL output");
     }
+    if (given->write_rig && (format == MT_FORMAT_PLY || format == MT_FORMAT_STL)) {
+        usage_error(name,
+                    "PLY and STL number vertices anew, so --write-rig's weights would not fit; "
+                    "write OBJ or glTF");
+    }
     if ((given->command->groups & CONVERT_OPTIONS) && asks_for_poses(given) && !is_gltf(format)) {
         usage_error(name, "convert keeps poses only in glTF; skin bakes them into any format");
     }

@@ -63,6 +63,14 @@ mt_joint mt_rig_placed_joint(const mt_rig *rig, size_t joint) {
     return placed;
 }
 
+mt_status mt_check_joint_fits(const mt_joint *placed, const mt_context *context) {
+    return mt_floats_are_finite(placed->rest.translation, 3) &&
+                   mt_floats_are_finite(placed->inverse_bind, 16)
+               ? MT_OK
+               : mt_fail(context, MT_E_CANNOT_REPRESENT, MT_NOWHERE,
+                         "joint '%s' is too far out for a float", placed->name);
+}
+
 static void place_track(const mt_rig *rig, mt_track *track) {
     if (track->channel == MT_CHANNEL_MORPH) {
         return;

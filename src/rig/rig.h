@@ -116,6 +116,9 @@ void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]);
 /* The joint as it is in the placed model's space. */
 mt_joint mt_rig_placed_joint(const mt_rig *rig, size_t joint);
 
+/* Fails for a joint that placing took beyond the range of floats. */
+mt_status mt_check_joint_fits(const mt_joint *placed, const mt_context *context);
+
 /* Moves the joints and plain animations into that space for good. MMD's rules stay behind. */
 void mt_rig_apply_placement(mt_rig *rig);
 

@@ -128,6 +128,20 @@ class Rigs(RigTest):
             again = self.skin("b.obj", "--rig", "b.json", *POSED[3:])
             self.assertNear(again, self.skin(*POSED, *placed), 1e-5)
 
+    def test_a_rig_is_not_written_where_it_would_not_fit(self):
+        for name in "a.stl", "a.ply":
+            result = self.meshtool("convert", *POSED[:3], "-o", name, "--write-rig", "out.json", code=2)
+            self.assertIn("weights would not fit", result.err)
+        self.meshtool("convert", *POSED[:3], "-o", "bare.meshbin", "--buffer", "position")
+        result = self.meshtool("convert", "bare.meshbin", "-o", "a.obj", "--write-rig", "out.json")
+        self.assertIn("joints but no weights", result.err)
+
+    def test_a_joint_scaled_past_floats_is_refused_by_every_writer(self):
+        self.write_rig(joints=[{**JOINTS[0], "translation": [1e30, 0, 0]}, JOINTS[1]])
+        for output in "a.meshbin --buffer position,weights", "a.obj --write-rig out.json", "a.glb":
+            with self.subTest(output):
+                self.meshtool("convert", *POSED[:3], "--scale", "1e10", "-o", *output.split(), code=3)
+
     def test_there_must_be_a_rig_to_write(self):
         result = self.meshtool("convert", "arm.obj", "-o", "b.obj", "--write-rig", "b.json", code=3)
         self.assertIn("no rig", result.err)

@@ -134,6 +134,7 @@ static mt_status add_joints(const builder *out) {
     const mt_rig *rig = out->blob->job->model->rig;
     for (size_t i = 0; i < mt_rig_joint_count(rig); i++) {
         const mt_joint joint = mt_rig_placed_joint(rig, i);
+        MT_TRY(mt_check_joint_fits(&joint, out->context));
         MT_TRY(add_joint(out, &joint));
     }
     return MT_OK;

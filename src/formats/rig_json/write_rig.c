@@ -7,14 +7,13 @@
 static mt_status write_joint(mt_sink *sink, const mt_rig *rig, size_t index,
                              const mt_context *context) {
     mt_joint joint = mt_rig_placed_joint(rig, index);
-    bool finite = mt_floats_are_finite(joint.inverse_bind, 16);
+    MT_TRY(mt_check_joint_fits(&joint, context));
     json_t *object = json_object();
     mt_json_set(&object, "name", mt_json_text(joint.name));
     mt_json_set(&object, "parent",
                 mt_json_text(joint.parent == MT_NONE ? NULL : rig->joints[joint.parent].name));
     for (mt_channel part = MT_CHANNEL_TRANSLATION; part <= MT_CHANNEL_SCALE; part++) {
         const float *value = mt_transform_part(&joint.rest, part);
-        finite = finite && mt_floats_are_finite(value, mt_channel_floats(part));
         mt_json_set(&object, mt_part_key(part), mt_json_floats(value, mt_channel_floats(part)));
     }
     if (!rig->rest_is_bind) {
@@ -24,9 +23,7 @@ static mt_status write_joint(mt_sink *sink, const mt_rig *rig, size_t index,
     MT_TRY(mt_json_print(object, false, &text));
     mt_sink_write(sink, text, mt_count(text));
     mt_release(text);
-    return finite ? MT_OK
-                  : mt_fail(context, MT_E_CANNOT_REPRESENT, MT_NOWHERE,
-                            "joint '%s' is too far out for a float", joint.name);
+    return MT_OK;
 }
 
 /* Rows are nearly all of the file, so they skip the JSON tree. */
@@ -72,6 +69,10 @@ mt_status mt_rig_json_write(const mt_model *model, const char *path,
     if (lost != 0) {
         mt_warn(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path), "not kept in a rig file: %s",
                 mt_list_features(lost).text);
+    }
+    if (!model->influences && mt_count(model->positions) > 0) {
+        mt_warn_times(context, MT_W_UNWEIGHTED_VERTEX, mt_in_file(path), mt_count(model->positions),
+                      "the model has joints but no weights, so no pose will move it");
     }
     mt_sink *sink;
     MT_TRY(mt_sink_open(options->transaction, path, context, &sink));
