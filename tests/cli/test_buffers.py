@@ -98,6 +98,13 @@ class BufferTest(CliTest):
         result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         self.assertEqual(result.returncode, 0, result.stderr)
 
+    def test_a_bitangent_gives_a_read_tangent_its_handedness(self):
+        self.write("mirrored.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 1 0\nvt 0 0\nvt 1 1\nf 1/1 2/2 3/3\n")
+        layout = "position,normal,tangent:float32x3,bitangent"
+        self.meshtool("convert", "mirrored.obj", "-o", "a.meshbin", "--buffer", layout)
+        self.meshtool("convert", "a.meshbin", "-o", "a.bin", "--buffer", "tangent:float32x4")
+        self.assertNear(struct.unpack_from("<4f", self.read("a.bin")), (-1, 0, 0, -1))
+
     def test_a_packed_and_split_meshbin_decodes_by_its_specification(self):
         # A ribbon that is too long for 16-bit indices, facing (0, -0.6, 0.8), with u along x.
         steps = 33000

@@ -105,6 +105,11 @@ static mt_status read_joint(mt_meshbin_reader *reader, size_t number) {
         return mt_fail(reader->context, MT_E_BAD_RIG, place,
                        "the joint '%s' has a number that is not finite", name);
     }
+    const float *turn = joint->rest.rotation;
+    if (turn[0] == 0 && turn[1] == 0 && turn[2] == 0 && turn[3] == 0) {
+        return mt_fail(reader->context, MT_E_BAD_RIG, place,
+                       "the joint '%s' has a zero quaternion, which is no rotation", name);
+    }
     return MT_OK;
 }
 

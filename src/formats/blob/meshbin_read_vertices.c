@@ -93,12 +93,30 @@ static mt_status decode_positions(const decoder *in, uint64_t pose, mt_dvec3 **p
     for (size_t vertex = 0; vertex < in->count; vertex++) {
         double values[4];
         decode(in, MT_POSITION, pose, vertex, values);
-        if (!isfinite(values[0] + values[1] + values[2])) {
+        (*positions)[vertex] = (mt_dvec3){(float)values[0], (float)values[1], (float)values[2]};
+        if (!mt_dvec3_is_finite((*positions)[vertex])) {
             return bad_value(in, MT_E_BAD_POSITION, MT_POSITION, pose, vertex);
         }
-        (*positions)[vertex] = (mt_dvec3){(float)values[0], (float)values[1], (float)values[2]};
     }
     return MT_OK;
+}
+
+static mt_dvec3 decode_vector(const decoder *in, mt_attribute semantic, uint64_t pose,
+                              size_t vertex) {
+    double values[4];
+    decode(in, semantic, pose, vertex, values);
+    return (mt_dvec3){values[0], values[1], values[2]};
+}
+
+/* A tangent without a w has its handedness from the bitangent, if the file has one. */
+static double handedness(const decoder *in, uint64_t pose, size_t vertex, double w) {
+    if (in->sources[MT_TANGENT].codec.row->info.components < 4 && in->sources[MT_NORMAL].record &&
+        in->sources[MT_BITANGENT].record) {
+        const mt_dvec3 right_handed = mt_dvec3_cross(decode_vector(in, MT_NORMAL, pose, vertex),
+                                                     decode_vector(in, MT_TANGENT, pose, vertex));
+        w = mt_dvec3_dot(right_handed, decode_vector(in, MT_BITANGENT, pose, vertex));
+    }
+    return w < 0 ? -1 : 1;
 }
 
 /* Values that are not finite become 0. */
@@ -111,7 +129,7 @@ static mt_status decode_floats(const decoder *in, mt_attribute semantic, uint64_
         double values[4];
         decode(in, semantic, pose, vertex, values);
         if (semantic == MT_TANGENT) {
-            values[3] = values[3] < 0 ? -1 : 1;
+            values[3] = handedness(in, pose, vertex, values[3]);
         }
         for (size_t i = 0; i < width; i++) {
             const float value = (float)values[i];
