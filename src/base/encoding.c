@@ -124,6 +124,7 @@ mt_status mt_text_decode(const void *bytes, size_t size, const char *encoding,
     *text = NULL;
     iconv_t converter;
     MT_TRY(open_converter(encoding, context, &converter));
+    const size_t unit = strncasecmp(encoding, "UTF-16", strlen("UTF-16")) == 0 ? 2 : 1;
     size_t room = 4 * size;
     char *in = (char *)bytes;
     char *out = *text = calloc(room + 1, 1);
@@ -131,8 +132,9 @@ mt_status mt_text_decode(const void *bytes, size_t size, const char *encoding,
            errno == EILSEQ && room >= strlen(replacement)) {
         out = stpcpy(out, replacement);
         room -= strlen(replacement);
-        in++;
-        size--;
+        const size_t skipped = MT_MIN(unit, size);
+        in += skipped;
+        size -= skipped;
     }
     if (out) {
         release_held_letter(converter, &out, &room);

@@ -27,7 +27,7 @@ size_t mt_text_fit(const char *text, size_t size, size_t limit);
 void mt_text_print(char *buffer, size_t size, const char *format, va_list arguments)
     MT_PRINTF(3, 0);
 
-/* Converts from an iconv encoding to a malloc'd, NUL-terminated UTF-8 string. Each byte that does
+/* Converts from an iconv encoding to a malloc'd, NUL-terminated UTF-8 string. Each unit that does
  * not decode becomes U+FFFD, and a character that the end cuts short is dropped. */
 mt_status mt_text_decode(const void *bytes, size_t size, const char *encoding,
                          const mt_context *context, char **text);

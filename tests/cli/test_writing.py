@@ -21,6 +21,17 @@ class WritingTest(CliTest):
         info = self.info(path)
         return [info["triangles"], info["area"], info["bounds"]["min"], info["bounds"]["max"]]
 
+    def test_ply_keeps_an_unused_position_exactly(self):
+        self.write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv 5000000.125 0 0\nf 1 2 3\n")
+        self.meshtool("convert", "a.obj", "-o", "a.ply")
+        self.assertIn("v 5000000.125 0 0\n", self.meshtool("convert", "a.ply", "-o", "-").out)
+
+    def test_a_nan_among_ply_colours_of_255_is_white(self):
+        names = "".join(f"property float {name}\n" for name in "x y z red green blue".split())
+        rows = "0 0 0 255 0 0\n1 0 0 nan nan nan\n"
+        self.write("a.ply", f"ply\nformat ascii 1.0\nelement vertex 2\n{names}end_header\n{rows}")
+        self.assertIn("v 0 0 0 1 0 0\nv 1 0 0 1 1 1\n", self.meshtool("convert", "a.ply", "-o", "-").out)
+
     def test_the_samples_come_back_whole_and_then_byte_for_byte(self):
         for sample in CUBE, ROBOT:
             self.meshtool("convert", sample, "-o", "a/m.obj", "--strict")

@@ -62,7 +62,7 @@ static float color_part(ply_reader *reader, mt_ply_field field) {
     const mt_ply_type type = vertex_type(reader, field);
     const bool is_ushort = type.kind == MT_PLY_UNSIGNED && type.size == 2;
     const double full = type.kind == MT_PLY_REAL ? 1 : is_ushort ? UINT16_MAX : UINT8_MAX;
-    return finite_or(reader, value_of(reader, field)->number / full, 1);
+    return finite_or(reader, value_of(reader, field)->number / full, NAN);
 }
 
 /* Scripts often put a byte's range in floats too, which only all the vertices together show. */
@@ -78,6 +78,15 @@ static void settle_float_colors(const ply_reader *reader, size_t first, size_t e
         for (size_t i = color + first; i < color + end; i++) {
             colors[i] /= scale;
         }
+    }
+}
+
+static void settle_colors(const ply_reader *reader) {
+    settle_float_colors(reader, 0, 3);
+    settle_float_colors(reader, 3, 4); /* alpha is judged apart */
+    float *colors = reader->model->colors;
+    for (size_t i = 0; i < mt_count(colors); i++) {
+        colors[i] = isnan(colors[i]) ? 1 : colors[i];
     }
 }
 
@@ -391,8 +400,7 @@ static mt_status read_ply(ply_reader *reader) {
     for (size_t i = 0; i < mt_count(header->elements); i++) {
         MT_TRY(read_element(reader, &header->elements[i]));
     }
-    settle_float_colors(reader, 0, 3);
-    settle_float_colors(reader, 3, 4); /* alpha is judged apart */
+    settle_colors(reader);
     const bool is_cloud = mt_face_count(model) == 0;
     MT_TRY(is_cloud ? make_point_cloud(reader) : check_used_positions(reader));
     mt_ply_warn_of_unknown(header, model->path, reader->context);

@@ -3,6 +3,7 @@
 #include "base/records.h"
 #include "base/words.h"
 #include "formats/formats.h"
+#include "mesh/bounds.h"
 #include "mesh/color_scale.h"
 #include "mesh/losses.h"
 
@@ -237,6 +238,19 @@ static void count_faces(ply_writer *writer) {
     }
 }
 
+/* Unused positions are written too, so they count. */
+static bool needs_doubles(const mt_model *model) {
+    const double harmless = 1e-6 * mt_bounds_diagonal(mt_model_bounds(model));
+    bool needs = false;
+    for (size_t i = 0; !model->float_positions && i < mt_count(model->positions); i++) {
+        for (int axis = 0; axis < 3; axis++) {
+            const double value = mt_dvec3_axis(model->positions[i], axis);
+            needs |= fabs((float)value - value) > harmless;
+        }
+    }
+    return needs;
+}
+
 /* Allows for bytes that went through six decimals of text. */
 static bool are_bytes(const float *colors) {
     for (size_t i = 0; i < mt_count(colors); i++) {
@@ -336,7 +350,7 @@ mt_status mt_ply_write(const mt_model *model, const char *path, const mt_write_o
     ply_writer writer = {.model = model,
                          .ascii = options->ascii,
                          .features = mt_model_features(model),
-                         .double_positions = mt_narrowing_share(model) > 1e-6,
+                         .double_positions = needs_doubles(model),
                          .byte_colors = are_bytes(model->colors),
                          .color_scale = mt_color_scale(model->colors, 0, 3)};
     count_faces(&writer);

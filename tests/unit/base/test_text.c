@@ -79,6 +79,8 @@ static void bytes_that_do_not_decode_are_marked(void **state) {
     char *text;
     assert_ok(mt_text_decode("\x82\xD0\xFF\x82\xB4\x82", 6, "CP932", NULL, &text));
     assert_made(text, "ひ\xEF\xBF\xBDざ");
+    assert_ok(mt_text_decode("\0\xD8x\0y\0", 6, "UTF-16LE", NULL, &text));
+    assert_made(text, "\xEF\xBF\xBDxy");
 }
 
 static void held_reports_arrive_later_and_whole(void **state) {
