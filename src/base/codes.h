@@ -66,6 +66,7 @@
     X(LOST_IN_OUTPUT,       "lost-in-output",       WARN, "the output cannot hold something that the model has") \
     X(RENAMED,              "renamed",              WARN, "a name or a companion file had to be changed") \
     X(SIMPLIFY_LIMIT,       "simplify-limit",       WARN, "simplifying stopped well short of the ratio") \
+    X(OPEN_SEAM,            "open-seam",            WARN, "subdividing opens a crack where colours meet") \
     X(NOT_A_GPU,            "not-a-gpu",            WARN, "the OpenCL device is not a GPU") \
     X(INEXACT_DEVICE,       "inexact-device",       WARN, "the OpenCL device cannot give the CPU's exact bits") \
     X(DEGENERATE_FACE,      "degenerate-face",      WARN, "a face has no area") \

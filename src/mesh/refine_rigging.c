@@ -102,7 +102,6 @@ static mt_status refine_deltas(const mt_refinement *step, const uint32_t *elemen
     return mt_refine(step, width == 3 ? MT_REFINE_SMOOTH : MT_REFINE_LINEAR, width, dense);
 }
 
-/* Normals are made anew, so their deltas and the tangents' go. */
 static mt_status refine_morph(const mt_refinement *step, mt_morph_target *target, double **moves,
                               double **slides) {
     MT_TRY(refine_deltas(step, target->elements, target->positions, 3, moves));
@@ -110,8 +109,6 @@ static mt_status refine_morph(const mt_refinement *step, mt_morph_target *target
     mt_truncate(target->elements, 0);
     mt_truncate(target->positions, 0);
     mt_truncate(target->texcoords, 0);
-    mt_release(target->normals);
-    mt_release(target->tangents);
     for (size_t point = 0; point < mt_refined_count(step); point++) {
         const double *move = *moves + 3 * point;
         const double *slide = *slides + 2 * point;

@@ -44,7 +44,8 @@ const uint32_t *mt_refined_parents(const mt_refinement *step, size_t new_point, 
  * were. */
 mt_status mt_refined_corners(const mt_refinement *step, uint32_t **corners);
 
-/* Refines the weights, blendings and morph targets of the model that `step` is of. */
+/* Refines the weights, blendings and morph targets of the model that `step` is of. The targets
+ * must have no deltas for normals or tangents. */
 mt_status mt_refine_rigging(const mt_refinement *step, mt_model *model);
 
 #endif

@@ -1,4 +1,6 @@
 /* Subdividing a model, with all that is attached to it. */
+#include "base/pipeline.h"
+#include "mesh/coincident.h"
 #include "mesh/refinement.h"
 
 #include <meshtool/edit.h>
@@ -180,6 +182,38 @@ static void drop_what_cannot_follow(mt_model *model) {
     mt_release(model->face_lines);
     mt_frames_free(model->frames);
     model->frames = NULL;
+    for (size_t i = 0; i < mt_count(model->morph_targets); i++) {
+        mt_release(model->morph_targets[i].normals);
+        mt_release(model->morph_targets[i].tangents);
+    }
+}
+
+/* A position has one colour, so the weld leaves these apart. */
+static mt_status warn_of_color_seams(const mt_model *model, const mt_context *context) {
+    uint32_t *firsts = NULL;
+    const mt_status status = mt_find_coincident(model, mt_pool_of(context), &firsts);
+    uint64_t count = 0;
+    for (size_t i = 0; status == MT_OK && i < mt_count(firsts); i++) {
+        bool differs = false;
+        for (size_t part = 0; part < 4; part++) {
+            differs |= model->colors[4 * i + part] != model->colors[4 * (size_t)firsts[i] + part];
+        }
+        count += differs;
+    }
+    mt_release(firsts);
+    if (count > 0) {
+        mt_warn_times(
+            context, MT_W_OPEN_SEAM, mt_in_file(model->path), count,
+            "the colour changes sharply at a vertex, and subdividing opens a crack there");
+    }
+    return status;
+}
+
+/* Formats with one index per vertex cut positions apart at seams, which would open as cracks. */
+static mt_status close_seams(mt_model *model, const mt_context *context) {
+    MT_TRY(mt_model_weld(model, 0, context));
+    mt_release(model->source_indices); /* which a weld records */
+    return model->colors ? warn_of_color_seams(model, context) : MT_OK;
 }
 
 mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context *context) {
@@ -194,12 +228,10 @@ mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context 
                        "subdividing %u times would make more than the limit of %d faces", levels,
                        MT_MAX_MADE_FACES);
     }
-    /* Formats with one index per vertex cut positions apart at seams, which would open as cracks.
-     */
-    if (model->format != MT_FORMAT_OBJ && model->format != MT_FORMAT_AUTO) {
-        MT_TRY(mt_model_weld(model, 0, context));
-    }
     drop_what_cannot_follow(model);
+    if (model->format != MT_FORMAT_OBJ && model->format != MT_FORMAT_AUTO) {
+        MT_TRY(close_seams(model, context));
+    }
     for (unsigned i = 0; i < levels; i++) {
         MT_TRY(subdivide_once(model));
     }

@@ -4,6 +4,7 @@ import math
 import struct
 import unittest
 
+from gltf_files import Gltf
 from harness import SAMPLES, CliTest
 
 PHI = (1 + 5**0.5) / 2
@@ -120,6 +121,19 @@ class Subdivide(ShapeTest):
                 self.meshtool("convert", SAMPLES / "cube.obj", "--triangulate", "-o", name, *flags)
                 self.assertEqual(len(self.made("convert", name, "--subdivide", 1).v), 8 + 18 + 12)
                 self.meshtool("check", "out.obj", *CLOSED)
+
+    def test_only_colours_keep_a_seam_open_and_they_say_so(self):
+        halves = [(0, 0, 0), (1, 0, 0), (0, 1, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)]
+        by_half = [(1, 0, 0)] * 3 + [(0, 1, 0)] * 3
+        gltf = Gltf()
+        gltf.add("nodes", mesh=gltf.mesh(halves, NORMAL=[(0, 0, 1)] * 6))
+        gltf["meshes"][0]["primitives"][0]["targets"] = [{"NORMAL": gltf.accessor(by_half)}]
+        self.write("a.glb", gltf.as_glb())
+        self.assertEqual(len(self.made("skin", "a.glb", "--subdivide", 1).v), 4 + 5 + 2)
+        gltf = Gltf()
+        gltf.add("nodes", mesh=gltf.mesh(halves, COLOR_0=by_half))
+        self.write("a.glb", gltf.as_glb())
+        self.assertIn("[open-seam]", self.meshtool("convert", "a.glb", "--subdivide", 1, "-o", "-").err)
 
     def test_a_boundary_is_a_b_spline_and_attributes_follow(self):
         uvs = "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nvw 0 0 1\nvw 1 1 1\nvw 2 1 1\nvw 3 0 1\n"
