@@ -203,15 +203,16 @@ static const struct {
     double extent[3];
     uint32_t segments[2];
     uint32_t fewest_segments[2];
+    uint32_t extra_rows; /* at most, for caps and the like */
 } kinds[] = {
-    [MT_SHAPE_PLANE] = {make_plane, {1, 0, 1}, {1, 1}, {1, 1}},
-    [MT_SHAPE_BOX] = {make_box, {1, 1, 1}, {1, 1}, {1, 1}},
-    [MT_SHAPE_SPHERE] = {make_sphere, {1, 1, 1}, {32, 16}, {3, 2}},
-    [MT_SHAPE_HEMISPHERE] = {make_hemisphere, {1, 0.5, 1}, {32, 8}, {3, 1}},
-    [MT_SHAPE_ICOSAHEDRON] = {make_icosahedron, {1, 1, 1}, {1, 1}, {1, 1}},
-    [MT_SHAPE_CYLINDER] = {make_cylinder, {1, 1, 1}, {32, 1}, {3, 1}},
-    [MT_SHAPE_CONE] = {make_cone, {1, 1, 1}, {32, 1}, {3, 1}},
-    [MT_SHAPE_CAPSULE] = {make_capsule, {1, 2, 1}, {32, 16}, {3, 1}},
+    [MT_SHAPE_PLANE] = {make_plane, {1, 0, 1}, {1, 1}, {1, 1}, 0},
+    [MT_SHAPE_BOX] = {make_box, {1, 1, 1}, {1, 1}, {1, 1}, 0},
+    [MT_SHAPE_SPHERE] = {make_sphere, {1, 1, 1}, {32, 16}, {3, 2}, 0},
+    [MT_SHAPE_HEMISPHERE] = {make_hemisphere, {1, 0.5, 1}, {32, 8}, {3, 1}, 1},
+    [MT_SHAPE_ICOSAHEDRON] = {make_icosahedron, {1, 1, 1}, {1, 1}, {1, 1}, 0},
+    [MT_SHAPE_CYLINDER] = {make_cylinder, {1, 1, 1}, {32, 1}, {3, 1}, 2},
+    [MT_SHAPE_CONE] = {make_cone, {1, 1, 1}, {32, 1}, {3, 1}, 1},
+    [MT_SHAPE_CAPSULE] = {make_capsule, {1, 2, 1}, {32, 16}, {3, 1}, 2},
 };
 
 static mt_status settle(mt_shape kind, const mt_shape_options *options, const mt_context *context,
@@ -235,9 +236,9 @@ static mt_status settle(mt_shape kind, const mt_shape_options *options, const mt
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "this shape needs at least %u,%u segments", fewest[0], fewest[1]);
     }
-    const double rows =
-        kind == MT_SHAPE_BOX ? 4.0 * made->along + 2.0 * made->around : made->along + 2.0;
-    if (made->around * rows > MT_MAX_MADE_FACES) {
+    const double rows = kind == MT_SHAPE_BOX ? 4.0 * made->along + 2.0 * made->around
+                                             : (double)made->along + kinds[kind].extra_rows;
+    if (kind != MT_SHAPE_ICOSAHEDRON && made->around * rows > MT_MAX_MADE_FACES) {
         return mt_fail(context, MT_E_TOO_LARGE, MT_NOWHERE,
                        "%u,%u segments make more than the limit of %d faces", made->around,
                        made->along, MT_MAX_MADE_FACES);

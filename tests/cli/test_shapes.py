@@ -39,6 +39,9 @@ class ShapeTest(CliTest):
 
 
 class Generate(ShapeTest):
+    def test_an_icosahedron_ignores_any_number_of_segments(self):
+        self.assertEqual(len(self.made("generate", "icosahedron", "--segments", 6000).faces), 20)
+
     def test_closed_shapes_approach_their_formulas(self):
         pi, edge = math.pi, 2 / PHI
         for shape, extent, volume, area in [
