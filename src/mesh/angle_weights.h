@@ -15,14 +15,6 @@ static inline void mt_face_normal(const mt_model *model, size_t run, size_t face
         polygon ? mt_dvec3_unit(mt_face_area_vector(model, face)) : (mt_dvec3){0, 0, 0}, normal);
 }
 
-static inline uint32_t mt_next_corner(const mt_model *model, size_t face, uint32_t corner) {
-    return corner + 1 < model->face_starts[face + 1] ? corner + 1 : model->face_starts[face];
-}
-
-static inline uint32_t mt_previous_corner(const mt_model *model, size_t face, uint32_t corner) {
-    return (corner > model->face_starts[face] ? corner : model->face_starts[face + 1]) - 1;
-}
-
 static inline mt_dvec3 mt_corner_offset(const mt_model *model, uint32_t from, uint32_t to) {
     return mt_dvec3_sub(model->positions[model->corner_positions[to]],
                         model->positions[model->corner_positions[from]]);

@@ -4,11 +4,9 @@
 #include "mesh/ear_clip.h"
 
 #include "base/array.h"
+#include "mesh/triangulate.h"
 
 #include <math.h>
-
-/* A triangle lower than this share of its base is a sliver. */
-#define SLIVER 1e-5
 
 /* What a corner on an ear's border costs to judge, in the tree's steps. */
 enum { TOUCH_STEPS = 8 };
@@ -114,7 +112,7 @@ static bool is_ear(clipping *c, uint32_t corner) {
     }
     const mt_point2 before = c->points[c->ring[corner].previous], tip = c->points[corner];
     const mt_point2 after = c->points[c->ring[corner].next];
-    const double margin = c->noise + (c->rules == NO_SLIVERS ? SLIVER * span(before, after) : 0);
+    const double margin = c->noise + (c->rules == NO_SLIVERS ? MT_SLIVER * span(before, after) : 0);
     if (side_of(after, before, tip, margin) <= 0) {
         return false;
     }

@@ -58,6 +58,10 @@ mt_status mt_model_add_face(mt_model *model, const uint32_t *positions, size_t c
         return MT_OUT_OF_MEMORY;
     }
     MT_TRY(mt_append(model->corner_positions, positions, count));
+    return mt_model_end_face(model);
+}
+
+mt_status mt_model_end_face(mt_model *model) {
     return mt_push(model->face_starts, (uint32_t)mt_count(model->corner_positions));
 }
 

@@ -153,6 +153,9 @@ mt_status mt_model_begin_run(mt_model *model, mt_run run);
 /* Appends a face to the last run. Its corners' attribute indices are the caller's to add. */
 mt_status mt_model_add_face(mt_model *model, const uint32_t *positions, size_t count);
 
+/* Makes a face of the corners that were appended since the last one. */
+mt_status mt_model_end_face(mt_model *model);
+
 void mt_corner_attribute_free(mt_corner_attribute *attribute);
 void mt_morph_targets_free(mt_morph_target *targets);
 void mt_frames_free(mt_frame *frames);
@@ -166,6 +169,14 @@ static inline size_t mt_face_count(const mt_model *model) {
 
 static inline uint32_t mt_face_size(const mt_model *model, size_t face) {
     return model->face_starts[face + 1] - model->face_starts[face];
+}
+
+static inline uint32_t mt_next_corner(const mt_model *model, size_t face, uint32_t corner) {
+    return corner + 1 < model->face_starts[face + 1] ? corner + 1 : model->face_starts[face];
+}
+
+static inline uint32_t mt_previous_corner(const mt_model *model, size_t face, uint32_t corner) {
+    return (corner > model->face_starts[face] ? corner : model->face_starts[face + 1]) - 1;
 }
 
 /* The run that holds `face`, by binary search. */

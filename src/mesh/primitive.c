@@ -16,14 +16,6 @@ typedef struct conversion {
     bool *taken; /* per position: it has its point */
 } conversion;
 
-static mt_status add_unchanged(conversion *c, uint32_t face) {
-    MT_TRY(mt_resize(c->corners, mt_face_size(c->model, face)));
-    for (uint32_t i = 0; i < mt_count(c->corners); i++) {
-        c->corners[i] = c->model->face_starts[face] + i;
-    }
-    return mt_face_list_add(&c->faces, face, c->corners, mt_count(c->corners));
-}
-
 static mt_status add_triangles(conversion *c, uint32_t face) {
     MT_TRY(mt_resize(c->corners, mt_index_count(c->model, MT_TRIANGLES, face, face + 1)));
     MT_TRY(mt_triangulate_face(&c->triangulator, c->model, face, c->corners));
@@ -41,7 +33,7 @@ static bool is_wanted_edge(const void *key, uint32_t edge) {
 static mt_status add_new_edges(conversion *c, uint32_t face) {
     const uint32_t first = c->model->face_starts[face], end = c->model->face_starts[face + 1];
     for (uint32_t corner = first; corner < end; corner++) {
-        const uint32_t ends[2] = {corner, corner + 1 < end ? corner + 1 : first};
+        const uint32_t ends[2] = {corner, mt_next_corner(c->model, face, corner)};
         const uint32_t a = c->model->corner_positions[ends[0]];
         const uint32_t b = c->model->corner_positions[ends[1]];
         c->wanted_edge = (uint64_t)MT_MIN(a, b) << 32 | MT_MAX(a, b);
@@ -77,7 +69,7 @@ static mt_status list_faces(conversion *c, mt_primitive primitive) {
         const bool polygons = model->runs[r].primitive == MT_TRIANGLES;
         for (uint32_t face = model->runs[r].first_face; face < mt_run_end(model, r); face++) {
             MT_TRY(primitive == MT_POINTS  ? add_new_points(c, face)
-                   : !polygons             ? add_unchanged(c, face)
+                   : !polygons             ? mt_face_list_keep(&c->faces, c->model, face)
                    : primitive == MT_LINES ? add_new_edges(c, face)
                                            : add_triangles(c, face));
         }

@@ -59,6 +59,13 @@ mt_status mt_face_list_add(mt_face_list *faces, uint32_t origin, const uint32_t 
     return mt_push(faces->origins, origin);
 }
 
+mt_status mt_face_list_keep(mt_face_list *faces, const mt_model *model, uint32_t face) {
+    for (uint32_t at = model->face_starts[face]; at < model->face_starts[face + 1]; at++) {
+        MT_TRY(mt_push(faces->corners, at));
+    }
+    return mt_face_list_add(faces, face, NULL, 0);
+}
+
 void mt_face_list_free(mt_face_list *faces) {
     mt_release(faces->corners);
     mt_release(faces->ends);

@@ -13,6 +13,7 @@ typedef struct mt_face_list {
 
 mt_status mt_face_list_add(mt_face_list *faces, uint32_t origin, const uint32_t *corners,
                            size_t count);
+mt_status mt_face_list_keep(mt_face_list *faces, const mt_model *model, uint32_t face);
 void mt_face_list_free(mt_face_list *faces);
 
 /* Faces may come in any order. A run's primitive becomes `at_least` if that is further from

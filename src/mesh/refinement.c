@@ -15,7 +15,7 @@ static mt_status add_edges(mt_refinement *step, mt_index_table *table, uint32_t 
     const uint32_t end = step->model->face_starts[face + 1];
     for (uint32_t corner = first; corner < end; corner++) {
         const uint32_t from = step->corner_points[corner];
-        const uint32_t to = step->corner_points[corner + 1 < end ? corner + 1 : first];
+        const uint32_t to = step->corner_points[mt_next_corner(step->model, face, corner)];
         const edge_key key = {step->edges, {MT_MIN(from, to), MT_MAX(from, to)}};
         const uint64_t hash = mt_hash(key.ends, sizeof key.ends);
         uint32_t edge = mt_index_table_find(table, hash, edge_matches, &key);

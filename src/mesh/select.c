@@ -12,11 +12,7 @@ static mt_status list_faces(const mt_model *model, const uint32_t *runs, mt_face
     for (size_t i = 0; i < mt_count(runs); i++) {
         const uint32_t end = mt_run_end(model, runs[i]);
         for (uint32_t face = model->runs[runs[i]].first_face; face < end; face++) {
-            for (uint32_t at = model->face_starts[face]; at < model->face_starts[face + 1]; at++) {
-                MT_TRY(mt_push(faces->corners, at));
-            }
-            MT_TRY(mt_push(faces->ends, (uint32_t)mt_count(faces->corners)));
-            MT_TRY(mt_push(faces->origins, face));
+            MT_TRY(mt_face_list_keep(faces, model, face));
         }
     }
     return MT_OK;

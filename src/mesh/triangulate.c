@@ -92,7 +92,7 @@ static bool is_convex(const mt_point2 *points, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         const mt_point2 c = points[i];
         const double base = fabs(c.x - a.x) + fabs(c.y - a.y);
-        if (!(mt_point2_cross(a, b, c) > 1e-5 * base * base)) {
+        if (!(mt_point2_cross(a, b, c) > MT_SLIVER * base * base)) {
             return false;
         }
         lowest_corners += b.y <= a.y && b.y < c.y;

@@ -4,6 +4,9 @@
 
 #include "mesh/model.h"
 
+/* A triangle lower than this share of its base is a sliver. */
+#define MT_SLIVER 1e-5
+
 /* Scratch memory for one thread. Zeroed is ready. */
 typedef struct mt_triangulator {
     struct mt_triangulator_scratch *scratch;
@@ -22,7 +25,7 @@ static inline bool mt_quad_splits_from_first(mt_dvec3 a, mt_dvec3 b, mt_dvec3 c,
     const mt_dvec3 first = mt_dvec3_cross(mt_dvec3_sub(b, a), diagonal);
     const mt_dvec3 second = mt_dvec3_cross(diagonal, mt_dvec3_sub(d, a));
     const mt_dvec3 whole = mt_dvec3_add(first, second);
-    return mt_dvec3_dot(first, second) > 1e-5 * mt_dvec3_dot(whole, whole);
+    return mt_dvec3_dot(first, second) > MT_SLIVER * mt_dvec3_dot(whole, whole);
 }
 
 /* Twice the polygon's area along its normal, by Newell's method. */

@@ -32,13 +32,6 @@ static mt_status add_triangle(patching *p, uint32_t face) {
     return mt_push(p->patch.origins, face);
 }
 
-static mt_status keep_face(patching *p, uint32_t face) {
-    for (uint32_t c = p->model->face_starts[face]; c < p->model->face_starts[face + 1]; c++) {
-        MT_TRY(mt_push(p->faces.corners, c));
-    }
-    return mt_face_list_add(&p->faces, face, NULL, 0);
-}
-
 /* Halved, so that no difference of two overflows. */
 static mt_dvec3 half_position(const mt_model *model, uint32_t corner) {
     return mt_dvec3_scale(model->positions[model->corner_positions[corner]], 0.5);
@@ -92,7 +85,8 @@ static mt_status edit_submeshes(patching *p, mt_patch_edit *edit, void *user) {
             const uint32_t run = p->runs.items[i];
             for (uint32_t face = model->runs[run].first_face; face < mt_run_end(model, run);
                  face++) {
-                MT_TRY(triangles ? add_triangle(p, face) : keep_face(p, face));
+                MT_TRY(triangles ? add_triangle(p, face)
+                                 : mt_face_list_keep(&p->faces, p->model, face));
             }
         }
         if (triangles) {

@@ -140,10 +140,6 @@ static mt_status begin_face(ply_reader *reader, mt_primitive primitive) {
     return mt_model_begin_run(reader->model, reader->run);
 }
 
-static mt_status end_face(mt_model *model) {
-    return mt_push(model->face_starts, (uint32_t)mt_count(model->corner_positions));
-}
-
 /* One index is a point and two are a line, as assimp writes them. */
 static mt_status add_face(ply_reader *reader, const double *indices, size_t count) {
     mt_model *model = reader->model;
@@ -168,7 +164,7 @@ static mt_status add_face(ply_reader *reader, const double *indices, size_t coun
     if (reader->options->keep_lines && reader->header.encoding == MT_PLY_ASCII) {
         MT_TRY(mt_push(model->face_lines, reader->place.line));
     }
-    return end_face(model);
+    return mt_model_end_face(model);
 }
 
 static mt_status pad_indices(uint32_t **indices, size_t count) {
@@ -303,7 +299,7 @@ static mt_status make_point_cloud(ply_reader *reader) {
             MT_TRY(mt_push(model->corner_positions, i));
         }
     }
-    return end_face(model);
+    return mt_model_end_face(model);
 }
 
 static mt_status check_used_positions(const ply_reader *reader) {

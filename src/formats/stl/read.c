@@ -43,10 +43,6 @@ static mt_status add_corner(stl_reader *reader, mt_dvec3 point, mt_place place) 
     return mt_push(model->corner_positions, index);
 }
 
-static mt_status end_face(mt_model *model) {
-    return mt_push(model->face_starts, (uint32_t)mt_count(model->corner_positions));
-}
-
 /* The cursor is at the first of `count` facets, which are all there. */
 static mt_status read_binary(stl_reader *reader, mt_cursor *cursor, uint32_t count) {
     mt_model *model = reader->model;
@@ -63,7 +59,7 @@ static mt_status read_binary(stl_reader *reader, mt_cursor *cursor, uint32_t cou
         for (int corner = 0; corner < 3; corner++) {
             MT_TRY(add_corner(reader, mt_dvec3_of_floats(facet.corners[corner]), place));
         }
-        MT_TRY(end_face(model));
+        MT_TRY(mt_model_end_face(model));
         coloured |= facet.spare != 0 && facet.spare != 0x2020;
     }
     if (coloured) {
@@ -128,7 +124,7 @@ static mt_status read_facet(stl_reader *reader) {
     if (!mt_word_is(word = next_word(reader), "endfacet")) {
         return unexpected(reader, word, "'endfacet'");
     }
-    return end_face(reader->model);
+    return mt_model_end_face(reader->model);
 }
 
 static mt_status begin_object(stl_reader *reader, mt_word name, mt_place place) {
