@@ -50,7 +50,7 @@ typedef struct mt_placement {
     int axes[3];  /* the source of each axis: 1, 2, 3 for x, y, z, or negated; zeros keep them */
     double scale; /* 0 means 1 */
     double translation[3];
-    bool center; /* move the middle of the bounds to the origin */
+    bool center; /* move the middle of the bounds, in bind space, to the origin */
 } mt_placement;
 
 /* A position or joint that overflows is MT_INVALID_INPUT. */

@@ -1,5 +1,8 @@
 #include "load.h"
 
+#include "save.h"
+
+#include <math.h>
 #include <strings.h>
 #include <unistd.h>
 
@@ -56,6 +59,36 @@ static bool moves_anything(const mt_placement *placement) {
            placement->translation[2] != 0;
 }
 
+static mt_status take_bounds(void *bounds, size_t pose, const mt_model *posed,
+                             const mt_context *context) {
+    (void)pose;
+    mt_summary *summary;
+    TRY(mt_summarize(posed, context, &summary));
+    *(mt_bounds *)bounds = summary->bounds;
+    mt_summary_free(summary);
+    return MT_OK;
+}
+
+/* Placing centres the vertices as they are bound, but a rigged model is seen in its rest pose. */
+static mt_status center_rest_pose(mt_model *model, const mt_context *context) {
+    mt_poses *rest;
+    TRY(mt_poses_create(mt_model_rig(model), NULL, &rest));
+    mt_bounds bounds = {0};
+    mt_status status = mt_poses_add_rest(rest);
+    if (status == MT_OK) {
+        status = mt_model_for_each_pose(model, rest, NULL, take_bounds, &bounds, context);
+    }
+    mt_poses_free(rest);
+    TRY(status);
+    mt_placement shift = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        const double middle = (bounds.min[axis] + bounds.max[axis]) / 2;
+        const bool is_rounding = fabs(middle) <= 1e-6 * (bounds.max[axis] - bounds.min[axis]);
+        shift.translation[axis] = is_rounding ? 0 : -middle;
+    }
+    return mt_model_place(model, &shift, context);
+}
+
 static mt_status edit_shape(const settings *given, const mt_context *context, mt_model *model) {
     if (given->selectors) {
         TRY(mt_model_select(model, given->selectors, arrlenu(given->selectors), context));
@@ -68,6 +101,9 @@ static mt_status edit_shape(const settings *given, const mt_context *context, mt
     }
     if (moves_anything(&given->placement)) {
         TRY(mt_model_place(model, &given->placement, context));
+    }
+    if (given->placement.center && mt_model_rig(model)) {
+        TRY(center_rest_pose(model, context));
     }
     if (given->flip_winding) {
         mt_model_flip_winding(model);

@@ -28,6 +28,16 @@ class Skins(GltfTest):
         self.write("pose.json", {"schema": 1, "poses": [{"joints": {"bone": {"euler": [0, 0, 90]}}}]})
         self.assertNear(self.corners(gltf, "--poses", "pose.json", command="skin"), [(0, 1, 5), (0, 2, 5), (-1, 1, 5)])
 
+    def test_centring_goes_by_the_rest_pose(self):
+        gltf = Gltf(skins=[{"joints": [0]}])
+        gltf.add("nodes", translation=[10, 0, 0], scale=[2, 2, 2])
+        gltf.add("nodes", mesh=gltf.mesh(**FIRST_JOINT), skin=0)
+        centred = [(-1, -1, 0), (1, -1, 0), (-1, 1, 0)]
+        self.assertNear(self.corners(gltf, "--center"), centred)
+        self.assertNear(self.corners(gltf, "--center", command="skin"), centred)
+        self.written(gltf, "--center")
+        self.assertNear(self.corners("out.glb"), centred)
+
     def test_one_node_with_several_inverse_binds_and_a_mesh_of_its_own(self):
         gltf = Gltf()
         mesh = gltf.mesh(**FIRST_JOINT)
