@@ -111,6 +111,16 @@ static mt_status edit_shape(const settings *given, const mt_context *context, mt
     return MT_OK;
 }
 
+static mt_status set_primitive(job *work, mt_model *model) {
+    const mt_primitive primitive = (mt_primitive)work->given->primitive.value;
+    /* Normals come from polygons, which lines and points are about to replace. */
+    if (primitive != MT_TRIANGLES && layout_needs_any(work, MT_BIT(MT_NORMAL)) &&
+        !(mt_model_attributes(model) & MT_BIT(MT_NORMAL))) {
+        TRY(mt_model_set_normals(model, MT_NORMALS_SMOOTH, 180, &work->context));
+    }
+    return mt_model_set_primitive(model, primitive, &work->context);
+}
+
 mt_status edit_model(job *work, mt_model *model) {
     const settings *given = work->given;
     const mt_context *context = &work->context;
@@ -129,9 +139,7 @@ mt_status edit_model(job *work, mt_model *model) {
     if (given->optimize) {
         TRY(mt_model_optimize(model, context));
     }
-    return given->primitive.given
-               ? mt_model_set_primitive(model, (mt_primitive)given->primitive.value, context)
-               : MT_OK;
+    return given->primitive.given ? set_primitive(work, model) : MT_OK;
 }
 
 static mt_status find_animation(job *work, mt_model *model, size_t *animation) {

@@ -14,8 +14,11 @@ typedef struct save_plan {
 /* Checks the output options, which may end the process, then runs `run` on each operand. */
 exit_code run_saving_batch(const settings *given, job_function *run);
 
-/* Whether the output keeps the rig, so that the mesh must stay in bind space. */
-bool rig_goes_along(const job *work);
+/* False for a job that saves no model. */
+bool layout_needs_any(const job *work, uint32_t attributes);
+
+/* Whether the output keeps the rig, so that the mesh must not be posed. */
+bool stays_in_bind_space(const job *work);
 
 /* `poses` is NULL to write the model as it is. */
 mt_status save_model(job *work, const mt_model *model, const mt_poses *poses);

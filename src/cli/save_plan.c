@@ -82,9 +82,13 @@ exit_code run_saving_batch(const settings *given, job_function *run) {
     return run_batch(given, &jobs);
 }
 
-bool rig_goes_along(const job *work) {
+bool layout_needs_any(const job *work, uint32_t attributes) {
     const save_plan *plan = work->shared;
-    const uint32_t skinning = MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS);
+    return plan && plan->has_layout && (mt_layout_attributes(&plan->layout) & attributes);
+}
+
+bool stays_in_bind_space(const job *work) {
+    const save_plan *plan = work->shared;
     return work->given->write_rig || is_gltf(plan->format) ||
-           (plan->has_layout && (mt_layout_attributes(&plan->layout) & skinning));
+           layout_needs_any(work, MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS));
 }

@@ -98,6 +98,12 @@ class BufferTest(CliTest):
         result = subprocess.run(command, cwd=self.folder, capture_output=True, text=True)
         self.assertEqual(result.returncode, 0, result.stderr)
 
+    def test_lines_and_points_get_the_normals_of_their_polygons(self):
+        self.write("flat.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+        for primitive in "lines", "points":
+            self.meshtool("convert", "flat.obj", "--primitive", primitive, "--buffer", "normal", "-o", "a.bin")
+            self.assertEqual(struct.unpack_from("<9f", self.read("a.bin")), (0, 0, 1) * 3)
+
     def test_a_bitangent_gives_a_read_tangent_its_handedness(self):
         self.write("mirrored.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 1 0\nvt 0 0\nvt 1 1\nf 1/1 2/2 3/3\n")
         layout = "position,normal,tangent:float32x3,bitangent"

@@ -22,7 +22,7 @@ static mt_status add_poses_as_animation(job *work, mt_model *model) {
 }
 
 static mt_status convert_model(job *work, mt_model *model) {
-    if (mt_model_rig(model) && !rig_goes_along(work)) {
+    if (mt_model_rig(model) && !stays_in_bind_space(work)) {
         const save_plan *plan = work->shared;
         TRY(plan->format == MT_FORMAT_MESHBIN ? mt_model_bake_keeping_joints(model, &work->context)
                                               : mt_model_bake_rest_pose(model, &work->context));
