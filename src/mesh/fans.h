@@ -10,7 +10,7 @@ enum { MT_ANY_KIND = 0 };
 
 /* What one corner brings to its point. */
 typedef struct mt_wedge {
-    uint32_t edges[2]; /* the points at their far ends, or MT_NONE */
+    uint32_t edges[2]; /* keys, such as the points at their far ends; or MT_NONE */
     uint32_t kind;     /* a fan holds one kind only */
     mt_dvec3 facing;   /* neighbours join if the dot product of theirs reaches `min_cosine` */
     mt_dvec3 share;    /* of the fan's sum */

@@ -54,6 +54,11 @@ static uint32_t point_of(const smoothing *s, uint32_t corner) {
     return s->firsts[s->model->corner_positions[corner]];
 }
 
+/* A repeated corner makes an edge from a point to itself, which no other face shares. */
+static uint32_t edge_to(const smoothing *s, uint32_t face, uint32_t from, uint32_t to) {
+    return point_of(s, to) != point_of(s, from) ? point_of(s, to) : MT_NONE - 1 - face;
+}
+
 static mt_wedge wedge_of(const void *user, uint32_t corner) {
     const smoothing *s = user;
     const uint32_t face = s->corner_faces[corner];
@@ -66,8 +71,8 @@ static mt_wedge wedge_of(const void *user, uint32_t corner) {
     mt_wedge wedge = {
         {0, MT_NONE}, f->smoothing, normal, mt_corner_share(s->model, face, corner, normal)};
     if (s->crease < NO_CREASE) {
-        wedge.edges[0] = point_of(s, mt_previous_corner(s->model, face, corner));
-        wedge.edges[1] = point_of(s, mt_next_corner(s->model, face, corner));
+        wedge.edges[0] = edge_to(s, face, corner, mt_previous_corner(s->model, face, corner));
+        wedge.edges[1] = edge_to(s, face, corner, mt_next_corner(s->model, face, corner));
     }
     return wedge;
 }

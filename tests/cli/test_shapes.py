@@ -91,6 +91,14 @@ class Generate(ShapeTest):
         self.meshtool("generate", "box", "--segments", "4000000000,1", "-o", "a.obj", code=3)
 
 
+class Crease(ShapeTest):
+    def test_a_repeated_corner_is_no_shared_edge(self):
+        self.write("a.obj", "v 0 0 0\nv 1 0 0\nv 1 1 0\nv -24 0 7\nv -24 -1 7\nf 2 3 1 1\nf 4 5 1 1\n")
+        mesh = self.made("convert", "a.obj", "--crease", 30)
+        for face, normal in zip(mesh.faces, [(0, 0, 1), (0.28, 0, 0.96)]):
+            self.assertNear([mesh.vn[corner[2]] for corner in face], [normal] * 4)
+
+
 class Subdivide(ShapeTest):
     SQUARE = "v 0 0 0 1 0 0\nv 8 0 0 0 0 1\nv 8 8 0 0 0 1\nv 0 8 0 1 0 0\n"
 
