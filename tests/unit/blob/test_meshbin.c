@@ -100,7 +100,7 @@ static void version_1_poses_and_layouts_still_open(void **state) {
 /* Changes one field for one reading. A NULL `code` expects success. */
 static void check_patch(const loaded *in, const void *field, const void *value, size_t size,
                         const char *code, const char *words) {
-    uint8_t saved[8];
+    uint8_t saved[16];
     memcpy(saved, field, size);
     memcpy((void *)field, value, size);
     diagnostic_log log;
@@ -185,9 +185,14 @@ static void impossible_contents_are_refused_with_their_place(void **state) {
     PATCH(meshbin_attribute_at(file, 0)->semantic, MESHBIN_COLOR, "missing-attribute", "positions");
     PATCH(meshbin_joint_at(file, 0)->parent, 1, "bad-rig", "");
     PATCH(meshbin_joint_at(file, 1)->scale[2], INFINITY, "bad-rig", "'tip'");
+    check_patch(&in, meshbin_joint_at(file, 1)->rotation, (float[4]){0}, sizeof(float[4]),
+                "bad-rig", "zero quaternion");
     PATCH(*meshbin_numbers(file, meshbin_property_at(file, 0)), NAN, "bad-number", "not finite");
     PATCH(meshbin_material_at(file, 1)->name, meshbin_material_at(file, 0)->name, "malformed",
           "two materials");
+
+    ((meshbin_attribute *)meshbin_attribute_at(file, 0))->flags = MESHBIN_BIAS; /* doubles them */
+    PATCH(positions[5], 3e38F, "bad-position", "vertex 1");
 
     assert_true(meshbin_indices_valid(file));
     ((meshbin_submesh *)meshbin_submesh_at(file, 1))->base_vertex = UINT32_MAX;
