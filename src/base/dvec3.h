@@ -19,6 +19,17 @@ static inline void mt_dvec3_to_floats(mt_dvec3 a, float *xyz) {
     xyz[2] = (float)a.z;
 }
 
+/* The nearest float, as a double. Use it for any such round trip: GCC 12 on x86 drops plain casts
+ * when it vectorises a pair of them. */
+static inline double mt_narrowed(double value) {
+    const volatile float narrow = (float)value;
+    return narrow;
+}
+
+static inline mt_dvec3 mt_dvec3_narrowed(mt_dvec3 a) {
+    return (mt_dvec3){mt_narrowed(a.x), mt_narrowed(a.y), mt_narrowed(a.z)};
+}
+
 static inline double mt_dvec3_axis(mt_dvec3 a, int axis) {
     return axis == 0 ? a.x : axis == 1 ? a.y : a.z;
 }

@@ -30,7 +30,7 @@ static mt_status measure_block(void *user, size_t begin, size_t end, unsigned wo
 #pragma GCC unroll 3
         for (int axis = 0; axis < 3; axis++) {
             const double exact = mt_dvec3_axis(job->positions[i], axis);
-            errors[axis] = MT_MAX(errors[axis], fabs(exact - (float)exact));
+            errors[axis] = MT_MAX(errors[axis], fabs(exact - mt_narrowed(exact)));
         }
     }
     job->blocks[begin / BLOCK_POSITIONS] =
@@ -45,8 +45,8 @@ static mt_status judge(extent all, mt_place place, const mt_context *context,
                        "a position is too large for float32; try --scale or --center");
     }
     for (int axis = 0; axis < 3; axis++) {
-        mesh->bounds.min[axis] = (float)all.bounds.min[axis];
-        mesh->bounds.max[axis] = (float)all.bounds.max[axis];
+        mesh->bounds.min[axis] = mt_narrowed(all.bounds.min[axis]);
+        mesh->bounds.max[axis] = mt_narrowed(all.bounds.max[axis]);
     }
     mesh->position_error = all.error;
     const double diagonal = mt_bounds_diagonal(all.bounds);

@@ -120,7 +120,7 @@ double mt_narrowing_share(const mt_model *model) {
         const mt_dvec3 position = model->positions[model->corner_positions[corner]];
         for (int axis = 0; axis < 3; axis++) {
             const double value = mt_dvec3_axis(position, axis);
-            error = MT_MAX(error, fabs((float)value - value));
+            error = MT_MAX(error, fabs(mt_narrowed(value) - value));
         }
     }
     if (error == 0 || isinf(error)) {

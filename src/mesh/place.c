@@ -78,7 +78,7 @@ static bool map_positions(const mt_axis_map *map, mt_dvec3 *positions, bool as_f
         double xyz[3];
         for (int axis = 0; axis < 3; axis++) {
             const double value = map_coordinate(map, positions[i], axis);
-            xyz[axis] = as_floats ? (float)value : value;
+            xyz[axis] = as_floats ? mt_narrowed(value) : value;
         }
         const mt_dvec3 moved = {xyz[0], xyz[1], xyz[2]};
         fits &= mt_dvec3_is_finite(moved) || !mt_dvec3_is_finite(positions[i]);
@@ -92,7 +92,7 @@ static bool map_floats(const mt_axis_map *map, float *xyz) {
     for (int axis = 0; axis < 3; axis++) {
         xyz[axis] = (float)map_coordinate(map, before, axis);
     }
-    return mt_dvec3_is_finite(mt_dvec3_of_floats(xyz)) || !mt_dvec3_is_finite(before);
+    return mt_floats_are_finite(xyz, 3) || !mt_dvec3_is_finite(before);
 }
 
 static bool map_vectors(const mt_axis_map *map, float *values, size_t stride) {

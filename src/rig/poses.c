@@ -1,6 +1,8 @@
 /* Pose lists. */
 #include "rig/poses.h"
 
+#include "base/dvec3.h"
+
 #include <inttypes.h>
 
 static const mt_rig empty_rig;
@@ -87,7 +89,7 @@ mt_status mt_check_fps(double fps, const mt_context *context) {
 static double final_frame_of(double duration, double fps) {
     const double frame = floor(duration * fps + 1e-4);
     const bool ends_on_next =
-        (float)(frame / fps) < duration && (float)((frame + 1) / fps) == duration;
+        mt_narrowed(frame / fps) < duration && mt_narrowed((frame + 1) / fps) == duration;
     return frame + ends_on_next;
 }
 

@@ -1,6 +1,7 @@
 """Skins, morphs and animations from glTF, against answers worked from the specification."""
 
 import math
+import struct
 import unittest
 
 from gltf_files import TRIANGLE, Gltf, GltfTest, shift, turn
@@ -27,6 +28,13 @@ class Skins(GltfTest):
         )
         self.write("pose.json", {"schema": 1, "poses": [{"joints": {"bone": {"euler": [0, 0, 90]}}}]})
         self.assertNear(self.corners(gltf, "--poses", "pose.json", command="skin"), [(0, 1, 5), (0, 2, 5), (-1, 1, 5)])
+
+    def test_moved_positions_are_floats_on_every_axis(self):
+        gltf = Gltf()
+        gltf.add("nodes", mesh=gltf.mesh(), translation=[0.1] * 3, scale=[0.3] * 3)
+        bounds = self.info(self.save(gltf))["bounds"]
+        tenth = struct.unpack("f", struct.pack("f", 0.1))
+        self.assertNear(bounds["min"], tenth * 3, 1e-14)
 
     def test_centring_goes_by_the_rest_pose(self):
         gltf = Gltf(skins=[{"joints": [0]}])

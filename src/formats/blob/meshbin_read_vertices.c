@@ -80,6 +80,13 @@ static void decode(const decoder *in, mt_attribute semantic, uint64_t pose, size
     }
 }
 
+static mt_dvec3 decode_vector(const decoder *in, mt_attribute semantic, uint64_t pose,
+                              size_t vertex) {
+    double values[4];
+    decode(in, semantic, pose, vertex, values);
+    return (mt_dvec3){values[0], values[1], values[2]};
+}
+
 static mt_status bad_value(const decoder *in, mt_error_code code, mt_attribute semantic,
                            uint64_t pose, size_t vertex) {
     const void *bytes = bytes_of(in, &in->sources[semantic], pose, vertex);
@@ -91,21 +98,12 @@ static mt_status bad_value(const decoder *in, mt_error_code code, mt_attribute s
 static mt_status decode_positions(const decoder *in, uint64_t pose, mt_dvec3 **positions) {
     MT_TRY(mt_resize(*positions, in->count));
     for (size_t vertex = 0; vertex < in->count; vertex++) {
-        double values[4];
-        decode(in, MT_POSITION, pose, vertex, values);
-        (*positions)[vertex] = (mt_dvec3){(float)values[0], (float)values[1], (float)values[2]};
+        (*positions)[vertex] = mt_dvec3_narrowed(decode_vector(in, MT_POSITION, pose, vertex));
         if (!mt_dvec3_is_finite((*positions)[vertex])) {
             return bad_value(in, MT_E_BAD_POSITION, MT_POSITION, pose, vertex);
         }
     }
     return MT_OK;
-}
-
-static mt_dvec3 decode_vector(const decoder *in, mt_attribute semantic, uint64_t pose,
-                              size_t vertex) {
-    double values[4];
-    decode(in, semantic, pose, vertex, values);
-    return (mt_dvec3){values[0], values[1], values[2]};
 }
 
 /* A tangent without a w has its handedness from the bitangent, if the file has one. */

@@ -62,7 +62,7 @@ static void narrow_positions(mt_model *model) {
     bool exact = true;
     for (size_t i = 0; exact && i < mt_count(model->positions); i++) {
         const mt_dvec3 p = model->positions[i];
-        exact = p.x == (float)p.x && p.y == (float)p.y && p.z == (float)p.z;
+        exact = mt_dvec3_is_zero(mt_dvec3_sub(p, mt_dvec3_narrowed(p)));
     }
     model->float_positions = exact;
     if (exact) {
@@ -77,9 +77,7 @@ static void narrow_positions(mt_model *model) {
     }
     model->float_positions = distance <= max_distance_in_sizes * size;
     for (size_t i = 0; model->float_positions && i < mt_count(model->positions); i++) {
-        float narrow[3];
-        mt_dvec3_to_floats(model->positions[i], narrow);
-        model->positions[i] = mt_dvec3_of_floats(narrow);
+        model->positions[i] = mt_dvec3_narrowed(model->positions[i]);
     }
 }
 

@@ -245,7 +245,7 @@ static bool needs_doubles(const mt_model *model) {
     for (size_t i = 0; !model->float_positions && i < mt_count(model->positions); i++) {
         for (int axis = 0; axis < 3; axis++) {
             const double value = mt_dvec3_axis(model->positions[i], axis);
-            needs |= fabs((float)value - value) > harmless;
+            needs |= fabs(mt_narrowed(value) - value) > harmless;
         }
     }
     return needs;
