@@ -4,6 +4,7 @@
 #include "formats/gltf/container.h"
 #include "formats/gltf/reader.h"
 #include "formats/gltf/uri.h"
+#include "mesh/bounds.h"
 #include "mesh/source_files.h"
 
 static bool is_supported(const char *extension) {
@@ -70,12 +71,10 @@ static void narrow_positions(mt_model *model) {
     }
     const mt_bounds bounds = mt_model_bounds(model);
     double size = 0;
-    double distance = 0;
     for (int axis = 0; axis < 3; axis++) {
         size = fmax(size, bounds.max[axis] - bounds.min[axis]);
-        distance = fmax(distance, fmax(-bounds.min[axis], bounds.max[axis]));
     }
-    model->float_positions = distance <= max_distance_in_sizes * size;
+    model->float_positions = mt_bounds_reach(bounds) <= max_distance_in_sizes * size;
     for (size_t i = 0; model->float_positions && i < mt_count(model->positions); i++) {
         model->positions[i] = mt_dvec3_narrowed(model->positions[i]);
     }
