@@ -240,9 +240,12 @@ static void count_faces(ply_writer *writer) {
 
 /* Unused positions are written too, so they count. */
 static bool needs_doubles(const mt_model *model) {
+    if (model->float_positions) {
+        return false;
+    }
     const double harmless = 1e-6 * mt_bounds_diagonal(mt_model_bounds(model));
     bool needs = false;
-    for (size_t i = 0; !model->float_positions && i < mt_count(model->positions); i++) {
+    for (size_t i = 0; i < mt_count(model->positions); i++) {
         for (int axis = 0; axis < 3; axis++) {
             const double value = mt_dvec3_axis(model->positions[i], axis);
             needs |= fabs(mt_narrowed(value) - value) > harmless;
