@@ -88,12 +88,11 @@ static bool is_missing(const mt_texture *texture) {
     return !texture->data && !texture->found_at;
 }
 
-/* By content, wherever each is kept. Two missing files have only their names. */
+/* By content, wherever each is kept. If one is missing, both are, and have only their names. */
 static mt_status same_image(const mt_texture *a, const mt_texture *b, const mt_differ *differ,
                             bool *same) {
-    if (is_missing(a) || is_missing(b)) {
-        *same = is_missing(a) && is_missing(b) &&
-                strcmp(mt_path_base_name(a->path), mt_path_base_name(b->path)) == 0;
+    if (is_missing(a)) {
+        *same = strcmp(mt_path_base_name(a->path), mt_path_base_name(b->path)) == 0;
         return MT_OK;
     }
     *same = a->found_at && b->found_at && strcmp(a->found_at, b->found_at) == 0;
@@ -170,12 +169,14 @@ static mt_status diff_textures(mt_differ *differ, const mt_material *own, const 
         if (!twin || side > 0) {
             continue;
         }
-        bool same;
-        MT_TRY(same_image(texture, twin, differ, &same));
         if (is_missing(texture) != is_missing(twin)) {
             MT_TRY(mt_add_mismatch(differ, kind, "%s of material '%s' is missing from the %s",
                                    texture->key, own->name, ordinals[is_missing(twin)]));
-        } else if (!same) {
+            continue;
+        }
+        bool same;
+        MT_TRY(same_image(texture, twin, differ, &same));
+        if (!same) {
             MT_TRY(mt_add_mismatch(differ, kind, "%s of material '%s' is another image: '%s', '%s'",
                                    texture->key, own->name, texture->path, twin->path));
         } else if (same_format(differ) && !same_options(texture, twin)) {
