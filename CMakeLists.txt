@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(meshtool VERSION 1.0.0 LANGUAGES C
+project(meshtool VERSION 1.1.0 LANGUAGES C
         DESCRIPTION "Convert, inspect and skin meshes")
 
 option(MESHTOOL_TESTS "Build the tests, if cmocka is there" ${PROJECT_IS_TOP_LEVEL})
@@ -42,7 +42,7 @@ target_include_directories(meshtool_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR}
 
 # An OpenCL device compiles its kernel at run time, from text that the library carries.
 file(READ src/skin/gpu/kernel.cl opencl_text)
-foreach(part skin/gpu/kernel.cl skin/gpu/launch.h skin/records.h skin/deform.h)
+foreach(part skin/gpu/kernel.cl skin/gpu/launch.h skin/kernels/records.h skin/kernels/deform.inl)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/${part})
     file(READ src/${part} part_text)
     string(REPLACE "#include \"${part}\"" "${part_text}" opencl_text "${opencl_text}")
@@ -67,13 +67,14 @@ endif()
 set_source_files_properties(src/buffers/optimize/meshopt.c PROPERTIES
     COMPILE_DEFINITIONS MT_MESHOPT_SONAME="${CMAKE_MATCH_1}")
 # On a damaged file, stb_image overflows ints and copies zero bytes to NULL. Make both defined.
-set_source_files_properties(src/base/image.c PROPERTIES COMPILE_OPTIONS
+set_source_files_properties(src/base/image/image.c PROPERTIES COMPILE_OPTIONS
     "-fwrapv;-fno-delete-null-pointer-checks;-fno-sanitize=nonnull-attribute,shift")
 
+set(abi_version 2) # goes up in each release in which a public struct grows
 add_library(meshtool STATIC $<TARGET_OBJECTS:meshtool_objects>)
 add_library(meshtool_shared SHARED $<TARGET_OBJECTS:meshtool_objects>)
-set_target_properties(meshtool_shared PROPERTIES OUTPUT_NAME meshtool VERSION ${PROJECT_VERSION}
-                      SOVERSION ${PROJECT_VERSION_MAJOR})
+set_target_properties(meshtool_shared PROPERTIES OUTPUT_NAME meshtool
+                      VERSION ${abi_version}.${PROJECT_VERSION}                      SOVERSION ${abi_version})
 foreach(library meshtool meshtool_shared)
     add_library(meshtool::${library} ALIAS ${library})
     target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -85,6 +86,7 @@ endforeach()
 add_executable(meshtool_cli ${cli_sources})
 add_executable(meshtool::cli ALIAS meshtool_cli)
 set_target_properties(meshtool_cli PROPERTIES OUTPUT_NAME meshtool EXPORT_NAME cli)
+target_include_directories(meshtool_cli PRIVATE src)
 target_include_directories(meshtool_cli SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(meshtool_cli PRIVATE meshtool ${JANSSON_LIBRARY} Threads::Threads m)
 

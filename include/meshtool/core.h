@@ -13,7 +13,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MT_VERSION "1.0.0"
+#define MT_VERSION "1.1.0"
 #define MT_API __attribute__((visibility("default")))
 
 /* clang-format off */
@@ -40,7 +40,8 @@ typedef enum mt_status {
     MT_OUT_OF_MEMORY
 } mt_status;
 
-typedef enum mt_severity { MT_WARNING, MT_ERROR } mt_severity;
+/* A note tells of something harmless, or of data that a default leaves out. */
+typedef enum mt_severity { MT_WARNING, MT_ERROR, MT_NOTE } mt_severity;
 
 /* `message` and `file` last only as long as the callback, and may hold any bytes from a file. */
 typedef struct mt_diagnostic {
@@ -75,6 +76,7 @@ typedef struct mt_context {
     void (*on_progress)(void *user, uint64_t done, uint64_t total);
     void *user;
     mt_kernel kernel; /* one that this CPU lacks means the scalar one */
+    bool notes;       /* pass MT_NOTE diagnostics on as well */
 } mt_context;
 
 /* `threads` counts the caller; 0 means one for each CPU that the process may run on. Threads start

@@ -41,6 +41,15 @@ typedef struct mt_submesh {
     uint32_t base_vertex; /* add it to each index */
 } mt_submesh;
 
+/* A further set of texcoords or colours, or an attribute that only its file's author knows. */
+typedef struct mt_vertex_array {
+    mt_attribute meaning; /* MT_TEXCOORD, MT_COLOR, or MT_NO_ATTRIBUTE for one with only a name */
+    uint32_t set;         /* from 0 */
+    const char *name;     /* or NULL */
+    uint32_t width;       /* floats for each vertex */
+    const float *values;
+} mt_vertex_array;
+
 /* Arrays hold `vertex_count` elements, or are NULL. A caller may also fill one in to pack or skin
  * its own data; such a mesh is not for mt_indexed_mesh_free. */
 typedef struct mt_indexed_mesh {
@@ -63,6 +72,13 @@ typedef struct mt_indexed_mesh {
     const struct mt_deformers *deformers; /* private: morph targets and MMD's skinning types */
     bool uv_top_left;                     /* else texcoords start at the bottom left */
     const struct mt_draft *draft;         /* private: where a lazy mesh finds its vertices */
+    /* Weights past the fourth, or NULL if no vertex has any. Vertex v has those from
+     * extra_starts[v] up to extra_starts[v + 1], and all its weights together sum to 1. */
+    const uint32_t *extra_starts;
+    const uint16_t *extra_joints;
+    const float *extra_weights;
+    const mt_vertex_array *arrays; /* attributes that have no field above */
+    size_t array_count;
 } mt_indexed_mesh;
 
 typedef enum mt_uv_origin { MT_UV_AS_SOURCE, MT_UV_BOTTOM_LEFT, MT_UV_TOP_LEFT } mt_uv_origin;
@@ -77,6 +93,7 @@ typedef struct mt_mesh_options {
      * same bytes sooner and in less memory. The vertex arrays are NULL, and all else is as usual.
      * The model must outlive the mesh unchanged, and mt_skinner_create refuses such a mesh. */
     bool lazy;
+    bool all_sets; /* also build every attribute of the model that mt_attribute has no name for */
 } mt_mesh_options;
 
 /* Triangulates and welds. Vertices are in position order, then in order of first use; submeshes

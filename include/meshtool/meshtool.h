@@ -13,6 +13,7 @@
 #include <meshtool/obj.h>
 #include <meshtool/render.h>
 #include <meshtool/rig.h>
+#include <meshtool/scene.h>
 #include <meshtool/skin.h>
 #include <meshtool/text.h>
 #include <meshtool/transaction.h>

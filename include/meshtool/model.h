@@ -37,6 +37,8 @@ MT_API const char *mt_format_name(mt_format format);
 /* By extension, in any letter case and before any ".gz". MT_FORMAT_AUTO if that is unknown. */
 MT_API mt_format mt_format_of_path(const char *path);
 
+#define MT_ALL_WEIGHTS UINT32_MAX
+
 typedef struct mt_read_options {
     mt_format format;
     const char *encoding;            /* an iconv name for text that is not UTF-8 */
@@ -46,6 +48,9 @@ typedef struct mt_read_options {
     bool keep_lines;     /* remember each face's and position's line, for mt_check */
     bool keep_frames;    /* load every pose of a .meshbin batch, for mt_diff; else only the first */
     size_t chunk_size;   /* bytes of OBJ text parsed at a time; never changes the result */
+    /* How many weights a vertex keeps, or MT_ALL_WEIGHTS. 0 means four for mt_model_read, and all
+     * for mt_scene_read. */
+    uint32_t max_weights;
 } mt_read_options;
 
 /* The caller frees `*model`. A missing library or texture only warns, and MT_FORMAT_BIN is

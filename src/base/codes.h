@@ -22,6 +22,7 @@
     X(BAD_RIG,            "bad-rig",            MT_INVALID_INPUT) \
     X(BAD_POSE,           "bad-pose",           MT_INVALID_INPUT) \
     X(BAD_REFERENCE,      "bad-reference",      MT_INVALID_INPUT) \
+    X(NO_RIG,             "no-rig",             MT_INVALID_INPUT) \
     X(UNKNOWN_NAME,       "unknown-name",       MT_INVALID_INPUT) \
     X(UNSUPPORTED,        "unsupported",        MT_INVALID_INPUT) \
     X(TOO_LARGE,          "too-large",          MT_INVALID_INPUT) \
@@ -57,7 +58,7 @@
     X(OPACITY_CONFLICT,     "opacity-conflict",     WARN, "d and Tr disagree") \
     X(IGNORED_DATA,         "ignored-data",         WARN, "the file holds something that is not read") \
     X(UNKNOWN_KEY,          "unknown-key",          WARN, "a rig or pose file has a key that means nothing") \
-    X(DROPPED_WEIGHT,       "dropped-weight",       WARN, "a vertex has more than four weights") \
+    X(DROPPED_WEIGHT,       "dropped-weight",       WARN, "a vertex has more weights than are kept") \
     X(WEIGHT_SUM,           "weight-sum",           WARN, "a vertex's weights are more than 1% from summing to 1") \
     X(UNWEIGHTED_VERTEX,    "unweighted-vertex",    WARN, "a vertex of a rigged model has no weight") \
     X(UNBOUND_NAME,         "unbound-name",         WARN, "a motion or pose names bones or morphs that the model lacks") \
@@ -69,6 +70,11 @@
     X(OPEN_SEAM,            "open-seam",            WARN, "subdividing opens a crack where colours meet") \
     X(NOT_A_GPU,            "not-a-gpu",            WARN, "the OpenCL device is not a GPU") \
     X(INEXACT_DEVICE,       "inexact-device",       WARN, "the OpenCL device cannot give the CPU's exact bits") \
+    X(REPAIRED,             "repaired",             WARN, "a file has a small flaw, and its meaning is not in doubt") \
+    X(CLAMPED,              "clamped",              WARN, "a value is outside its range, and was moved to the nearest end") \
+    X(APPROXIMATED,         "approximated",         WARN, "something can be read or written only approximately") \
+    X(FLATTENED,            "flattened",            WARN, "a scene had to be baked into one space") \
+    X(UNUSED_OPTION,        "unused-option",        WARN, "an option has no effect here") \
     X(DEGENERATE_FACE,      "degenerate-face",      WARN, "a face has no area") \
     X(DUPLICATE_FACE,       "duplicate-face",       WARN, "two faces have the same corners") \
     X(INCONSISTENT_WINDING, "inconsistent-winding", WARN, "neighbouring faces wind opposite ways") \

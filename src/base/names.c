@@ -1,7 +1,7 @@
 #include "base/names.h"
 
 #include "base/array.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 typedef struct name_key {
     char *const *list;

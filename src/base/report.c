@@ -1,7 +1,7 @@
 #include "base/report.h"
 
 #include "base/array.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 enum { MESSAGE_BYTES = 2048 };
 
@@ -44,10 +44,20 @@ void mt_warn_times(const mt_context *context, mt_warning_code code, mt_place fir
     va_end(arguments);
 }
 
+void mt_note_times(const mt_context *context, mt_warning_code code, mt_place first, uint64_t count,
+                   const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    report(context && context->notes ? context : NULL,
+           (mt_diagnostic){.severity = MT_NOTE, .code = warning_names[code], .count = count}, first,
+           format, arguments);
+    va_end(arguments);
+}
+
 void mt_warn_unless_utf8(const mt_context *context, mt_place place, const char *name) {
     if (!mt_text_is_utf8(name)) {
         mt_warn(context, MT_W_NON_UTF8_NAME, place,
-                "the name '%s' is not UTF-8; say what it is with --encoding", name);
+                "the name '%s' is not UTF-8, and its encoding was not given", name);
     }
 }
 
@@ -86,7 +96,8 @@ void mt_held_reports_init(mt_held_reports *held, const mt_context *like) {
     *held = (mt_held_reports){.context = {.on_diagnostic = hold_diagnostic,
                                           .on_file_read = hold_file_read,
                                           .user = held,
-                                          .kernel = like ? like->kernel : MT_KERNEL_AUTO}};
+                                          .kernel = like ? like->kernel : MT_KERNEL_AUTO,
+                                          .notes = like && like->notes}};
 }
 
 mt_status mt_held_reports_flush(mt_held_reports *held, const mt_context *context) {

@@ -50,7 +50,13 @@ void mt_warn_times(const mt_context *context, mt_warning_code code, mt_place fir
 
 #define mt_warn(context, code, place, ...) mt_warn_times(context, code, place, 1, __VA_ARGS__)
 
-/* Warns, naming --encoding, if `name` is not UTF-8. */
+/* The same, for what is harmless. Any warning's code will do. */
+void mt_note_times(const mt_context *context, mt_warning_code code, mt_place first, uint64_t count,
+                   const char *format, ...) MT_PRINTF(5, 6);
+
+#define mt_note(context, code, place, ...) mt_note_times(context, code, place, 1, __VA_ARGS__)
+
+/* Warns if `name` is not UTF-8. */
 void mt_warn_unless_utf8(const mt_context *context, mt_place place, const char *name);
 
 void mt_report_progress(const mt_context *context, uint64_t done, uint64_t total);

@@ -2,7 +2,7 @@
 #ifndef CLI_COMMANDS_H
 #define CLI_COMMANDS_H
 
-#include "settings.h"
+#include "cli/options/settings.h"
 
 extern const command info_command, list_command, convert_command, skin_command, check_command,
     diff_command, render_command, generate_command, formats_command, manual_command,

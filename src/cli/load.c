@@ -1,6 +1,6 @@
-#include "load.h"
+#include "cli/load.h"
 
-#include "save.h"
+#include "cli/save.h"
 
 #include <math.h>
 #include <strings.h>

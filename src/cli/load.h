@@ -2,7 +2,7 @@
 #ifndef CLI_LOAD_H
 #define CLI_LOAD_H
 
-#include "job.h"
+#include "cli/run/job.h"
 
 /* "-" is stdin. */
 mt_input input_at(const char *path);

@@ -1,8 +1,8 @@
 /* Choosing the command. */
-#include "commands.h"
-#include "options.h"
-#include "terminal.h"
-#include "values.h"
+#include "cli/commands.h"
+#include "cli/options/options.h"
+#include "cli/options/values.h"
+#include "cli/print/terminal.h"
 
 #include <errno.h>
 #include <signal.h>

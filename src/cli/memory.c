@@ -1,8 +1,8 @@
 #define STB_DS_IMPLEMENTATION
-#include "memory.h"
+#include "cli/memory.h"
 
-#include "exit_code.h"
-#include "interrupt.h"
+#include "cli/exit_code.h"
+#include "cli/run/interrupt.h"
 
 #include <jansson.h>
 #include <stdio.h>

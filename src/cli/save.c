@@ -1,7 +1,7 @@
-#include "save.h"
+#include "cli/save.h"
 
-#include "depfile.h"
-#include "options.h"
+#include "cli/options/options.h"
+#include "cli/run/depfile.h"
 
 /* The model, or one of its submeshes, on its way out. */
 typedef struct piece {

@@ -2,7 +2,7 @@
 #ifndef CLI_SAVE_H
 #define CLI_SAVE_H
 
-#include "job.h"
+#include "cli/run/job.h"
 
 /* What all inputs' outputs have in common. It is the jobs' `shared`. */
 typedef struct save_plan {

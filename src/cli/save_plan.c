@@ -1,8 +1,8 @@
 /* Settling the output's format and layout, once for all inputs. */
-#include "load.h"
-#include "output_paths.h"
-#include "save.h"
-#include "terminal.h"
+#include "cli/load.h"
+#include "cli/print/terminal.h"
+#include "cli/run/output_paths.h"
+#include "cli/save.h"
 
 #include <strings.h>
 

@@ -1,9 +1,9 @@
 /* Choosing the reader or writer for a file. */
 #include "formats/formats.h"
 
-#include "base/path.h"
-#include "base/sink.h"
-#include "base/stream.h"
+#include "base/io/path.h"
+#include "base/io/sink.h"
+#include "base/io/stream.h"
 #include "mesh/source_files.h"
 #include "rig/poses.h"
 

@@ -2,7 +2,7 @@
  * budgets. */
 #include "inspect/check.h"
 
-#include "base/stream.h"
+#include "base/io/stream.h"
 #include "mesh/texture_export.h"
 #include "mesh/weights.h"
 

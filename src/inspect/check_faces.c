@@ -2,7 +2,7 @@
 #include "inspect/check.h"
 
 #include "mesh/coincident.h"
-#include "mesh/triangulate.h"
+#include "mesh/triangulate/triangulate.h"
 
 #include <float.h>
 

@@ -1,7 +1,7 @@
 /* A closed shell of negative volume is inside out, unless it is a cavity in a solid. */
 #include "inspect/check.h"
 
-#include "mesh/triangulate.h"
+#include "mesh/triangulate/triangulate.h"
 
 /* Looking for the solid around a shell takes a pass over the model for each of six points. Past
  * this many shells, the rest are taken to be cavities only if all so far were. */

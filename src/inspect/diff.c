@@ -1,7 +1,7 @@
 /* Comparing two models, or two batches of poses. */
 #include "inspect/diff.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 #include "rig/rig.h"
 
 enum { MOST_OF_A_KIND = 10 };

@@ -1,7 +1,7 @@
 /* Measuring how far apart paired corners are. */
 #include "inspect/diff.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 
 /* NaN if either is. */
 static double larger(double a, double b) {

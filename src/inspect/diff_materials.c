@@ -2,11 +2,11 @@
  * between two formats only colour, opacity and the diffuse texture are compared. */
 #include "inspect/diff.h"
 
-#include "base/image.h"
-#include "base/path.h"
-#include "base/stream.h"
-#include "base/text.h"
-#include "mesh/material.h"
+#include "base/image/image.h"
+#include "base/io/path.h"
+#include "base/io/stream.h"
+#include "base/text/text.h"
+#include "material/material.h"
 
 static const char kind[] = "material";
 static const char *const ordinals[2] = {"first", "second"};

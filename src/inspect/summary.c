@@ -1,11 +1,11 @@
 /* Counting and measuring a model, without building its buffers. */
 #include "inspect/summary.h"
 
-#include "base/parallel.h"
-#include "buffers/numbering.h"
+#include "base/threads/parallel.h"
+#include "buffers/index/numbering.h"
 #include "mesh/bounds.h"
 #include "mesh/submeshes.h"
-#include "mesh/triangulate.h"
+#include "mesh/triangulate/triangulate.h"
 
 enum { BLOCK_FACES = 1 << 14 };
 

@@ -2,7 +2,7 @@
  * pile's table fits the cache, and piles can be searched in parallel. */
 #include "mesh/coincident.h"
 
-#include "base/parallel.h"
+#include "base/threads/parallel.h"
 #include "mesh/buckets.h"
 
 enum { PILE_ELEMENTS = 1 << 13 };

@@ -1,8 +1,8 @@
 /* Making, filling and freeing a model. */
 #include "mesh/model.h"
 
-#include "base/text.h"
-#include "mesh/material.h"
+#include "base/text/text.h"
+#include "material/material.h"
 #include "rig/rig.h"
 
 mt_status mt_model_create(const char *path, mt_model **model) {

@@ -4,7 +4,7 @@
 #define MT_MESH_MODEL_H
 
 #include "base/array.h"
-#include "base/dvec3.h"
+#include "base/math/dvec3.h"
 #include "base/names.h"
 #include "base/report.h"
 
@@ -103,6 +103,7 @@ struct mt_model {
     char *comment;    /* an OBJ's opening comment: whole lines with their '#', each ending in \n */
     mt_format format; /* of the source; MT_FORMAT_AUTO if generated */
     bool uv_top_left;
+    bool linear_colors;   /* else vertex colours are sRGB */
     bool float_positions; /* each is exactly a float32, and is printed as one */
     bool lists_points;    /* an OBJ named its points in `p` lines, so vertices alone will not do */
 

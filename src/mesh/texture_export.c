@@ -2,10 +2,10 @@
 #include "mesh/texture_export.h"
 
 #include "base/array.h"
-#include "base/path.h"
-#include "base/sink.h"
-#include "base/stream.h"
-#include "base/text.h"
+#include "base/io/path.h"
+#include "base/io/sink.h"
+#include "base/io/stream.h"
+#include "base/text/text.h"
 #include "mesh/source_files.h"
 
 #include <strings.h>

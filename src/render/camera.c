@@ -1,7 +1,7 @@
 /* Framing and projecting. */
 #include "render/camera.h"
 
-#include "base/trig.h"
+#include "base/math/trig.h"
 
 static const double filled_share = 0.875;
 

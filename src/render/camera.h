@@ -2,8 +2,8 @@
 #ifndef MT_RENDER_CAMERA_H
 #define MT_RENDER_CAMERA_H
 
-#include "base/dvec3.h"
-#include "base/linear.h"
+#include "base/math/dvec3.h"
+#include "base/math/linear.h"
 
 #include <meshtool/render.h>
 

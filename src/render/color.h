@@ -2,7 +2,7 @@
 #ifndef MT_RENDER_COLOR_H
 #define MT_RENDER_COLOR_H
 
-#include "base/linear.h"
+#include "base/math/linear.h"
 
 #include <stdint.h>
 

@@ -2,7 +2,7 @@
 #ifndef MT_RENDER_MIPMAP_H
 #define MT_RENDER_MIPMAP_H
 
-#include "base/image.h"
+#include "base/image/image.h"
 #include "render/color.h"
 
 typedef struct mt_mip_level {

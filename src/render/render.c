@@ -1,6 +1,6 @@
 /* Laying poses out on a sheet, drawing each, and writing the PNG. */
-#include "base/pipeline.h"
-#include "base/sink.h"
+#include "base/io/sink.h"
+#include "base/threads/pipeline.h"
 #include "mesh/source_files.h"
 #include "render/poser.h"
 #include "render/shot.h"

@@ -2,9 +2,9 @@
 #include "render/surface.h"
 
 #include "base/array.h"
-#include "base/stream.h"
-#include "base/trig.h"
-#include "mesh/material.h"
+#include "base/io/stream.h"
+#include "base/math/trig.h"
+#include "material/material.h"
 
 #include <stdio.h>
 #include <strings.h>

@@ -1,5 +1,5 @@
 /* Turning a list of poses into an animation that needs nothing but interpolation. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "rig/pose_state.h"
 #include "rig/rotation.h"
 

@@ -1,5 +1,5 @@
 /* Poses to palettes of skin matrices, on the pool. */
-#include "base/pipeline.h"
+#include "base/threads/pipeline.h"
 #include "rig/pose_state.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Pose lists. */
 #include "rig/poses.h"
 
-#include "base/dvec3.h"
+#include "base/math/dvec3.h"
 
 #include <inttypes.h>
 

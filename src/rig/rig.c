@@ -1,7 +1,7 @@
 /* Building, copying and reading a rig. */
 #include "rig/rig.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 mt_status mt_rig_create(mt_rig **rig) {
     *rig = calloc(1, sizeof **rig);

@@ -2,8 +2,8 @@
 #ifndef MT_RIG_ROTATION_H
 #define MT_RIG_ROTATION_H
 
-#include "base/linear.h"
-#include "base/trig.h"
+#include "base/math/linear.h"
+#include "base/math/trig.h"
 
 #include <stdbool.h>
 

@@ -1,7 +1,7 @@
 /* Between matrices and translation, rotation and scale. */
 #include "rig/transform.h"
 
-#include "base/dvec3.h"
+#include "base/math/dvec3.h"
 #include "rig/rotation.h"
 
 /* Relative to a column's length. Files round their matrices to five or six digits. */

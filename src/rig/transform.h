@@ -2,7 +2,7 @@
 #ifndef MT_RIG_TRANSFORM_H
 #define MT_RIG_TRANSFORM_H
 
-#include "base/linear.h"
+#include "base/math/linear.h"
 
 #include <meshtool/rig.h>
 

@@ -2,8 +2,8 @@
  * task is one block of vertices in one group. */
 #include "skin/cpu_job.h"
 
-#include "base/parallel.h"
-#include "skin/joints.h"
+#include "base/threads/parallel.h"
+#include "skin/kernels/joints.h"
 
 typedef struct worker {
     mt_output_scratch scratch;

@@ -2,7 +2,7 @@
 #include "skin/morph.h"
 
 #include "base/cpu.h"
-#include "base/linear.h"
+#include "base/math/linear.h"
 
 /* One span of one target at its weight. */
 typedef struct morph_step {

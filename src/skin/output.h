@@ -3,8 +3,8 @@
 #ifndef MT_SKIN_OUTPUT_H
 #define MT_SKIN_OUTPUT_H
 
-#include "buffers/pack.h"
-#include "skin/kernel.h"
+#include "buffers/pack/pack.h"
+#include "skin/kernels/kernel.h"
 #include "skin/morph.h"
 
 typedef struct mt_skin_output {

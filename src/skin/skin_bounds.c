@@ -1,5 +1,5 @@
 /* The bounds of each pose of a list, a batch at a time. */
-#include "skin/kernel.h"
+#include "skin/kernels/kernel.h"
 #include "skin/skinner.h"
 
 /* Batches are long enough to keep many threads or a GPU busy, if their poses fit in this much. */

@@ -1,7 +1,7 @@
 /* Checking a mesh once, and laying its weights and morphs out for the kernels. */
 #include "skin/skinner.h"
 
-#include "base/parallel.h"
+#include "base/threads/parallel.h"
 #include "rig/poses.h"
 #include "skin/gpu/gpu.h"
 

@@ -2,8 +2,8 @@
 #ifndef MT_SKIN_SKINNER_H
 #define MT_SKIN_SKINNER_H
 
-#include "buffers/deformers.h"
-#include "skin/records.h"
+#include "buffers/index/deformers.h"
+#include "skin/kernels/records.h"
 
 #include <meshtool/skin.h>
 

@@ -2,7 +2,7 @@
  * beside the CPU on all its cores. */
 #include "skin_scene.h"
 
-#include "buffers/deformers.h"
+#include "buffers/index/deformers.h"
 
 #include <meshtool/skin.h>
 

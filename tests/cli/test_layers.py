@@ -5,6 +5,8 @@ import unittest
 
 from harness import ROOT
 
+SOURCES = [path for path in (ROOT / "src").rglob("*") if path.suffix in (".c", ".h", ".inl")]
+
 
 def documented_layers():
     text = (ROOT / "docs/architecture.md").read_text()
@@ -20,13 +22,12 @@ class Layers(unittest.TestCase):
     def test_each_folder_includes_only_what_it_may(self):
         layers = documented_layers()
         self.assertEqual(set(layers), {folder.name for folder in (ROOT / "src").iterdir()})
-        for path in (ROOT / "src").rglob("*.[ch]"):
+        for path in SOURCES:
             own = path.relative_to(ROOT / "src").parts
-            for name in (name for quote, name in includes(path) if quote == '"' and name.endswith(".h")):
+            for name in (name for quote, name in includes(path) if quote == '"' and name.endswith((".h", ".inl"))):
                 with self.subTest(file=str(path), include=name):
                     if own[0] == "cli":
-                        self.assertIn(ROOT / "src/cli", (path.parent / name).resolve().parents)
-                        self.assertTrue((path.parent / name).exists())
+                        self.assertTrue(name.startswith("cli/"))
                         continue
                     other = name.split("/")
                     self.assertIn(other[0], layers[own[0]] | {own[0]})

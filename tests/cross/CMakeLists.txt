@@ -12,14 +12,12 @@ find_program(ARM64_EMULATOR qemu-aarch64 REQUIRED)
 # Only what the program reaches. Dropping unused functions takes with them every call to a library
 # that is not installed for arm64.
 set(src ${PROJECT_SOURCE_DIR}/src)
-file(GLOB sources CONFIGURE_DEPENDS ${src}/rig/*.c ${src}/skin/*.c
+file(GLOB sources CONFIGURE_DEPENDS ${src}/rig/*.c ${src}/skin/*.c ${src}/skin/kernels/*.c
      ${src}/skin/gpu/gpu_job.c ${src}/skin/gpu/upload.c ${src}/skin/gpu/device.c
-     ${src}/mesh/attributes.c ${src}/buffers/indexed_mesh.c ${src}/buffers/codec.c
-     ${src}/buffers/column*.c ${src}/buffers/layout*.c ${src}/buffers/pack*.c ${src}/buffers/vertex_format.c)
-list(FILTER sources EXCLUDE REGEX "/(bake|export|layout_json|layout_text|model_poses|rest_pose|split|strand)\\.c$")
-foreach(name array cpu index_table names pool report text trig)
-    list(APPEND sources ${src}/base/${name}.c)
-endforeach()
+     ${src}/mesh/attributes.c ${src}/buffers/index/indexed_mesh.c ${src}/buffers/pack/*.c
+     ${src}/buffers/layout/*.c ${src}/base/*.c ${src}/base/math/*.c ${src}/base/threads/pool.c
+     ${src}/base/text/text.c)
+list(FILTER sources EXCLUDE REGEX "/(rig/bake|rig/export|layout/json|layout/text)\\.c$")
 
 # The header-only libraries, without the rest of this machine's /usr/include.
 set(headers ${CMAKE_CURRENT_BINARY_DIR}/headers)

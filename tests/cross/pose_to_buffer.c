@@ -2,7 +2,7 @@
  * CPUs must write the same file. Nothing here calls libm, whose last bits would differ.
  *
  * usage: pose_to_buffer scalar|avx2|neon FILE */
-#include "buffers/deformers.h"
+#include "buffers/index/deformers.h"
 #include "rig/poses.h"
 #include "rig/rotation.h"
 

@@ -1,7 +1,7 @@
 /* Random meshes and poses for the skinning tests, and running a job into guarded buffers. */
 #include "support/skin_fixture.h"
 
-#include "base/linear.h"
+#include "base/math/linear.h"
 
 enum { GUARD = 64 };
 

@@ -2,7 +2,7 @@
 #ifndef TESTS_SUPPORT_SKIN_FIXTURE_H
 #define TESTS_SUPPORT_SKIN_FIXTURE_H
 
-#include "buffers/deformers.h"
+#include "buffers/index/deformers.h"
 #include "support/testing.h"
 
 #include <meshtool/skin.h>

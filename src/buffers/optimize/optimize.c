@@ -1,8 +1,8 @@
 /* Ordering triangles for the vertex cache and overdraw, and positions for fetching. */
-#include "base/pipeline.h"
+#include "base/threads/pipeline.h"
 #include "buffers/optimize/meshopt.h"
 #include "buffers/optimize/patches.h"
-#include "mesh/rebuild.h"
+#include "mesh/edit/rebuild.h"
 
 #include <meshtool/edit.h>
 

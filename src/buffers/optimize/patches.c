@@ -4,7 +4,7 @@
 
 #include "mesh/bounds.h"
 #include "mesh/buckets.h"
-#include "mesh/rebuild.h"
+#include "mesh/edit/rebuild.h"
 #include "mesh/submeshes.h"
 
 #include <float.h>

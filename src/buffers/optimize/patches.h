@@ -2,7 +2,7 @@
 #ifndef MT_BUFFERS_OPTIMIZE_PATCHES_H
 #define MT_BUFFERS_OPTIMIZE_PATCHES_H
 
-#include "buffers/numbering.h"
+#include "buffers/index/numbering.h"
 
 typedef struct mt_patch {
     uint32_t *indices;

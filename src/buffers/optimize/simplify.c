@@ -1,10 +1,10 @@
 /* Simplifying. Edges collapse onto one of their ends, so each vertex that remains keeps its own
  * attributes, weights and morphs. */
-#include "base/pipeline.h"
+#include "base/threads/pipeline.h"
 #include "buffers/optimize/meshopt.h"
 #include "buffers/optimize/patches.h"
 #include "mesh/coincident.h"
-#include "mesh/rebuild.h"
+#include "mesh/edit/rebuild.h"
 
 #include <meshtool/edit.h>
 

@@ -1,8 +1,8 @@
 /* meshtool check */
-#include "../commands.h"
-#include "../load.h"
-#include "../messages.h"
-#include "../table.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/print/table.h"
+#include "cli/run/messages.h"
 
 #include <float.h>
 

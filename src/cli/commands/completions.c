@@ -1,6 +1,6 @@
 /* meshtool completions */
-#include "../commands.h"
-#include "../values.h"
+#include "cli/commands.h"
+#include "cli/options/values.h"
 
 #include <stdio.h>
 

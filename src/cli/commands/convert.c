@@ -1,9 +1,9 @@
 /* meshtool convert */
-#include "../commands.h"
-#include "../load.h"
-#include "../output_paths.h"
-#include "../save.h"
-#include "../terminal.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/print/terminal.h"
+#include "cli/run/output_paths.h"
+#include "cli/save.h"
 
 #include <unistd.h>
 

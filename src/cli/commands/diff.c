@@ -1,8 +1,8 @@
 /* meshtool diff */
-#include "../commands.h"
-#include "../diff_report.h"
-#include "../load.h"
-#include "../terminal.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/print/diff_report.h"
+#include "cli/print/terminal.h"
 
 #include <fts.h>
 #include <sys/stat.h>

@@ -1,6 +1,6 @@
 /* meshtool formats */
-#include "../commands.h"
-#include "../table.h"
+#include "cli/commands.h"
+#include "cli/print/table.h"
 
 static exit_code run_formats(settings *given) {
     const mt_target target = target_chosen(given);

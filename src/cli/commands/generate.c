@@ -1,8 +1,8 @@
 /* meshtool generate */
-#include "../commands.h"
-#include "../load.h"
-#include "../save.h"
-#include "../terminal.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/print/terminal.h"
+#include "cli/save.h"
 
 static const char *const shape_names[] = {
     "plane", "box", "sphere", "hemisphere", "icosahedron", "cylinder", "cone", "capsule", NULL};

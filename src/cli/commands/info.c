@@ -1,8 +1,8 @@
 /* meshtool info */
-#include "../commands.h"
-#include "../describe.h"
-#include "../load.h"
-#include "../messages.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/print/describe.h"
+#include "cli/run/messages.h"
 
 #include <float.h>
 #include <unistd.h>

@@ -1,7 +1,7 @@
 /* meshtool list */
-#include "../commands.h"
-#include "../describe.h"
-#include "../load.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/print/describe.h"
 
 #include <float.h>
 #include <unistd.h>

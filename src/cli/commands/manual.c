@@ -1,6 +1,6 @@
 /* meshtool manual */
-#include "../commands.h"
-#include "../options.h"
+#include "cli/commands.h"
+#include "cli/options/options.h"
 
 #include <stdio.h>
 

@@ -1,8 +1,8 @@
 /* meshtool render */
-#include "../commands.h"
-#include "../depfile.h"
-#include "../load.h"
-#include "../terminal.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/print/terminal.h"
+#include "cli/run/depfile.h"
 
 #include <strings.h>
 

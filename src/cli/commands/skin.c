@@ -1,10 +1,10 @@
 /* meshtool skin */
-#include "../commands.h"
-#include "../json.h"
-#include "../load.h"
-#include "../output_paths.h"
-#include "../save.h"
-#include "../terminal.h"
+#include "cli/commands.h"
+#include "cli/load.h"
+#include "cli/print/json.h"
+#include "cli/print/terminal.h"
+#include "cli/run/output_paths.h"
+#include "cli/save.h"
 
 #include <float.h>
 

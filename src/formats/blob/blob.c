@@ -1,7 +1,7 @@
 /* Placing a blob's parts, and the facts that its manifest and its .meshbin tables share. */
 #include "formats/blob/blob.h"
 
-#include "buffers/layout.h"
+#include "buffers/layout/layout.h"
 #include "mesh/model.h"
 #include "skin/skinner.h"
 

@@ -2,8 +2,8 @@
 #ifndef MT_FORMATS_BLOB_BLOB_H
 #define MT_FORMATS_BLOB_BLOB_H
 
-#include "base/sink.h"
-#include "buffers/pack.h"
+#include "base/io/sink.h"
+#include "buffers/pack/pack.h"
 
 #include <meshtool/buffers.h>
 #include <meshtool/meshbin.h>

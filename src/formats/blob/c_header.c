@@ -2,8 +2,8 @@
  * nothing of the mesh, so editing a model does not make the code that includes it rebuild. */
 #include "formats/blob/blob.h"
 
-#include "base/path.h"
-#include "buffers/vertex_format.h"
+#include "base/io/path.h"
+#include "buffers/layout/vertex_format.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The JSON that describes a blob. */
 #include "formats/blob/blob.h"
 
-#include "base/json.h"
+#include "base/text/json.h"
 #include "mesh/model.h"
 
 static void set_count(json_t **object, const char *key, uint64_t count) {

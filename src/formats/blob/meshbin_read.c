@@ -1,7 +1,7 @@
 /* Reading a .meshbin back: opening it, and its submeshes. */
 #include "formats/blob/meshbin_read.h"
 
-#include "base/stream.h"
+#include "base/io/stream.h"
 #include "formats/formats.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* Reading a .meshbin's materials and joints. */
 #include "formats/blob/meshbin_read.h"
 
-#include "mesh/material.h"
+#include "material/material.h"
 #include "rig/rig.h"
 
 static mt_status spend(mt_meshbin_reader *reader, const void *record, uint64_t bytes) {

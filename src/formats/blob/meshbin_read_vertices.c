@@ -1,9 +1,9 @@
 /* Decoding a .meshbin's vertex buffers into a model's attributes, and its poses into frames. */
 #include "formats/blob/meshbin_read.h"
 
-#include "base/text.h"
-#include "buffers/codec.h"
-#include "buffers/layout.h"
+#include "base/text/text.h"
+#include "buffers/layout/layout.h"
+#include "buffers/pack/codec.h"
 #include "mesh/weights.h"
 
 #include <inttypes.h>

@@ -4,7 +4,7 @@
 
 #include "base/array.h"
 #include "base/cpu.h"
-#include "base/pipeline.h"
+#include "base/threads/pipeline.h"
 
 enum { BLOCK_BYTES = 256 << 10 };
 

@@ -2,7 +2,7 @@
  * before it, so memory is two batches whatever the number of poses or threads. */
 #include "formats/blob/blob.h"
 
-#include "base/pipeline.h"
+#include "base/threads/pipeline.h"
 #include "mesh/model.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include "formats/gltf/omissions.h"
 
 #include "base/array.h"
-#include "base/text.h"
+#include "base/text/text.h"
 
 enum { PHRASE_MAX = 80, PHRASES_SHOWN = 8 };
 

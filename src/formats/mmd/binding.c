@@ -1,8 +1,8 @@
 /* Matching names, whole or cut short, to a rig. */
 #include "formats/mmd/binding.h"
 
-#include "base/path.h"
-#include "base/text.h"
+#include "base/io/path.h"
+#include "base/text/text.h"
 #include "formats/mmd/source.h"
 
 static mt_status map_add(mt_name_map *map, const char *name, size_t length, uint32_t target) {

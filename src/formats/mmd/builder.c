@@ -1,7 +1,7 @@
 /* The steps that come before and after reading a PMX or PMD. */
 #include "formats/mmd/builder.h"
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 #include <stdio.h>
 

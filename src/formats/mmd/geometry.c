@@ -1,8 +1,8 @@
 /* The vertices, faces and materials of a PMX or PMD. */
-#include "base/number_print.h"
-#include "base/text.h"
+#include "base/text/number_print.h"
+#include "base/text/text.h"
 #include "formats/mmd/builder.h"
-#include "mesh/material.h"
+#include "material/material.h"
 
 mt_status mt_mmd_begin_vertices(mt_mmd_builder *builder, size_t count) {
     mt_model *model = builder->model;

@@ -1,5 +1,5 @@
 /* The morphs of a PMX or PMD: sparse targets, and groups in an order that needs one pass. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "formats/mmd/builder.h"
 
 mt_status mt_mmd_add_morph(mt_mmd_builder *builder) {

@@ -1,6 +1,6 @@
 /* Reading PMD, MMD's first model format. */
-#include "base/path.h"
-#include "base/trig.h"
+#include "base/io/path.h"
+#include "base/math/trig.h"
 #include "formats/formats.h"
 #include "formats/mmd/builder.h"
 

@@ -1,5 +1,5 @@
 /* Reading PMX 2.0 and 2.1, as PMXEditor's specification lays them out. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "formats/formats.h"
 #include "formats/mmd/builder.h"
 

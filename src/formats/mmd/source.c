@@ -2,8 +2,8 @@
 #include "formats/mmd/source.h"
 
 #include "base/array.h"
-#include "base/stream.h"
-#include "base/text.h"
+#include "base/io/stream.h"
+#include "base/text/text.h"
 #include "rig/rotation.h"
 
 #include <stdio.h>

@@ -2,8 +2,8 @@
 #ifndef MT_FORMATS_MMD_SOURCE_H
 #define MT_FORMATS_MMD_SOURCE_H
 
-#include "base/cursor.h"
-#include "base/linear.h"
+#include "base/io/cursor.h"
+#include "base/math/linear.h"
 
 /* A bad field only leaves a mark, which mt_mmd_check reports at the end of its record. */
 typedef struct mt_mmd_source {

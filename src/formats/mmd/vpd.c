@@ -9,9 +9,9 @@
  *       0.5;
  *     }
  */
-#include "base/number_parse.h"
-#include "base/stream.h"
-#include "base/text.h"
+#include "base/io/stream.h"
+#include "base/text/number_parse.h"
+#include "base/text/text.h"
 #include "formats/formats.h"
 #include "formats/mmd/binding.h"
 #include "formats/mmd/source.h"

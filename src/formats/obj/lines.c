@@ -1,7 +1,7 @@
 #include "formats/obj/lines.h"
 
 #include "base/array.h"
-#include "base/number_parse.h"
+#include "base/text/number_parse.h"
 
 static int lower_case(char c) {
     return c >= 'A' && c <= 'Z' ? c + ('a' - 'A') : c;

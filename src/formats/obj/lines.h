@@ -2,7 +2,7 @@
 #ifndef MT_FORMATS_OBJ_LINES_H
 #define MT_FORMATS_OBJ_LINES_H
 
-#include "base/text.h"
+#include "base/text/text.h"
 
 typedef struct mt_span {
     char *begin, *end;

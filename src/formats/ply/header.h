@@ -3,7 +3,7 @@
 #define MT_FORMATS_PLY_HEADER_H
 
 #include "base/report.h"
-#include "base/words.h"
+#include "base/text/words.h"
 
 typedef enum mt_ply_encoding {
     MT_PLY_ASCII,

@@ -1,12 +1,12 @@
 /* The PLY reader: from records to a model. */
-#include "base/stream.h"
-#include "base/text.h"
+#include "base/io/stream.h"
+#include "base/text/text.h"
 #include "formats/formats.h"
 #include "formats/ply/body.h"
 #include "formats/ply/fields.h"
+#include "material/material.h"
 #include "mesh/color_scale.h"
-#include "mesh/material.h"
-#include "mesh/rebuild.h"
+#include "mesh/edit/rebuild.h"
 
 typedef struct fault {
     uint64_t count;

@@ -1,7 +1,7 @@
 /* The PLY writer: little-endian binary, or ASCII. */
-#include "base/number_print.h"
-#include "base/records.h"
-#include "base/words.h"
+#include "base/io/records.h"
+#include "base/text/number_print.h"
+#include "base/text/words.h"
 #include "formats/formats.h"
 #include "mesh/bounds.h"
 #include "mesh/color_scale.h"

@@ -1,8 +1,8 @@
 /* Checked access to the values of rig and pose files. */
 #include "formats/rig_json/document.h"
 
-#include "base/stream.h"
-#include "base/text.h"
+#include "base/io/stream.h"
+#include "base/text/text.h"
 #include "rig/rotation.h"
 
 /* Such as poses[2].joints.elbow; malloc'd, or NULL without memory. */

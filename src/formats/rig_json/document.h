@@ -2,7 +2,7 @@
 #ifndef MT_FORMATS_RIG_JSON_DOCUMENT_H
 #define MT_FORMATS_RIG_JSON_DOCUMENT_H
 
-#include "base/json.h"
+#include "base/text/json.h"
 #include "rig/rig.h"
 
 enum { MT_RIG_SCHEMA = 1 };

@@ -1,5 +1,5 @@
 /* Reading a pose file. */
-#include "base/text.h"
+#include "base/text/text.h"
 #include "formats/formats.h"
 #include "formats/rig_json/document.h"
 #include "rig/poses.h"

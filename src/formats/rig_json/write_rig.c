@@ -1,5 +1,5 @@
 /* Writing a rig file, with one joint or one row of weights to a line. */
-#include "base/number_print.h"
+#include "base/text/number_print.h"
 #include "formats/formats.h"
 #include "formats/rig_json/document.h"
 #include "mesh/losses.h"

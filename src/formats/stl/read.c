@@ -1,8 +1,8 @@
 /* The STL reader, for binary and ASCII files. Corners with equal coordinates share a position. */
-#include "base/cursor.h"
-#include "base/stream.h"
-#include "base/text.h"
-#include "base/words.h"
+#include "base/io/cursor.h"
+#include "base/io/stream.h"
+#include "base/text/text.h"
+#include "base/text/words.h"
 #include "formats/formats.h"
 #include "formats/stl/stl.h"
 #include "mesh/model.h"

@@ -1,10 +1,10 @@
 /* The STL writer: every polygon's triangles, each with its own normal. */
-#include "base/number_print.h"
-#include "base/records.h"
+#include "base/io/records.h"
+#include "base/text/number_print.h"
 #include "formats/formats.h"
 #include "formats/stl/stl.h"
 #include "mesh/losses.h"
-#include "mesh/triangulate.h"
+#include "mesh/triangulate/triangulate.h"
 
 enum { ASCII_FACET_ROOM = 128 + 12 * MT_NUMBER_TEXT_MAX };
 

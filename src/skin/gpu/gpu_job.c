@@ -1,10 +1,10 @@
 /* Running a skin job on a device, in batches of poses. While the device skins one batch, the CPU
  * packs the one before and prepares the joints of the next. */
-#include "base/parallel.h"
+#include "base/threads/parallel.h"
 #include "skin/gpu/device.h"
 #include "skin/gpu/gpu.h"
 #include "skin/gpu/launch.h"
-#include "skin/joints.h"
+#include "skin/kernels/joints.h"
 
 /* A batch has at least one pose, and stays within these. The last keeps a launch well short of the
  * seconds after which a desktop resets its GPU. */

@@ -24,9 +24,9 @@ MT_KERNEL_INLINE real choose(mask condition, real yes, real no) {
 }
 
 #include "skin/gpu/launch.h"
-#include "skin/records.h"
+#include "skin/kernels/records.h"
 
-#include "skin/deform.h"
+#include "skin/kernels/deform.inl"
 
 /* mt_blend and mt_blending. */
 enum { BLEND_LINEAR, BLEND_DUAL_QUATERNION };

@@ -1,6 +1,6 @@
 /* Image files, built here byte by byte from their formats' descriptions. */
 #include "base/array.h"
-#include "base/image.h"
+#include "base/image/image.h"
 #include "support/testing.h"
 
 /* Uncompressed true colour, 2 by 2 at 24 bits: the bottom row first, as blue, green, red. */

@@ -1,6 +1,6 @@
 /* The number parser, held to libc's. */
 #include "base/array.h"
-#include "base/number_parse.h"
+#include "base/text/number_parse.h"
 #include "support/testing.h"
 
 #include <math.h>

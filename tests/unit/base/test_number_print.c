@@ -1,5 +1,5 @@
 /* The printers against the C library's printf, strtod and strtof. */
-#include "base/number_print.h"
+#include "base/text/number_print.h"
 #include "support/testing.h"
 
 #include <float.h>

@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "base/stream.h"
+#include "base/io/stream.h"
 #include "support/testing.h"
 
 #include <zlib.h>

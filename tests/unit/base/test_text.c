@@ -1,9 +1,9 @@
 /* Escaping, suggestions, names, messages and paths. */
 #include "base/array.h"
-#include "base/locate.h"
+#include "base/io/locate.h"
+#include "base/io/path.h"
 #include "base/names.h"
-#include "base/path.h"
-#include "base/text.h"
+#include "base/text/text.h"
 #include "support/testing.h"
 
 #include <jansson.h>

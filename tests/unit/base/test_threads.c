@@ -1,5 +1,5 @@
 /* The pool and the ordered pipeline. */
-#include "base/pipeline.h"
+#include "base/threads/pipeline.h"
 #include "support/testing.h"
 
 #include <stdatomic.h>

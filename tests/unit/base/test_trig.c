@@ -1,4 +1,4 @@
-#include "base/trig.h"
+#include "base/math/trig.h"
 #include "support/testing.h"
 
 #include <math.h>

@@ -1,5 +1,5 @@
 /* The files in tests/data/v1 are never regenerated: every later version must open them. */
-#include "mesh/material.h"
+#include "material/material.h"
 #include "mesh/model.h"
 #include "support/testing.h"
 

@@ -1,5 +1,5 @@
 /* Every vertex format at its edges and ties, on every kernel. */
-#include "buffers/codec.h"
+#include "buffers/pack/codec.h"
 #include "support/testing.h"
 
 #include <math.h>

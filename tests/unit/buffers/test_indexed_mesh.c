@@ -1,4 +1,4 @@
-#include "buffers/deformers.h"
+#include "buffers/index/deformers.h"
 #include "support/sketch.h"
 
 #include <meshtool/skin.h>

@@ -1,4 +1,4 @@
-#include "buffers/pack.h"
+#include "buffers/pack/pack.h"
 
 #include "base/array.h"
 #include "support/testing.h"

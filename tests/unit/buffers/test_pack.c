@@ -1,7 +1,7 @@
-#include "buffers/pack.h"
+#include "buffers/pack/pack.h"
 
 #include "base/array.h"
-#include "buffers/codec.h"
+#include "buffers/pack/codec.h"
 #include "support/testing.h"
 
 #include <math.h>

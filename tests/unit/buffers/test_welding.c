@@ -1,6 +1,6 @@
 /* Holds mt_indexed_mesh_build to a plain welder that sorts corners. */
 #include "mesh/submeshes.h"
-#include "mesh/triangulate.h"
+#include "mesh/triangulate/triangulate.h"
 #include "support/testing.h"
 
 typedef struct recipe {

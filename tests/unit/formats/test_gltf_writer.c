@@ -1,5 +1,5 @@
 /* What the command line cannot easily reach. tests/cli/test_gltf_*.py have the rest. */
-#include "formats/gltf/writer.h"
+#include "formats/gltf/write/writer.h"
 #include "support/testing.h"
 
 static void a_glb_stops_short_of_4_gb(void **state) {

@@ -1,5 +1,5 @@
 /* The OBJ and MTL writers. */
-#include "mesh/material.h"
+#include "material/material.h"
 #include "support/conversions.h"
 
 #include <stdio.h>

@@ -1,5 +1,5 @@
 /* Differences between small models, with errors worked out by arithmetic. */
-#include "base/image.h"
+#include "base/image/image.h"
 #include "mesh/model.h"
 #include "support/testing.h"
 

@@ -1,4 +1,4 @@
-#include "mesh/triangulate.h"
+#include "mesh/triangulate/triangulate.h"
 #include "rig/rig.h"
 #include "support/conversions.h"
 

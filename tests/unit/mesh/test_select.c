@@ -1,6 +1,6 @@
 /* Selecting, extracting and rebuilding: what is attached to faces and positions follows them. */
-#include "mesh/material.h"
-#include "mesh/rebuild.h"
+#include "material/material.h"
+#include "mesh/edit/rebuild.h"
 #include "support/conversions.h"
 
 #include <meshtool/edit.h>

@@ -1,5 +1,5 @@
-#include "base/trig.h"
-#include "mesh/triangulate.h"
+#include "base/math/trig.h"
+#include "mesh/triangulate/triangulate.h"
 #include "support/testing.h"
 
 #define OUTLINE(...)                                                                               \

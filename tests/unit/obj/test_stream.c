@@ -1,5 +1,5 @@
 /* The public streaming parser, and the limits of streams. */
-#include "formats/obj/splitter.h"
+#include "formats/obj/parse/splitter.h"
 #include "support/obj_reading.h"
 
 #include <meshtool/obj.h>

@@ -1,7 +1,7 @@
 /* Pictures whose pixels can be worked out. From the front at 32 pixels, a model 28 units across
  * has one unit to the pixel, with a margin of two. */
 #include "base/array.h"
-#include "base/image.h"
+#include "base/image/image.h"
 #include "render/color.h"
 #include "support/testing.h"
 

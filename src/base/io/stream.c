@@ -1,0 +1,272 @@
+#include "base/array.h"
+#include "base/io/stream_filter.h"
+#include "base/text/text.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef struct input_stream {
+    mt_stream stream;
+    const mt_input *input;
+    int file; /* -1 unless the input is a path */
+    size_t offset;
+} input_stream;
+
+const char *mt_input_name(const mt_input *input) {
+    return input->path ? input->path : "<input>";
+}
+
+void mt_stream_fail(mt_stream *stream, mt_error_code code, int64_t offset, const char *format,
+                    ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    mt_text_print(stream->message, sizeof stream->message, format, arguments);
+    va_end(arguments);
+    stream->status = mt_status_of(code);
+    stream->error = code;
+    stream->error_offset = offset;
+}
+
+static size_t read_input(mt_stream *stream, char *buffer, size_t capacity) {
+    input_stream *self = (input_stream *)stream;
+    const mt_input *input = self->input;
+    if (!input->read && input->data) {
+        const size_t count = MT_MIN(capacity, input->size - self->offset);
+        memcpy(buffer, (const char *)input->data + self->offset, count);
+        self->offset += count;
+        return count;
+    }
+    const ptrdiff_t count =
+        TEMP_FAILURE_RETRY(input->read ? input->read(input->user, buffer, capacity)
+                                       : read(self->file, buffer, capacity));
+    if (count < 0) {
+        mt_stream_fail(stream, MT_E_CANNOT_READ, -1, "cannot read: %s", strerror(errno));
+        return 0;
+    }
+    self->offset += (size_t)count;
+    return (size_t)count;
+}
+
+static void close_input(mt_stream *stream) {
+    const input_stream *self = (input_stream *)stream;
+    if (self->file >= 0) {
+        close(self->file);
+    }
+}
+
+static mt_status open_file(input_stream *self, const mt_context *context) {
+    const char *path = self->input->path;
+    if (!path) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "the input has no path or data");
+    }
+    self->file = open(path, O_RDONLY | O_CLOEXEC);
+    struct stat status;
+    if (self->file < 0 || fstat(self->file, &status) != 0) {
+        return mt_fail(context, MT_E_CANNOT_READ, mt_in_file(path), "cannot open: %s",
+                       strerror(errno));
+    }
+    self->stream.size_hint = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    if (context && context->on_file_read) {
+        context->on_file_read(context->user, path);
+    }
+    return MT_OK;
+}
+
+static mt_status close_if_failed(mt_stream **stream, mt_status status) {
+    if (status != MT_OK) {
+        mt_stream_close(*stream);
+        *stream = NULL;
+    }
+    return status;
+}
+
+static mt_status open_stored(const mt_input *input, const mt_context *context, mt_stream **stream) {
+    input_stream *self = malloc(sizeof *self);
+    *stream = (mt_stream *)self;
+    MT_TRY(mt_allocated(self));
+    *self = (input_stream){.stream = {.read_some = read_input,
+                                      .release = close_input,
+                                      .name = mt_input_name(input),
+                                      .context = context,
+                                      .size_hint = input->read ? 0 : input->size},
+                           .input = input,
+                           .file = -1};
+    return input->read || input->data ? MT_OK : close_if_failed(stream, open_file(self, context));
+}
+
+mt_status mt_stream_open(const mt_input *input, const mt_context *context, mt_stream **stream) {
+    MT_TRY(open_stored(input, context, stream));
+    return close_if_failed(stream, mt_stream_unpack(stream));
+}
+
+mt_status mt_stream_open_text(const mt_input *input, const char *encoding,
+                              const mt_context *context, mt_stream **stream) {
+    MT_TRY(mt_stream_open(input, context, stream));
+    return close_if_failed(stream, mt_stream_decode(stream, encoding));
+}
+
+mt_status mt_stream_add_filter(mt_stream **stream, size_t size) {
+    mt_stream *source = *stream;
+    mt_stream *filter = calloc(1, size);
+    MT_TRY(mt_allocated(filter));
+    *filter = (mt_stream){.source = source,
+                          .name = source->name,
+                          .context = source->context,
+                          .size_hint = source->size_hint};
+    *stream = filter;
+    return MT_OK;
+}
+
+static size_t fill(mt_stream *stream, char *buffer, size_t size, size_t capacity) {
+    while (size < capacity && !stream->ended) {
+        const size_t count = stream->read_some(stream, buffer + size, capacity - size);
+        stream->ended = count == 0 || stream->status != MT_OK;
+        size += count;
+    }
+    return size;
+}
+
+bool mt_stream_starts_with(mt_stream *stream, const char *bytes, size_t count) {
+    stream->ahead_count = fill(stream, stream->ahead, stream->ahead_count, count);
+    return stream->ahead_count >= count && memcmp(stream->ahead, bytes, count) == 0;
+}
+
+/* The failure nearest the input is the cause of any others. */
+static const mt_stream *first_failed(const mt_stream *stream) {
+    const mt_stream *failed = stream;
+    for (; stream; stream = stream->source) {
+        failed = stream->status != MT_OK ? stream : failed;
+    }
+    return failed;
+}
+
+mt_status mt_stream_read(mt_stream *stream, void *buffer, size_t capacity, size_t *size) {
+    const size_t early = MT_MIN(stream->ahead_count, capacity);
+    memcpy(buffer, stream->ahead, early);
+    stream->ahead_count -= early;
+    memmove(stream->ahead, stream->ahead + early, stream->ahead_count);
+    *size = fill(stream, buffer, early, capacity);
+    return *size < capacity ? first_failed(stream)->status : MT_OK;
+}
+
+mt_status mt_stream_report(const mt_stream *stream) {
+    const mt_stream *failed = first_failed(stream);
+    if (failed->status != MT_OK && failed->status != MT_OUT_OF_MEMORY) {
+        mt_report_error(failed->context, failed->error,
+                        (mt_place){.file = failed->name, .offset = failed->error_offset}, "%s",
+                        failed->message);
+    }
+    return failed->status;
+}
+
+bool mt_stream_skip(mt_stream *stream, size_t size, uint64_t *offset) {
+    if (stream->source || stream->ahead_count > 0 || stream->ended) {
+        return false;
+    }
+    input_stream *self = (input_stream *)stream;
+    if (self->offset + size > stream->size_hint ||
+        (self->file >= 0 && lseek(self->file, (off_t)size, SEEK_CUR) < 0)) {
+        return false;
+    }
+    *offset = self->offset;
+    self->offset += size;
+    return true;
+}
+
+int mt_stream_fetch(const mt_stream *stream, uint64_t offset, char *buffer, size_t size) {
+    const input_stream *self = (const input_stream *)stream;
+    if (self->file < 0) {
+        memcpy(buffer, (const char *)self->input->data + offset, size);
+        return 0;
+    }
+    for (size_t done = 0; done < size;) {
+        const ptrdiff_t count = TEMP_FAILURE_RETRY(
+            pread(self->file, buffer + done, size - done, (off_t)(offset + done)));
+        if (count <= 0) {
+            return count < 0 ? errno : ENODATA;
+        }
+        done += (size_t)count;
+    }
+    return 0;
+}
+
+uint64_t mt_stream_position(const mt_stream *stream) {
+    while (stream->source) {
+        stream = stream->source;
+    }
+    return ((const input_stream *)stream)->offset;
+}
+
+uint64_t mt_stream_size_hint(const mt_stream *stream) {
+    return stream->size_hint;
+}
+
+void mt_stream_close(mt_stream *stream) {
+    while (stream) {
+        mt_stream *source = stream->source;
+        if (stream->release) {
+            stream->release(stream);
+        }
+        free(stream);
+        stream = source;
+    }
+}
+
+static mt_status read_rest(mt_stream *stream, char **bytes) {
+    size_t capacity = MT_MAX(stream->size_hint + 1, 4096);
+    for (size_t size = 0;; capacity *= 2) {
+        MT_TRY(mt_resize(*bytes, capacity));
+        size_t count;
+        if (mt_stream_read(stream, *bytes + size, capacity - size, &count) != MT_OK) {
+            return mt_stream_report(stream);
+        }
+        size += count;
+        if (size < capacity) {
+            (*bytes)[size] = '\0';
+            mt_truncate(*bytes, size);
+            return MT_OK;
+        }
+    }
+}
+
+static mt_status read_and_close(mt_stream *stream, char **bytes) {
+    const mt_status status = read_rest(stream, bytes);
+    mt_stream_close(stream);
+    if (status != MT_OK) {
+        mt_release(*bytes);
+    }
+    return status;
+}
+
+static mt_status read_bytes_and_close(mt_stream *stream, uint8_t **bytes) {
+    char *all = NULL;
+    const mt_status status = read_and_close(stream, &all);
+    *bytes = (uint8_t *)all;
+    return status;
+}
+
+mt_status mt_input_read_all(const mt_input *input, const mt_context *context, uint8_t **bytes) {
+    *bytes = NULL;
+    mt_stream *stream;
+    MT_TRY(mt_stream_open(input, context, &stream));
+    return read_bytes_and_close(stream, bytes);
+}
+
+mt_status mt_file_read(const char *path, const mt_context *context, uint8_t **bytes) {
+    *bytes = NULL;
+    const mt_input input = {.path = path};
+    mt_stream *stream;
+    MT_TRY(open_stored(&input, context, &stream));
+    return read_bytes_and_close(stream, bytes);
+}
+
+mt_status mt_input_read_text(const mt_input *input, const char *encoding, const mt_context *context,
+                             char **text) {
+    *text = NULL;
+    mt_stream *stream;
+    MT_TRY(mt_stream_open_text(input, encoding, context, &stream));
+    return read_and_close(stream, text);
+}

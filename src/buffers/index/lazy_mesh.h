@@ -1,0 +1,63 @@
+/* An indexed mesh whose vertices still point into the model, and the steps that build it. */
+#ifndef MT_BUFFERS_INDEX_LAZY_MESH_H
+#define MT_BUFFERS_INDEX_LAZY_MESH_H
+
+#include "buffers/index/numbering.h"
+
+typedef struct mt_draft {
+    mt_model model;              /* a shallow copy, with `normals` in place of its own if set */
+    mt_corner_attribute normals; /* the model's with their gaps filled, if there were any */
+    uint32_t attributes;
+    bool flip_v;
+    size_t vertex_count;
+    /* Per vertex: any corner that uses it. NULL if vertex v is position v and each attribute's
+     * value v. Steps that duplicate vertices need it. */
+    uint32_t *corners;
+    float *tangents;   /* xyzw per vertex, to use instead of the model's; or NULL */
+    uint32_t *indices; /* NULL if the model's `corner_positions` serve as they are */
+    mt_submesh *submeshes;
+} mt_draft;
+
+/* Adds those that the given ones are made from, or always come with. */
+uint32_t mt_attributes_needed(uint32_t attributes);
+
+/* Sets the mesh's bounds and position error, and reports positions that floats do not suit. */
+mt_status mt_measure_positions(const mt_model *model, const mt_numbering *numbering,
+                               const mt_context *context, mt_indexed_mesh *mesh);
+
+/* Fills in `submeshes`, `indices` unless it may borrow them, and `corners` if that is allocated. */
+mt_status mt_draft_index(mt_draft *draft, const mt_numbering *numbering, bool may_borrow,
+                         mt_pool *pool);
+
+/* Gives every vertex a tangent, splitting those that need two. Every corner must have a normal. */
+mt_status mt_draft_add_tangents(mt_draft *draft, const mt_context *context);
+
+/* Cuts submeshes into ranges whose indices stay below 0xFFFF. */
+mt_status mt_draft_split(mt_draft *draft, const mt_context *context);
+
+/* Allocates and fills the mesh's vertex arrays. */
+mt_status mt_draft_gather(const mt_draft *draft, mt_pool *pool, mt_indexed_mesh *mesh);
+
+enum { MT_PEEK_VERTICES = 256 };
+
+typedef struct mt_peek_room {
+    float floats[MT_SOURCE_INDEX][4 * MT_PEEK_VERTICES]; /* by attribute */
+    uint16_t joints[4 * MT_PEEK_VERTICES];
+    uint32_t source_indices[MT_PEEK_VERTICES];
+} mt_peek_room;
+
+/* Gathers some of the draft's attributes for up to MT_PEEK_VERTICES vertices into `room`. */
+mt_indexed_mesh mt_draft_peek(const mt_draft *draft, uint32_t attributes, size_t first,
+                              size_t count, mt_peek_room *room);
+
+/* Carries morph targets and blendings over to the vertices, for the arrays that the mesh has. */
+mt_status mt_draft_add_deformers(const mt_draft *draft, mt_indexed_mesh *mesh);
+void mt_deformers_free(const struct mt_deformers *deformers);
+
+/* Looks up a vertex in one of the model's arrays of indices per corner. */
+static inline uint32_t mt_draft_lookup(const uint32_t *corners, const uint32_t *per_corner,
+                                       size_t vertex) {
+    return corners ? per_corner[corners[vertex]] : (uint32_t)vertex;
+}
+
+#endif

@@ -1,0 +1,80 @@
+/* Measuring the used positions, and what narrowing them to float costs. */
+#include "base/threads/parallel.h"
+#include "buffers/index/lazy_mesh.h"
+#include "mesh/bounds.h"
+#include "mesh/losses.h"
+
+enum { BLOCK_POSITIONS = 1 << 14 };
+
+typedef struct extent {
+    mt_bounds bounds;
+    double error;
+} extent;
+
+typedef struct measuring {
+    const mt_dvec3 *positions;
+    const uint32_t *firsts;
+    extent *blocks;
+} measuring;
+
+static mt_status measure_block(void *user, size_t begin, size_t end, unsigned worker) {
+    (void)worker;
+    const measuring *job = user;
+    mt_bounds bounds = MT_EMPTY_BOUNDS;
+    double errors[3] = {0};
+    for (size_t i = begin; i < end; i++) {
+        if (job->firsts && job->firsts[i] == job->firsts[i + 1]) {
+            continue;
+        }
+        mt_bounds_add(&bounds, job->positions[i]);
+#pragma GCC unroll 3
+        for (int axis = 0; axis < 3; axis++) {
+            const double exact = mt_dvec3_axis(job->positions[i], axis);
+            errors[axis] = MT_MAX(errors[axis], fabs(exact - mt_narrowed(exact)));
+        }
+    }
+    job->blocks[begin / BLOCK_POSITIONS] =
+        (extent){bounds, MT_MAX(errors[0], MT_MAX(errors[1], errors[2]))};
+    return MT_OK;
+}
+
+static mt_status judge(extent all, mt_place place, const mt_context *context,
+                       mt_indexed_mesh *mesh) {
+    if (!isfinite(all.error)) {
+        return mt_fail(context, MT_E_OUT_OF_RANGE, place,
+                       "a position is too large for float32; try --scale or --center");
+    }
+    for (int axis = 0; axis < 3; axis++) {
+        mesh->bounds.min[axis] = mt_narrowed(all.bounds.min[axis]);
+        mesh->bounds.max[axis] = mt_narrowed(all.bounds.max[axis]);
+    }
+    mesh->position_error = all.error;
+    const double diagonal = mt_bounds_diagonal(all.bounds);
+    if (diagonal > 0 && all.error > MT_VISIBLE_NARROWING * diagonal) {
+        mt_warn(context, MT_W_PRECISION_LOSS, place,
+                "float32 moves positions by up to %.3g in a model that is %.3g across; "
+                "--center would keep more precision",
+                all.error, diagonal);
+    }
+    return MT_OK;
+}
+
+mt_status mt_measure_positions(const mt_model *model, const mt_numbering *numbering,
+                               const mt_context *context, mt_indexed_mesh *mesh) {
+    if (numbering->vertex_count == 0) {
+        return MT_OK;
+    }
+    const size_t count = mt_count(model->positions);
+    measuring job = {.positions = model->positions, .firsts = numbering->firsts};
+    MT_TRY(mt_resize_zeroed(job.blocks, mt_block_count(count, BLOCK_POSITIONS)));
+    const mt_status status =
+        mt_for_blocks(mt_pool_of(context), count, BLOCK_POSITIONS, measure_block, &job);
+    extent all = {.bounds = MT_EMPTY_BOUNDS};
+    for (size_t i = 0; i < mt_count(job.blocks); i++) {
+        mt_bounds_merge(&all.bounds, &job.blocks[i].bounds);
+        all.error = MT_MAX(all.error, job.blocks[i].error);
+    }
+    mt_release(job.blocks);
+    MT_TRY(status);
+    return judge(all, mt_in_file(model->path), context, mesh);
+}

@@ -1,0 +1,69 @@
+/* Default layouts, and what a layout holds. */
+#include "buffers/layout/layout.h"
+
+#include "base/array.h"
+
+mt_vertex_format mt_natural_format(mt_attribute semantic) {
+    static const mt_vertex_format formats[MT_LAST_ATTRIBUTE + 1] = {
+        [MT_POSITION] = MT_FLOAT32X3,  [MT_NORMAL] = MT_FLOAT32X3,   [MT_TANGENT] = MT_FLOAT32X4,
+        [MT_BITANGENT] = MT_FLOAT32X3, [MT_TEXCOORD] = MT_FLOAT32X2, [MT_TEXCOORD1] = MT_FLOAT32X2,
+        [MT_COLOR] = MT_FLOAT32X4,     [MT_JOINTS] = MT_UINT16X4,    [MT_WEIGHTS] = MT_FLOAT32X4,
+        [MT_SOURCE_INDEX] = MT_UINT32,
+    };
+    return formats[semantic];
+}
+
+size_t mt_layout_attribute_count(const mt_vertex_descriptor *layout) {
+    size_t count = 0;
+    while (count < MT_MAX_ATTRIBUTES && layout->attributes[count].semantic != MT_NO_ATTRIBUTE) {
+        count++;
+    }
+    return count;
+}
+
+size_t mt_layout_buffer_count(const mt_vertex_descriptor *layout) {
+    size_t count = 0;
+    while (count < MT_MAX_BUFFERS && layout->strides[count] != 0) {
+        count++;
+    }
+    return count;
+}
+
+uint32_t mt_buffer_attributes(const mt_vertex_descriptor *layout, uint32_t buffer) {
+    uint32_t set = 0;
+    const size_t count = mt_layout_attribute_count(layout);
+    for (size_t i = 0; i < count; i++) {
+        const mt_vertex_attribute *attribute = &layout->attributes[i];
+        if (attribute->buffer == buffer && (unsigned)attribute->semantic <= MT_LAST_ATTRIBUTE) {
+            set |= MT_BIT(attribute->semantic);
+        }
+    }
+    return set;
+}
+
+uint32_t mt_layout_attributes(const mt_vertex_descriptor *layout) {
+    uint32_t set = MT_BIT(MT_POSITION);
+    const size_t count = mt_layout_buffer_count(layout);
+    for (uint32_t buffer = 0; buffer < count; buffer++) {
+        set |= mt_buffer_attributes(layout, buffer);
+    }
+    if (set & MT_BIT(MT_BITANGENT)) {
+        set |= MT_BIT(MT_NORMAL) | MT_BIT(MT_TANGENT);
+    }
+    return set;
+}
+
+void mt_layout_default(uint32_t attributes, bool planar, mt_vertex_descriptor *layout) {
+    static const mt_attribute usual[] = {MT_POSITION, MT_NORMAL, MT_TEXCOORD, MT_COLOR};
+    *layout = (mt_vertex_descriptor){0};
+    uint32_t count = 0;
+    for (size_t i = 0; i < MT_LENGTH(usual); i++) {
+        if (attributes & MT_BIT(usual[i])) {
+            const mt_vertex_format format = mt_natural_format(usual[i]);
+            const uint32_t buffer = planar ? count : 0;
+            layout->attributes[count++] =
+                (mt_vertex_attribute){usual[i], format, buffer, layout->strides[buffer], false};
+            layout->strides[buffer] += mt_vertex_format_describe(format)->size;
+        }
+    }
+}

@@ -1,0 +1,139 @@
+/* From arguments to settings. */
+#include "cli/options/options.h"
+#include "cli/options/values.h"
+#include "cli/print/terminal.h"
+
+#include <getopt.h>
+
+/* getopt_long gives an option's letter, or this plus its place in the table. */
+enum { FIRST_LONG_OPTION = 256, OPERAND = 1 };
+
+static _Noreturn void refuse_option(const command *chosen, const char *argument) {
+    char *name = must(strndup(argument, strcspn(argument, "=")));
+    mt_suggestion nearest = {.wanted = name + strspn(name, "-")};
+    bool is_anothers = false;
+    for (const option_spec *spec = option_table; spec->name; spec++) {
+        if (command_takes(chosen, spec)) {
+            mt_suggestion_offer(&nearest, spec->name);
+        } else {
+            is_anothers |= strcmp(spec->name, nearest.wanted) == 0;
+        }
+    }
+    if (nearest.distance == 0 && argument[strlen(name)] == '=') {
+        usage_error(chosen->name, "%s takes no value", name);
+    }
+    if (is_anothers) {
+        usage_error(chosen->name, "%s is not an option of %s", name, chosen->name);
+    }
+    usage_error(chosen->name, "unknown option '%s'%s", name, spelling_hint(&nearest, "--"));
+}
+
+static const option_spec *find_option(const command *chosen, int code, const char *argument) {
+    if (code == ':') {
+        usage_error(chosen->name, "%s needs a value", argument);
+    }
+    for (const option_spec *spec = option_table; spec->name; spec++) {
+        /* getopt_long takes abbreviations, which a later option could make ambiguous. */
+        const bool is_spelled_out = code == FIRST_LONG_OPTION + (spec - option_table) &&
+                                    strcspn(argument, "=") == strlen("--") + strlen(spec->name);
+        if (command_takes(chosen, spec) && (is_spelled_out || code == spec->letter)) {
+            return spec;
+        }
+    }
+    refuse_option(chosen, argument);
+}
+
+static void parse_options(int count, char **arguments, settings *given) {
+    struct option *known = NULL;
+    for (const option_spec *spec = option_table; spec->name; spec++) {
+        const int code = FIRST_LONG_OPTION + (int)(spec - option_table);
+        if (command_takes(given->command, spec)) {
+            arrput(known, ((struct option){spec->name, takes_value(spec), NULL, code}));
+        }
+    }
+    arrput(known, (struct option){0});
+
+    for (int at = optind, code; (code = getopt_long(count, arguments, "-:o:qh", known, NULL)) != -1;
+         at = optind) {
+        if (code == OPERAND) {
+            arrput(given->operands, optarg);
+            continue;
+        }
+        const option_spec *spec = find_option(given->command, code, arguments[at]);
+        spec->store(&(option_use){spec, optarg, given, (char *)given + spec->field});
+        given->a_buffer_option =
+            spec->group == BUFFER_OPTIONS ? spec->name : given->a_buffer_option;
+    }
+    while (optind < count) {
+        arrput(given->operands, arguments[optind++]);
+    }
+    arrfree(known);
+}
+
+static void check_operands(settings *given) {
+    const command *chosen = given->command;
+    const size_t count = arrlenu(given->operands);
+    if (count > 0 && chosen->first_words) {
+        given->first_word =
+            choose_word(given, chosen->name, chosen->first_words, given->operands[0]);
+        arrdel(given->operands, 0);
+    }
+    if (count < chosen->least_operands || count > chosen->most_operands) {
+        usage_error(chosen->name, "too %s arguments for `meshtool %s %s`",
+                    count < chosen->least_operands ? "few" : "many", chosen->name,
+                    chosen->operands);
+    }
+}
+
+static void forbid(const settings *given, bool mistake, const char *message) {
+    if (mistake) {
+        usage_error(given->command->name, "%s", message);
+    }
+}
+
+static void check_combinations(const settings *given) {
+    forbid(given, given->layout && given->buffers, "give --layout or --buffer, not both");
+    forbid(given, given->times && given->first_frame.given, "give --frames or --time, not both");
+    forbid(given, (given->times || given->first_frame.given) && !given->animation,
+           "--frames and --time need --animation");
+    forbid(given, given->animation && given->pose_files, "give --poses or --animation, not both");
+    forbid(given,
+           given->crease.given && given->normals.given && given->normals.value != NORMALS_SMOOTH,
+           "--crease goes with --normals smooth");
+    forbid(given, given->quick && given->rig, "--quick reads no rig");
+}
+
+static mt_kernel kernel_of_environment(const settings *given) {
+    static const char *const kernels[] = {"auto", "scalar", "avx2", "neon", NULL};
+    const char *name = getenv("MESHTOOL_KERNEL");
+    if (!name || !*name) {
+        return MT_KERNEL_AUTO;
+    }
+    const mt_kernel kernel = (mt_kernel)choose_word(given, "MESHTOOL_KERNEL", kernels, name);
+    if (!mt_kernel_available(kernel)) {
+        usage_error(NULL, "this CPU cannot run MESHTOOL_KERNEL=%s", name);
+    }
+    return kernel;
+}
+
+void parse_command_line(const command *chosen, int count, char **arguments, settings *given) {
+    *given = (settings){.command = chosen, .fps.value = 30, .crease.value = 180};
+    parse_options(count, arguments, given);
+    if (!given->help && !given->version) {
+        check_operands(given);
+        check_combinations(given);
+        given->kernel = kernel_of_environment(given);
+    }
+}
+
+void free_settings(settings *given) {
+    arrfree(given->operands);
+    arrfree(given->search_paths);
+    arrfree(given->selectors);
+    arrfree(given->buffers);
+    arrfree(given->error_limits);
+    arrfree(given->pose_files);
+    arrfree(given->times);
+    arrfree(given->rule_settings);
+    arrfree(given->tolerances);
+}

@@ -1,0 +1,132 @@
+/* What the command line asked for. Arrays are stb_ds's, and strings point into argv. */
+#ifndef MT_CLI_OPTIONS_SETTINGS_H
+#define MT_CLI_OPTIONS_SETTINGS_H
+
+#include "cli/exit_code.h"
+#include "cli/memory.h"
+
+#include <meshtool/meshtool.h>
+
+/* A command takes a set of these. */
+typedef enum option_group {
+    GENERAL_OPTIONS = 1 << 0,
+    INPUT_OPTIONS = 1 << 1,
+    OUTPUT_OPTIONS = 1 << 2,
+    FILE_OPTIONS = 1 << 3,
+    MESH_OPTIONS = 1 << 4,
+    BUFFER_OPTIONS = 1 << 5,
+    POSE_OPTIONS = 1 << 6,
+    SKINNING_OPTIONS = 1 << 7,
+    JSON_OPTIONS = 1 << 8,
+    INFO_OPTIONS = 1 << 9,
+    CONVERT_OPTIONS = 1 << 10,
+    SKIN_OPTIONS = 1 << 11,
+    CHECK_OPTIONS = 1 << 12,
+    DIFF_OPTIONS = 1 << 13,
+    RENDER_OPTIONS = 1 << 14,
+    GENERATE_OPTIONS = 1 << 15,
+    FORMATS_OPTIONS = 1 << 16
+} option_group;
+
+typedef struct settings settings;
+
+typedef struct command {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const char *examples;           /* lines, each without "meshtool " */
+    const char *const *first_words; /* the choices for the first operand, if it is not a file */
+    size_t least_operands;
+    size_t most_operands;
+    unsigned groups;
+    exit_code (*run)(settings *given);
+} command;
+
+typedef struct optional_count {
+    bool given;
+    uint64_t value;
+} optional_count;
+
+typedef struct optional_number {
+    bool given;
+    double value;
+} optional_number;
+
+/* `value` indexes the option's words, which are in the order of the library's enum. */
+typedef struct choice {
+    bool given;
+    unsigned value;
+} choice;
+
+typedef struct rule_setting {
+    const char *rule;
+    mt_rule_level level;
+} rule_setting;
+
+/* The words of --normals: "keep", and then those of mt_normals. */
+enum { NORMALS_KEEP, NORMALS_SMOOTH };
+
+struct settings {
+    const command *command;
+    const char **operands;
+    unsigned first_word; /* an index into the command's, which is then not among the operands */
+    const char *a_buffer_option; /* the name of one that was given, or NULL */
+
+    bool help, version, quiet, strict, json;
+    optional_count threads;
+    mt_kernel kernel;
+
+    choice from;
+    const char *encoding, *rig, *confine;
+    const char **search_paths;
+
+    const char *output, *depfile, *write_rig;
+    bool write_if_changed, ascii;
+    choice to, textures, uv_origin;
+    optional_count precision;
+
+    mt_selector *selectors;
+    mt_placement placement;
+    choice normals, primitive;
+    optional_number crease, weld, simplify;
+    optional_count subdivide;
+    bool triangulate, flip_winding, optimize;
+
+    const char *layout, *manifest, *header;
+    const char **buffers;
+    choice index, target;
+    bool split;
+    mt_error_limit *error_limits;
+
+    const char **pose_files;
+    const char *animation, *animation_name;
+    optional_number fps;
+    optional_count first_frame, last_frame;
+    double *times;
+    choice method, device;
+    bool no_ik, bounds;
+
+    bool quick, rules;
+    optional_count max_triangles, max_vertices, max_submeshes;
+    rule_setting *rule_settings; /* the last for a rule counts */
+    mt_tolerance *tolerances;
+
+    optional_count size;
+    choice mode;
+    bool has_view;
+    mt_view view;
+
+    mt_shape_options shape;
+};
+
+/* --from and --to have no word for MT_FORMAT_AUTO. */
+static inline mt_format format_chosen(choice format) {
+    return format.given ? (mt_format)(MT_FORMAT_OBJ + format.value) : MT_FORMAT_AUTO;
+}
+
+/* Nor --target for MT_TARGET_ANY. */
+static inline mt_target target_chosen(const settings *given) {
+    return given->target.given ? (mt_target)(MT_TARGET_METAL + given->target.value) : MT_TARGET_ANY;
+}
+
+#endif

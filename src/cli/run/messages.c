@@ -1,0 +1,80 @@
+#include "cli/run/messages.h"
+
+#include "cli/print/terminal.h"
+
+#include <inttypes.h>
+#include <unistd.h>
+
+void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic) {
+    for (size_t i = 0; i < arrlenu(*messages); i++) {
+        if (strcmp((*messages)[i].code, diagnostic->code) == 0) {
+            (*messages)[i].count += diagnostic->count;
+            return;
+        }
+    }
+    mt_diagnostic kept = *diagnostic;
+    kept.message = copy_of(diagnostic->message);
+    kept.file = diagnostic->file ? copy_of(diagnostic->file) : NULL;
+    arrput(*messages, kept);
+}
+
+void free_messages(mt_diagnostic *messages) {
+    for (size_t i = 0; i < arrlenu(messages); i++) {
+        free((char *)messages[i].message);
+        free((char *)messages[i].file);
+    }
+    arrfree(messages);
+}
+
+bool has_message(const mt_diagnostic *messages, mt_severity severity) {
+    for (size_t i = 0; i < arrlenu(messages); i++) {
+        if (messages[i].severity == severity) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static void print_message(const mt_diagnostic *message) {
+    const bool color = wants_color(STDERR_FILENO);
+    const bool is_error = message->severity == MT_ERROR;
+    print_styled(stderr, color, STYLE_BOLD, message->file ? message->file : "meshtool");
+    if (message->line > 0) {
+        fprintf(stderr, ":%" PRIu64, message->line);
+    } else if (message->offset >= 0) {
+        fprintf(stderr, ": offset %" PRId64, message->offset);
+    }
+    fputs(": ", stderr);
+    print_styled(stderr, color, is_error ? STYLE_RED : STYLE_YELLOW,
+                 is_error ? "error:" : "warning:");
+    print_safely(stderr, " %s", message->message);
+    if (message->count > 1) {
+        fprintf(stderr, " (%" PRIu64 " in all)", message->count);
+    }
+    fprintf(stderr, " [%s]\n", message->code);
+}
+
+void print_messages(const mt_diagnostic *messages, bool with_warnings) {
+    for (size_t i = 0; i < arrlenu(messages); i++) {
+        if (with_warnings || messages[i].severity == MT_ERROR) {
+            print_message(&messages[i]);
+        }
+    }
+}
+
+json_t *messages_json(const mt_diagnostic *messages) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < arrlenu(messages); i++) {
+        const mt_diagnostic *each = &messages[i];
+        json_t *object = json_pack("{ss ss so so so so}", "severity",
+                                   each->severity == MT_ERROR ? "error" : "warning", "code",
+                                   each->code, "file", text_json(each->file), "line",
+                                   each->line ? count_json(each->line) : json_null(), "message",
+                                   text_json(each->message), "count", count_json(each->count));
+        if (each->offset >= 0) {
+            json_object_set_new(object, "offset", json_integer(each->offset));
+        }
+        json_array_append_new(array, object);
+    }
+    return array;
+}

@@ -1,0 +1,15 @@
+/* One input's diagnostics: the first of each code, with a count of the rest. */
+#ifndef MT_CLI_RUN_MESSAGES_H
+#define MT_CLI_RUN_MESSAGES_H
+
+#include "cli/print/json.h"
+
+/* `messages` is an stb_ds array whose elements own their `message` and `file`. */
+void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic);
+void free_messages(mt_diagnostic *messages);
+
+bool has_message(const mt_diagnostic *messages, mt_severity severity);
+void print_messages(const mt_diagnostic *messages, bool with_warnings);
+json_t *messages_json(const mt_diagnostic *messages);
+
+#endif

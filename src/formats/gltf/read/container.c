@@ -1,0 +1,228 @@
+/* Unpacks a GLB, and loads buffers from it, from data URIs and from files. */
+#include "formats/gltf/read/container.h"
+
+#include "base/array.h"
+#include "base/io/cursor.h"
+#include "base/io/locate.h"
+#include "base/io/stream.h"
+#include "formats/gltf/spec.h"
+#include "formats/gltf/uri.h"
+
+#include <inttypes.h>
+
+/* What even the smallest file may expand to. */
+enum { BASE_ALLOWANCE = 1 << 24 };
+
+/* Takes over an array, whatever the status of making it. */
+static mt_status keep_block(mt_gltf_document *document, mt_status status, uint8_t *block,
+                            mt_gltf_bytes *bytes) {
+    if (status == MT_OK) {
+        status = mt_push(document->blocks, block);
+    }
+    if (status != MT_OK) {
+        mt_release(block);
+        return status;
+    }
+    *bytes = (mt_gltf_bytes){block, mt_count(block)};
+    return MT_OK;
+}
+
+/* Reads a buffer's file, or for a NULL `path` the document's own input. */
+static mt_status read_block(mt_gltf_document *document, const char *path, mt_gltf_bytes *bytes) {
+    uint8_t *block = NULL;
+    const mt_status status = path ? mt_file_read(path, document->context, &block)
+                                  : mt_input_read_all(document->input, document->context, &block);
+    mt_gltf_earn(document, mt_count(block));
+    return keep_block(document, status, block, bytes);
+}
+
+static mt_status read_glb_header(const mt_gltf_document *document, mt_cursor *cursor) {
+    const char *file = mt_input_name(document->input);
+    mt_cursor_take(cursor, sizeof(uint32_t));
+    const uint32_t version = mt_cursor_unsigned(cursor, 4);
+    const uint32_t length = mt_cursor_unsigned(cursor, 4);
+    if (cursor->overrun) {
+        return mt_fail(document->context, MT_E_TRUNCATED, mt_at_byte(file, cursor->size),
+                       "the file ends inside the GLB header");
+    }
+    if (version != MT_GLB_VERSION) {
+        return mt_fail(document->context, MT_E_UNSUPPORTED, mt_at_byte(file, 4),
+                       "this is GLB version %u, and only version 2 is read", version);
+    }
+    if (length > cursor->size) {
+        return mt_fail(document->context, MT_E_TRUNCATED, mt_at_byte(file, cursor->size),
+                       "the file has %zu of the %u bytes that its header promises", cursor->size,
+                       length);
+    }
+    cursor->size = MT_MAX(length, cursor->offset);
+    return MT_OK;
+}
+
+/* The JSON comes first and any binary chunk second. Later chunks belong to extensions. */
+static mt_status unpack_glb(mt_gltf_document *document, mt_gltf_bytes file, mt_gltf_bytes *json) {
+    mt_cursor cursor = {.bytes = file.data, .size = file.size};
+    MT_TRY(read_glb_header(document, &cursor));
+    for (int chunk = 0; chunk == 0 || (chunk == 1 && mt_cursor_left(&cursor) > 0); chunk++) {
+        const mt_place place = mt_at_byte(mt_input_name(document->input), cursor.offset);
+        const uint32_t size = mt_cursor_unsigned(&cursor, 4);
+        const uint32_t type = mt_cursor_unsigned(&cursor, 4);
+        const mt_gltf_bytes content = {mt_cursor_take(&cursor, size), size};
+        if (!content.data) {
+            return mt_fail(document->context, MT_E_TRUNCATED, place,
+                           "a chunk runs past the end of the GLB");
+        }
+        if (chunk == 0 && type != MT_GLB_JSON_CHUNK) {
+            return mt_fail(document->context, MT_E_MALFORMED, place,
+                           "the GLB's first chunk is not JSON");
+        }
+        if (chunk == 0) {
+            *json = content;
+        } else if (type == MT_GLB_BIN_CHUNK) {
+            document->binary_chunk = content;
+        }
+    }
+    return MT_OK;
+}
+
+static bool starts_with(mt_gltf_bytes bytes, const char *prefix) {
+    return bytes.size >= strlen(prefix) && memcmp(bytes.data, prefix, strlen(prefix)) == 0;
+}
+
+static mt_status parse_json(mt_gltf_document *document, mt_gltf_bytes json) {
+    const mt_place place = mt_gltf_place(document);
+    if (starts_with(json, "\xEF\xBB\xBF")) {
+        json = (mt_gltf_bytes){json.data + 3, json.size - 3};
+    }
+    while (json.size > 0 && json.data[json.size - 1] == 0) { /* a common wrong padding */
+        json.size--;
+    }
+    if (json.size == 0 || starts_with(json, "version https://git-lfs")) {
+        return mt_fail(document->context, MT_E_NOT_A_MESH, place, "the file is %s",
+                       json.size == 0 ? "empty" : "a Git LFS pointer; run `git lfs pull`");
+    }
+    MT_TRY(mt_json_parse((const char *)json.data, json.size, place.file, document->context,
+                         &document->root));
+    if (!json_object_get(document->root, "asset")) {
+        return mt_fail(document->context, MT_E_NOT_A_MESH, place,
+                       "this JSON is not glTF: it has no \"asset\"");
+    }
+    return MT_OK;
+}
+
+mt_status mt_gltf_open(mt_gltf_document *document) {
+    document->allowance = BASE_ALLOWANCE;
+    mt_gltf_bytes bytes;
+    MT_TRY(read_block(document, NULL, &bytes));
+    if (starts_with(bytes, "glTF")) {
+        MT_TRY(unpack_glb(document, bytes, &bytes));
+    }
+    MT_TRY(parse_json(document, bytes));
+    const size_t buffer_count = json_array_size(mt_gltf_top(document, "buffers").json);
+    return mt_resize_zeroed(document->buffers, buffer_count);
+}
+
+void mt_gltf_close(mt_gltf_document *document) {
+    for (size_t i = 0; i < mt_count(document->blocks); i++) {
+        mt_release(document->blocks[i]);
+    }
+    mt_release(document->blocks);
+    mt_release(document->buffers);
+    mt_release(document->file_contents);
+    mt_names_free(&document->files);
+    mt_names_free(&document->ignored);
+    json_decref(document->root);
+}
+
+mt_status mt_gltf_uri_path(mt_gltf_value uri, char **path) {
+    const mt_status status = mt_uri_to_path(json_string_value(uri.json), path);
+    return status == MT_INVALID_INPUT ? mt_gltf_fail(uri, MT_E_MALFORMED, "is not a file's name")
+                                      : status;
+}
+
+mt_status mt_gltf_uri_data(mt_gltf_value uri, uint8_t **bytes) {
+    const mt_status status = mt_uri_to_data(json_string_value(uri.json), bytes);
+    return status == MT_INVALID_INPUT ? mt_gltf_fail(uri, MT_E_MALFORMED, "the data URI is broken")
+                                      : status;
+}
+
+/* A file is read once, however many buffers name it. */
+static mt_status read_file_once(mt_gltf_document *document, const char *path,
+                                mt_gltf_bytes *bytes) {
+    uint32_t file;
+    MT_TRY(mt_names_intern(&document->files, path, strlen(path), &file));
+    if (file == mt_count(document->file_contents)) {
+        MT_TRY(read_block(document, path, bytes));
+        MT_TRY(mt_push(document->file_contents, *bytes));
+    }
+    *bytes = document->file_contents[file];
+    return MT_OK;
+}
+
+static mt_status load_file(mt_gltf_value uri, mt_gltf_bytes *bytes) {
+    mt_gltf_document *document = uri.document;
+    char *name = NULL;
+    char *found = NULL;
+    mt_status status = mt_gltf_uri_path(uri, &name);
+    if (status == MT_OK) {
+        status =
+            mt_locate(name, mt_gltf_place(document), document->options, document->context, &found);
+    }
+    if (status == MT_OK) {
+        status = found ? read_file_once(document, found, bytes)
+                       : mt_gltf_fail(uri, MT_E_CANNOT_READ, "cannot find the file '%s'", name);
+    }
+    free(found);
+    mt_release(name);
+    return status;
+}
+
+static mt_status load_uri(mt_gltf_value uri, mt_gltf_bytes *bytes) {
+    const char *text = mt_gltf_text(uri, "");
+    MT_TRY(uri.document->status);
+    const mt_uri_kind kind = mt_uri_kind_of(text);
+    if (kind == MT_URI_REMOTE) {
+        return mt_gltf_fail(uri, MT_E_UNSUPPORTED, "only files and data URIs are read, not '%s'",
+                            text);
+    }
+    if (kind == MT_URI_PATH) {
+        return load_file(uri, bytes);
+    }
+    uint8_t *block = NULL;
+    const mt_status status = mt_gltf_uri_data(uri, &block);
+    return keep_block(uri.document, status, block, bytes);
+}
+
+static mt_status load_buffer(mt_gltf_document *document, uint32_t index) {
+    const mt_gltf_value buffer = mt_gltf_entry(document, "buffers", index);
+    const mt_gltf_value length = mt_gltf_require(buffer, "byteLength");
+    const uint64_t size = mt_gltf_integer(length, MT_GLTF_MAX_SIZE, 0);
+    mt_gltf_bytes bytes = document->binary_chunk;
+    if (index > 0 || !bytes.data || mt_gltf_get(buffer, "uri").json) {
+        MT_TRY(load_uri(mt_gltf_require(buffer, "uri"), &bytes));
+    }
+    if (size > bytes.size) {
+        return mt_gltf_fail(length, MT_E_TRUNCATED, "is %" PRIu64 ", but there are %zu bytes", size,
+                            bytes.size);
+    }
+    document->buffers[index] = (mt_gltf_bytes){bytes.data, size};
+    return document->status;
+}
+
+mt_status mt_gltf_view_bytes(mt_gltf_value view, mt_gltf_bytes *bytes) {
+    mt_gltf_document *document = view.document;
+    const uint32_t index = mt_gltf_index(mt_gltf_require(view, "buffer"), "buffers");
+    const uint64_t offset = mt_gltf_integer(mt_gltf_get(view, "byteOffset"), MT_GLTF_MAX_SIZE, 0);
+    const uint64_t size = mt_gltf_integer(mt_gltf_require(view, "byteLength"), MT_GLTF_MAX_SIZE, 0);
+    MT_TRY(document->status);
+    if (!document->buffers[index].data) {
+        MT_TRY(load_buffer(document, index));
+    }
+    const mt_gltf_bytes buffer = document->buffers[index];
+    if (offset + size > buffer.size) {
+        return mt_gltf_fail(view, MT_E_BAD_INDEX,
+                            "ends at byte %" PRIu64 ", but buffers[%u] has %zu", offset + size,
+                            index, buffer.size);
+    }
+    *bytes = (mt_gltf_bytes){buffer.data + offset, size};
+    return MT_OK;
+}

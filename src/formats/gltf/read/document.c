@@ -1,0 +1,166 @@
+/* Checked access to a glTF file's JSON. */
+#include "formats/gltf/read/document.h"
+
+#include "base/array.h"
+#include "base/io/stream.h"
+#include "base/text/text.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+enum { ALLOWANCE_PER_BYTE = 512, PATH_TEXT_MAX = 200, MESSAGE_MAX = 400 };
+
+mt_place mt_gltf_place(const mt_gltf_document *document) {
+    return mt_in_file(mt_input_name(document->input));
+}
+
+static void print_path(const mt_gltf_value *value, char *text, size_t size) {
+    size_t length = 0;
+    text[0] = '\0';
+    for (size_t i = 0; i < value->depth; i++) {
+        if (value->path[i].key) {
+            snprintf(text + length, size - length, "%s%s", i > 0 ? "." : "", value->path[i].key);
+        } else {
+            snprintf(text + length, size - length, "[%zu]", value->path[i].index);
+        }
+        length = strlen(text);
+    }
+}
+
+void mt_gltf_report(mt_gltf_value at, mt_error_code code, const char *format, ...) {
+    mt_gltf_document *document = at.document;
+    if (document->status != MT_OK) {
+        return;
+    }
+    char path[PATH_TEXT_MAX];
+    char message[MESSAGE_MAX];
+    print_path(&at, path, sizeof path);
+    va_list arguments;
+    va_start(arguments, format);
+    mt_text_print(message, sizeof message, format, arguments);
+    va_end(arguments);
+    document->status =
+        mt_fail(document->context, code, mt_gltf_place(document), "%s: %s", path, message);
+}
+
+void mt_gltf_earn(mt_gltf_document *document, size_t bytes) {
+    document->allowance += (uint64_t)bytes * ALLOWANCE_PER_BYTE;
+}
+
+mt_status mt_gltf_spend(mt_gltf_value on, uint64_t numbers) {
+    if (numbers > on.document->allowance) {
+        return mt_gltf_fail(on, MT_E_TOO_LARGE,
+                            "the file expands to more than %d numbers for each of its bytes",
+                            ALLOWANCE_PER_BYTE);
+    }
+    on.document->allowance -= numbers;
+    return on.document->status;
+}
+
+static mt_gltf_value step(mt_gltf_value from, json_t *json, const char *key, size_t index) {
+    from.json = json;
+    if (from.depth < MT_GLTF_MAX_DEPTH) {
+        from.path[from.depth].key = key;
+        from.path[from.depth++].index = index;
+    }
+    return from;
+}
+
+/* Whether the value is there and `fits`. */
+static bool expect(mt_gltf_value value, bool fits, const char *kind) {
+    if (value.json && !fits) {
+        mt_gltf_report(value, MT_E_MALFORMED, "expected %s", kind);
+    }
+    return fits;
+}
+
+mt_gltf_value mt_gltf_top(mt_gltf_document *document, const char *key) {
+    return mt_gltf_get((mt_gltf_value){.document = document, .json = document->root}, key);
+}
+
+mt_gltf_value mt_gltf_entry(mt_gltf_document *document, const char *list, uint32_t index) {
+    return mt_gltf_at(mt_gltf_top(document, list), index);
+}
+
+mt_gltf_value mt_gltf_get(mt_gltf_value object, const char *key) {
+    expect(object, json_is_object(object.json), "an object");
+    return step(object, json_object_get(object.json, key), key, 0);
+}
+
+mt_gltf_value mt_gltf_require(mt_gltf_value object, const char *key) {
+    const mt_gltf_value member = mt_gltf_get(object, key);
+    if (object.json && !member.json) {
+        mt_gltf_report(member, MT_E_MALFORMED, "is missing");
+    }
+    return member;
+}
+
+mt_gltf_value mt_gltf_extension(mt_gltf_value object, const char *name) {
+    return mt_gltf_get(mt_gltf_get(object, "extensions"), name);
+}
+
+mt_gltf_value mt_gltf_at(mt_gltf_value array, size_t index) {
+    return step(array, json_array_get(array.json, index), NULL, index);
+}
+
+size_t mt_gltf_length(mt_gltf_value array) {
+    expect(array, json_is_array(array.json), "an array");
+    return json_array_size(array.json);
+}
+
+uint64_t mt_gltf_integer(mt_gltf_value value, uint64_t max, uint64_t fallback) {
+    uint64_t integer;
+    if (!value.json) {
+        return fallback;
+    }
+    if (!mt_json_to_index(value.json, max, &integer)) {
+        mt_gltf_report(value, MT_E_BAD_NUMBER, "expected a whole number from 0 to %" PRIu64, max);
+        return fallback;
+    }
+    return integer;
+}
+
+double mt_gltf_number(mt_gltf_value value, double fallback) {
+    const double number = json_number_value(value.json);
+    const bool fits = json_is_number(value.json) && fabs(number) <= FLT_MAX;
+    return expect(value, fits, "a number that fits a float") ? number : fallback;
+}
+
+const char *mt_gltf_text(mt_gltf_value value, const char *fallback) {
+    const bool fits = expect(value, json_is_string(value.json), "a string");
+    return fits ? json_string_value(value.json) : fallback;
+}
+
+bool mt_gltf_flag(mt_gltf_value value) {
+    return expect(value, json_is_boolean(value.json), "true or false") && json_is_true(value.json);
+}
+
+void mt_gltf_numbers(mt_gltf_value value, double *numbers, size_t count) {
+    if (value.json && json_array_size(value.json) != count) {
+        mt_gltf_report(value, MT_E_MALFORMED, "expected an array of %zu numbers", count);
+        return;
+    }
+    for (size_t i = 0; value.json && i < count; i++) {
+        numbers[i] = mt_gltf_number(mt_gltf_at(value, i), numbers[i]);
+    }
+}
+
+uint32_t mt_gltf_index(mt_gltf_value value, const char *list) {
+    const uint32_t index = (uint32_t)mt_gltf_integer(value, MT_NONE - 1, MT_NONE);
+    if (index != MT_NONE && index >= mt_gltf_length(mt_gltf_top(value.document, list))) {
+        mt_gltf_report(value, MT_E_BAD_INDEX, "there is no %s[%u]", list, index);
+        return MT_NONE;
+    }
+    return index;
+}
+
+mt_gltf_value mt_gltf_follow(mt_gltf_value value, const char *list) {
+    return mt_gltf_entry(value.document, list, mt_gltf_index(value, list));
+}
+
+const char *mt_gltf_name(mt_gltf_value object) {
+    const char *name = mt_gltf_text(mt_gltf_get(object, "name"), "");
+    return name[0] ? name : NULL;
+}

@@ -1,0 +1,86 @@
+/* A glTF file's JSON, read through values that know their own path.
+ *
+ * As with a cursor, failure is sticky: the first fault is reported and kept in `status`, and a
+ * getter that fails returns its fallback. So read a whole record, then check once. */
+#ifndef MT_FORMATS_GLTF_READ_DOCUMENT_H
+#define MT_FORMATS_GLTF_READ_DOCUMENT_H
+
+#include "base/names.h"
+#include "base/text/json.h"
+
+#include <meshtool/model.h>
+
+typedef struct mt_gltf_bytes {
+    const uint8_t *data;
+    size_t size;
+} mt_gltf_bytes;
+
+typedef struct mt_gltf_document {
+    const mt_input *input;
+    const mt_read_options *options;
+    const mt_context *context;
+    mt_status status;
+    json_t *root;
+    mt_gltf_bytes binary_chunk;
+    mt_gltf_bytes *buffers; /* each loaded on first use */
+    uint8_t **blocks;       /* the arrays that all these bytes are in */
+    mt_names files;         /* the buffer files read so far */
+    mt_gltf_bytes *file_contents;
+    uint64_t allowance; /* how many more numbers the file may expand to */
+    mt_names ignored;
+} mt_gltf_document;
+
+enum { MT_GLTF_MAX_DEPTH = 8 };
+
+typedef struct mt_gltf_value {
+    mt_gltf_document *document;
+    json_t *json; /* NULL when absent, and so are all its members */
+    size_t depth;
+    struct {
+        const char *key; /* NULL for an element of an array */
+        size_t index;
+    } path[MT_GLTF_MAX_DEPTH];
+} mt_gltf_value;
+
+mt_place mt_gltf_place(const mt_gltf_document *document);
+
+/* Reports "path.of[1].value: message", unless there was a failure before. */
+void mt_gltf_report(mt_gltf_value at, mt_error_code code, const char *format, ...) MT_PRINTF(3, 4);
+
+static inline mt_status mt_gltf_failure(const mt_gltf_document *document) {
+    return document->status == MT_OK ? MT_INVALID_INPUT : document->status;
+}
+
+#define mt_gltf_fail(at, ...) (mt_gltf_report(at, __VA_ARGS__), mt_gltf_failure((at).document))
+
+/* Instances, shared accessors and accessors with no data let a small file describe a huge model.
+ * Each byte read earns an allowance, and all work is paid for from it before it is done. */
+void mt_gltf_earn(mt_gltf_document *document, size_t bytes);
+mt_status mt_gltf_spend(mt_gltf_value on, uint64_t numbers);
+
+/* A member of the root, and element `index` of such a member; absent for MT_NONE. */
+mt_gltf_value mt_gltf_top(mt_gltf_document *document, const char *key);
+mt_gltf_value mt_gltf_entry(mt_gltf_document *document, const char *list, uint32_t index);
+
+mt_gltf_value mt_gltf_get(mt_gltf_value object, const char *key);
+mt_gltf_value mt_gltf_require(mt_gltf_value object, const char *key);
+mt_gltf_value mt_gltf_extension(mt_gltf_value object, const char *name);
+mt_gltf_value mt_gltf_at(mt_gltf_value array, size_t index);
+size_t mt_gltf_length(mt_gltf_value array);
+
+uint64_t mt_gltf_integer(mt_gltf_value value, uint64_t max, uint64_t fallback);
+double mt_gltf_number(mt_gltf_value value, double fallback); /* within the range of a float */
+const char *mt_gltf_text(mt_gltf_value value, const char *fallback);
+bool mt_gltf_flag(mt_gltf_value value);
+
+/* Leaves `numbers` as they are if the value is absent. */
+void mt_gltf_numbers(mt_gltf_value value, double *numbers, size_t count);
+
+/* An index into the root's `list`, or MT_NONE; and the entry that it refers to. */
+uint32_t mt_gltf_index(mt_gltf_value value, const char *list);
+mt_gltf_value mt_gltf_follow(mt_gltf_value value, const char *list);
+
+/* The object's name, or NULL if it has none or an empty one. */
+const char *mt_gltf_name(mt_gltf_value object);
+
+#endif

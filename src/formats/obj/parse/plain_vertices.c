@@ -1,0 +1,198 @@
+/* The shortcut for `v`, `vt` and `vn` lines. */
+#include "base/text/number_parse.h"
+#include "formats/obj/parse/plain_lines.h"
+
+#include <float.h>
+#include <math.h>
+
+enum { EXACT_DIGITS = 15 }; /* a double holds any integer of this many */
+
+MT_ALWAYS_INLINE size_t first_mark(uint64_t window) {
+    return (size_t)__builtin_ctzll(window | UINT64_C(1) << 63);
+}
+
+/* Loaded from `count`, this keeps a vector's last `count` bytes. */
+static const signed char last_bytes[2 * sizeof(mt_bytes)] = {
+    0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,
+    -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+
+MT_ALWAYS_INLINE mt_bytes last_digits(const char *end, size_t count) {
+    return mt_load_bytes(end - sizeof(mt_bytes)) & mt_load_bytes(last_bytes + count);
+}
+
+MT_ALWAYS_INLINE uint64_t join(int32_t first_eight, int32_t last_eight) {
+    return (uint64_t)(uint32_t)first_eight * 100000000 + (uint32_t)last_eight;
+}
+
+MT_ALWAYS_INLINE uint64_t value_of(mt_bytes digits) {
+    const mt_ints halves = mt_values_of_digits(digits, digits);
+    return join(halves[0], halves[1]);
+}
+
+/* The digits on both sides of a point, as one integer. 0 if they are too many. */
+MT_ALWAYS_INLINE uint64_t long_mantissa(const char *point, size_t whole_digits, size_t decimals) {
+    if (whole_digits > EXACT_DIGITS || decimals - 1 >= MT_MANTISSA_DIGITS) {
+        return 0;
+    }
+    const char *end = point + 1 + decimals;
+    const size_t low_digits = MT_MIN(decimals, sizeof(mt_bytes));
+    const mt_ints parts =
+        mt_values_of_digits(last_digits(point, whole_digits), last_digits(end, low_digits));
+    const uint64_t whole = join(parts[0], parts[1]);
+    const uint64_t high = value_of(last_digits(end - low_digits, decimals - low_digits));
+    if (whole_digits + decimals > MT_MANTISSA_DIGITS && whole > 0) {
+        return 0;
+    }
+    static const uint64_t tens[MT_MANTISSA_DIGITS + 1] = {1,
+                                                          10,
+                                                          100,
+                                                          1000,
+                                                          10000,
+                                                          100000,
+                                                          1000000,
+                                                          10000000,
+                                                          100000000,
+                                                          1000000000,
+                                                          10000000000,
+                                                          100000000000,
+                                                          1000000000000,
+                                                          10000000000000,
+                                                          100000000000000,
+                                                          1000000000000000,
+                                                          10000000000000000,
+                                                          100000000000000000,
+                                                          1000000000000000000,
+                                                          10000000000000000000U};
+    return whole * tens[decimals] + high * tens[sizeof(mt_bytes)] + join(parts[2], parts[3]);
+}
+
+/* A number with many digits, or of any other form. `point` and `length` are what the marks say,
+ * and are equal if they show no point. Returns its end, or NULL. */
+static const char *take_odd_number(const char *first, const char *text_end, size_t point,
+                                   size_t length, double *value) {
+    const bool negative = *first == '-';
+    const char *end = first + length;
+    const size_t decimals = length > point ? length - point - 1 : 0;
+    const uint64_t mantissa =
+        (unsigned char)*end <= ' ' ? long_mantissa(first + point, point - negative, decimals) : 0;
+    const double size = mantissa > 0 ? mt_scale_decimal(mantissa, -(int64_t)decimals) : NAN;
+    if (!isnan(size)) {
+        *value = size * (1 - 2 * negative);
+        return end;
+    }
+    end = mt_parse_double(first, text_end, value);
+    /* These bounds keep out all that is not finite, or that a float rounds in some other way. */
+    return end && fabs(*value) < FLT_MAX && (fabs(*value) > FLT_MIN || *value == 0) ? end : NULL;
+}
+
+/* `*at` is where the last field ended, and becomes the end of this one. */
+MT_ALWAYS_INLINE bool take_number(mt_marked_text text, size_t *at, double *value) {
+    static const double signs[] = {1, -1};
+    size_t start = *at + 1;
+    if (!mt_is_gap(text.bytes[*at])) {
+        return false;
+    }
+    while (__builtin_expect(text.bytes[start] <= ' ', 0) && mt_is_gap(text.bytes[start])) {
+        start++;
+    }
+    const char *first = text.bytes + start;
+    const uint64_t negative = *first == '-';
+    const uint64_t window = mt_window_at(text, start) - negative;
+    const size_t point = first_mark(window);
+    size_t end = point, decimals = 0;
+    if (first[point] == '.') {
+        end = first_mark(window & (window - 1));
+        decimals = end - point - 1;
+    }
+    const size_t count = point - negative + decimals;
+    if (__builtin_expect(count - 1 >= EXACT_DIGITS || (unsigned char)first[end] > ' ', 0)) {
+        double odd;
+        const char *stop = take_odd_number(first, text.end, point, end, &odd);
+        if (stop) {
+            *value = odd;
+            *at = (size_t)(stop - text.bytes);
+        }
+        return stop;
+    }
+    /* The whole part is loaded so that it closes up to the fraction. */
+    const mt_bytes fraction = mt_load_bytes(last_bytes + decimals);
+    const mt_bytes digits = (last_digits(first + point + decimals, count) & ~fraction) |
+                            last_digits(first + end, decimals);
+    /* Both operands are exact, so the quotient is correctly rounded. */
+    *value = (double)(int64_t)value_of(digits) / (mt_powers_of_ten[decimals] * signs[negative]);
+    *at = start + end;
+    return true;
+}
+
+MT_ALWAYS_INLINE bool take_float(mt_marked_text text, size_t *at, float *value) {
+    double wide;
+    if (!take_number(text, at, &wide) || mt_is_float_tie(wide)) {
+        return false;
+    }
+    *value = (float)wide;
+    return true;
+}
+
+MT_ALWAYS_INLINE bool take_three_floats(mt_marked_text text, size_t *at, float *values) {
+    return take_float(text, at, &values[0]) && take_float(text, at, &values[1]) &&
+           take_float(text, at, &values[2]);
+}
+
+/* Each of these takes the line whose keyword ends at `at`, and returns the next line's start or 0.
+ */
+
+MT_ALWAYS_INLINE size_t take_position(mt_obj_chunk *chunk, mt_marked_text text, size_t at) {
+    const size_t index = chunk->counts[MT_OBJ_V];
+    double *xyz = &chunk->positions[3 * index];
+    if (!take_number(text, &at, &xyz[0]) || !take_number(text, &at, &xyz[1]) ||
+        !take_number(text, &at, &xyz[2])) {
+        return 0;
+    }
+    size_t next = mt_next_line(text, at);
+    float color[4] = {[3] = NAN};
+    if (!next && take_three_floats(text, &at, color) && (next = mt_next_line(text, at))) {
+        mt_obj_pad_colors(chunk, index);
+        memcpy(&chunk->colors[4 * chunk->colored_count++], color, sizeof color);
+    }
+    return next;
+}
+
+MT_ALWAYS_INLINE size_t take_texcoord(mt_obj_chunk *chunk, mt_marked_text text, size_t at) {
+    const size_t index = chunk->counts[MT_OBJ_VT];
+    float *uv = &chunk->texcoords[2 * index];
+    if (!take_float(text, &at, &uv[0]) || !take_float(text, &at, &uv[1])) {
+        return 0;
+    }
+    chunk->depths[index] = 0;
+    size_t next = mt_next_line(text, at);
+    float depth;
+    if (!next && take_float(text, &at, &depth) && (next = mt_next_line(text, at)) && depth != 0) {
+        chunk->depths[index] = depth;
+        chunk->has_depths = true;
+    }
+    return next;
+}
+
+MT_ALWAYS_INLINE size_t take_normal(mt_obj_chunk *chunk, mt_marked_text text, size_t at) {
+    float *xyz = &chunk->normals[3 * chunk->counts[MT_OBJ_VN]];
+    return take_three_floats(text, &at, xyz) ? mt_next_line(text, at) : 0;
+}
+
+size_t mt_obj_take_plain_vertices(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
+                                  uint32_t *line) {
+    uint32_t current = *line;
+    for (size_t next; text.bytes[at] == 'v'; at = next, current++) {
+        const char second = text.bytes[at + 1];
+        if (second == 't' && (next = take_texcoord(chunk, text, at + 2))) {
+            chunk->lines[MT_OBJ_VT][chunk->counts[MT_OBJ_VT]++] = current;
+        } else if (second == 'n' && (next = take_normal(chunk, text, at + 2))) {
+            chunk->lines[MT_OBJ_VN][chunk->counts[MT_OBJ_VN]++] = current;
+        } else if ((next = take_position(chunk, text, at + 1))) {
+            chunk->lines[MT_OBJ_V][chunk->counts[MT_OBJ_V]++] = current;
+        } else {
+            break;
+        }
+    }
+    *line = current;
+    return at;
+}

@@ -1,0 +1,48 @@
+/* Building materials. A material owns all that it points to, except embedded images. */
+#ifndef MT_MATERIAL_MATERIAL_H
+#define MT_MATERIAL_MATERIAL_H
+
+#include "base/report.h"
+
+#include <meshtool/model.h>
+
+/* A property has `text`, or if that is NULL, numbers. All arguments are copied. */
+mt_status mt_material_add_value(mt_material *material, const mt_property *value);
+
+static inline mt_status mt_material_add_numbers(mt_material *material, const char *key,
+                                                const double *numbers, size_t count) {
+    return mt_material_add_value(
+        material, &(mt_property){.key = key, .numbers = numbers, .number_count = count});
+}
+
+/* Appends a texture, turning backslashes in `path` into slashes. `*texture` is valid until the
+ * next one is added. */
+mt_status mt_material_add_texture(mt_material *material, const char *key, const char *path,
+                                  mt_texture **texture);
+mt_status mt_texture_add_option(mt_texture *texture, const mt_property *option);
+
+/* Sets `found_at`, looking beside the file at `where`. A missing file only warns. */
+mt_status mt_texture_locate(mt_texture *texture, mt_place where, const mt_read_options *options,
+                            const mt_context *context);
+
+/* The first with this exact key, or NULL. */
+const mt_property *mt_material_value(const mt_material *material, const char *key);
+const mt_texture *mt_material_texture(const mt_material *material, const char *key);
+const mt_property *mt_texture_option(const mt_texture *texture, const char *key);
+
+/* The grey that stands in for a missing `Kd`: white under a texture, which it would only dim. */
+static inline double mt_material_default_grey(const mt_material *material) {
+    return mt_material_texture(material, "map_Kd") ? 1 : 0.8;
+}
+
+/* One number of a value, or `fallback` if the material does not have it. */
+double mt_material_number(const mt_material *material, const char *key, size_t component,
+                          double fallback);
+
+/* Adds all of `from` but its name to `to`, and points at the same embedded images. */
+mt_status mt_material_copy(const mt_material *from, mt_material *to);
+
+/* Frees all but the name, which is the model's. */
+void mt_material_clear(mt_material *material);
+
+#endif

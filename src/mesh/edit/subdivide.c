@@ -1,0 +1,239 @@
+/* Subdividing a model, with all that is attached to it. */
+#include "base/threads/pipeline.h"
+#include "mesh/coincident.h"
+#include "mesh/edit/refinement.h"
+
+#include <meshtool/edit.h>
+
+/* Refines `width` floats for each point, through the array `*wide`. */
+static mt_status refine_floats(const mt_refinement *step, mt_refinement_rule rule, size_t width,
+                               float **values, double **wide) {
+    MT_TRY(mt_resize(*wide, mt_count(*values)));
+    for (size_t i = 0; i < mt_count(*values); i++) {
+        (*wide)[i] = (*values)[i];
+    }
+    MT_TRY(mt_refine(step, rule, width, wide));
+    MT_TRY(mt_resize(*values, mt_count(*wide)));
+    for (size_t i = 0; i < mt_count(*wide); i++) {
+        (*values)[i] = (float)(*wide)[i];
+    }
+    return MT_OK;
+}
+
+/* Corners share a point of the UV map if they have one position and equal coordinates. */
+typedef struct map_point {
+    uint32_t position;
+    float uv[2];
+    float depth;
+} map_point;
+
+typedef struct uv_map {
+    map_point *points;
+    map_point wanted;
+    mt_index_table table;
+    uint32_t *corner_points;
+    mt_refinement step;
+    mt_corner_attribute refined;
+    float *depths;
+    double *wide;
+} uv_map;
+
+static bool map_point_matches(const void *user, uint32_t index) {
+    const uv_map *map = user;
+    const map_point point = map->points[index];
+    return point.position == map->wanted.position && point.uv[0] == map->wanted.uv[0] &&
+           point.uv[1] == map->wanted.uv[1] && point.depth == map->wanted.depth;
+}
+
+static mt_status find_map_points(const mt_model *model, mt_corner_kind kind, uv_map *map) {
+    const float *depths = kind == MT_CORNER_TEXCOORD ? model->texcoord_depths : NULL;
+    for (size_t corner = 0; corner < mt_count(model->corner_positions); corner++) {
+        const float *uv = mt_corner_value(model, kind, corner);
+        /* Adding zero turns -0 into 0, which hashes differently. */
+        map->wanted =
+            (map_point){model->corner_positions[corner],
+                        {uv ? uv[0] + 0 : 0, uv ? uv[1] + 0 : 0},
+                        uv && depths ? depths[model->attributes[kind].indices[corner]] : 0};
+        const uint64_t hash = mt_hash(&map->wanted, sizeof map->wanted);
+        uint32_t point = mt_index_table_find(&map->table, hash, map_point_matches, map);
+        if (point == MT_NONE) {
+            point = (uint32_t)mt_count(map->points);
+            MT_TRY(mt_push(map->points, map->wanted));
+            MT_TRY(mt_index_table_add(&map->table, hash, point));
+            MT_TRY(mt_append(map->refined.values, map->wanted.uv, 2));
+            MT_TRY(mt_append(map->depths, &map->wanted.depth, depths ? 1 : 0));
+        }
+        MT_TRY(mt_push(map->corner_points, point));
+    }
+    return MT_OK;
+}
+
+/* A seam is a boundary of the map, so the same rules serve. */
+static mt_status refine_map(mt_model *model, mt_corner_kind kind, uv_map *map) {
+    MT_TRY(find_map_points(model, kind, map));
+    map->step = (mt_refinement){
+        .model = model, .corner_points = map->corner_points, .point_count = mt_count(map->points)};
+    MT_TRY(mt_refinement_build(&map->step));
+    MT_TRY(refine_floats(&map->step, MT_REFINE_INTERIOR, 2, &map->refined.values, &map->wide));
+    MT_TRY(mt_refined_corners(&map->step, &map->refined.indices));
+    if (map->depths) {
+        MT_TRY(refine_floats(&map->step, MT_REFINE_INTERIOR, 1, &map->depths, &map->wide));
+        mt_release(model->texcoord_depths);
+        model->texcoord_depths = map->depths;
+        map->depths = NULL;
+    }
+    mt_corner_attribute_free(&model->attributes[kind]);
+    model->attributes[kind] = map->refined;
+    map->refined = (mt_corner_attribute){0};
+    return MT_OK;
+}
+
+static mt_status refine_texcoords(mt_model *model, mt_corner_kind kind) {
+    uv_map map = {0};
+    const mt_status status =
+        model->attributes[kind].indices ? refine_map(model, kind, &map) : MT_OK;
+    mt_release(map.points);
+    mt_index_table_free(&map.table);
+    mt_release(map.corner_points);
+    mt_refinement_free(&map.step);
+    mt_corner_attribute_free(&map.refined);
+    mt_release(map.depths);
+    mt_release(map.wide);
+    return status;
+}
+
+static mt_status refine_positions(const mt_refinement *step, mt_model *model, double **wide) {
+    MT_TRY(mt_resize(*wide, 3 * step->point_count));
+    memcpy(*wide, model->positions, step->point_count * sizeof(mt_dvec3));
+    MT_TRY(mt_refine(step, MT_REFINE_SMOOTH, 3, wide));
+    MT_TRY(mt_resize(model->positions, mt_refined_count(step)));
+    memcpy(model->positions, *wide, mt_refined_count(step) * sizeof(mt_dvec3));
+    return model->colors ? refine_floats(step, MT_REFINE_LINEAR, 4, &model->colors, wide) : MT_OK;
+}
+
+/* Fills the array `*starts`, and moves the runs to the new faces. */
+static mt_status split_faces(mt_model *model, uint32_t **starts) {
+    uint32_t end = 0;
+    MT_TRY(mt_push(*starts, end));
+    for (size_t r = 0; r < mt_count(model->runs); r++) {
+        mt_run *run = &model->runs[r];
+        const uint32_t first = run->first_face;
+        run->first_face = (uint32_t)mt_count(*starts) - 1;
+        run->smoothing = MT_SMOOTHING_UNSET;
+        for (uint32_t face = first; face < mt_run_end(model, r); face++) {
+            const bool is_polygon = run->primitive == MT_TRIANGLES;
+            for (uint32_t i = 0; i < (is_polygon ? mt_face_size(model, face) : 1); i++) {
+                end += is_polygon ? 4 : mt_face_size(model, face);
+                MT_TRY(mt_push(*starts, end));
+            }
+        }
+    }
+    return MT_OK;
+}
+
+typedef struct level {
+    mt_refinement step;
+    double *wide;
+    uint32_t *corners;
+    uint32_t *face_starts;
+} level;
+
+static mt_status refine_model(mt_model *model, level *next) {
+    MT_TRY(refine_texcoords(model, MT_CORNER_TEXCOORD));
+    MT_TRY(refine_texcoords(model, MT_CORNER_TEXCOORD1));
+    MT_TRY(mt_refinement_build(&next->step));
+    MT_TRY(refine_positions(&next->step, model, &next->wide));
+    MT_TRY(mt_refine_rigging(&next->step, model));
+    MT_TRY(mt_refined_corners(&next->step, &next->corners));
+    return split_faces(model, &next->face_starts);
+}
+
+static mt_status subdivide_once(mt_model *model) {
+    level next = {.step = {.model = model,
+                           .corner_points = model->corner_positions,
+                           .point_count = mt_count(model->positions)}};
+    const mt_status status = refine_model(model, &next);
+    mt_refinement_free(&next.step);
+    mt_release(next.wide);
+    mt_release(model->corner_positions);
+    mt_release(model->face_starts);
+    model->corner_positions = next.corners;
+    model->face_starts = next.face_starts;
+    return status;
+}
+
+static size_t count_polygon_corners(const mt_model *model) {
+    size_t count = 0;
+    for (size_t run = 0; run < mt_count(model->runs); run++) {
+        if (model->runs[run].primitive == MT_TRIANGLES) {
+            count += model->face_starts[mt_run_end(model, run)] -
+                     model->face_starts[model->runs[run].first_face];
+        }
+    }
+    return count;
+}
+
+static void drop_what_cannot_follow(mt_model *model) {
+    model->float_positions = false;
+    mt_corner_attribute_free(&model->attributes[MT_CORNER_NORMAL]);
+    mt_corner_attribute_free(&model->attributes[MT_CORNER_TANGENT]);
+    mt_release(model->source_indices);
+    mt_release(model->position_lines);
+    mt_release(model->face_lines);
+    mt_frames_free(model->frames);
+    model->frames = NULL;
+    for (size_t i = 0; i < mt_count(model->morph_targets); i++) {
+        mt_release(model->morph_targets[i].normals);
+        mt_release(model->morph_targets[i].tangents);
+    }
+}
+
+/* A position has one colour, so the weld leaves these apart. */
+static mt_status warn_of_color_seams(const mt_model *model, const mt_context *context) {
+    uint32_t *firsts = NULL;
+    const mt_status status = mt_find_coincident(model, mt_pool_of(context), &firsts);
+    uint64_t count = 0;
+    for (size_t i = 0; status == MT_OK && i < mt_count(firsts); i++) {
+        bool differs = false;
+        for (size_t part = 0; part < 4; part++) {
+            differs |= model->colors[4 * i + part] != model->colors[4 * (size_t)firsts[i] + part];
+        }
+        count += differs;
+    }
+    mt_release(firsts);
+    if (count > 0) {
+        mt_warn_times(
+            context, MT_W_OPEN_SEAM, mt_in_file(model->path), count,
+            "the colour changes sharply at a vertex, and subdividing opens a crack there");
+    }
+    return status;
+}
+
+/* Formats with one index per vertex cut positions apart at seams, which would open as cracks. */
+static mt_status close_seams(mt_model *model, const mt_context *context) {
+    MT_TRY(mt_model_weld(model, 0, context));
+    mt_release(model->source_indices); /* which a weld records */
+    return model->colors ? warn_of_color_seams(model, context) : MT_OK;
+}
+
+mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context *context) {
+    const size_t corners = count_polygon_corners(model);
+    if (levels == 0 || corners == 0) {
+        return MT_OK;
+    }
+    const double quads = ldexp((double)corners, 2 * ((int)MT_MIN(levels, 100) - 1));
+    if (quads > MT_MAX_MADE_FACES || mt_count(model->corner_positions) > MT_MAX_ELEMENTS / 2 ||
+        mt_count(model->positions) > MT_MAX_ELEMENTS / 2) {
+        return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(model->path),
+                       "subdividing %u times would make more than the limit of %d faces", levels,
+                       MT_MAX_MADE_FACES);
+    }
+    drop_what_cannot_follow(model);
+    if (model->format != MT_FORMAT_OBJ && model->format != MT_FORMAT_AUTO) {
+        MT_TRY(close_seams(model, context));
+    }
+    for (unsigned i = 0; i < levels; i++) {
+        MT_TRY(subdivide_once(model));
+    }
+    return mt_model_set_normals(model, MT_NORMALS_SMOOTH, 180, context);
+}

@@ -1,0 +1,44 @@
+/* Deforming one vertex of a block, the same in every lane. Include it after deform.inl. */
+#ifndef MT_SKIN_KERNELS_BROADCAST_INL
+#define MT_SKIN_KERNELS_BROADCAST_INL
+
+#include "skin/kernels/kernel.h"
+
+MT_KERNEL_INLINE vector3 splat3(const float *xyz) {
+    return (vector3){splat(xyz[0]), splat(xyz[1]), splat(xyz[2])};
+}
+
+MT_KERNEL_INLINE vertex splat_vertex(const mt_kernel_block *block, size_t index, int features) {
+    vertex v = {.position = splat3(block->positions + 3 * index)};
+    if (features & MT_WITH_NORMALS) {
+        v.normal = splat3(block->normals + 3 * index);
+    }
+    if (features & MT_WITH_TANGENTS) {
+        v.tangent = splat3(block->tangents + 4 * index);
+        v.handedness = splat(block->tangents[4 * index + 3]);
+    }
+    return v;
+}
+
+MT_KERNEL_INLINE vertex deform_one(const mt_kernel_block *block, size_t index) {
+    const int features = block->features;
+    const mt_binding *binding = &block->bindings[index];
+    const joint_record joints = (joint_record)block->joints;
+    if (binding->blend == MT_BLEND_LINEAR) {
+        const matrix blended = blend_matrices(binding, joints, false);
+        const vertex v = apply_matrix(splat_vertex(block, index, features), blended, features);
+        return features & MT_WITH_NORMAL_MATRICES
+                   ? apply_normal_matrix(v, blend_matrices(binding, joints, true))
+                   : v;
+    }
+    const influences by = influences_of(binding, joints);
+    if (binding->blend == MT_BLEND_DUAL_QUATERNION) {
+        return deform_dual_quaternion(splat_vertex(block, index, features), &by, features);
+    }
+    const mt_blending *sdef = &block->blendings[index];
+    const sdef_points points = {splat3(sdef->center),
+                                {splat3(sdef->anchors[0]), splat3(sdef->anchors[1])}};
+    return deform_sdef(splat_vertex(block, index, features), &by, &points, features);
+}
+
+#endif

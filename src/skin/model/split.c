@@ -1,0 +1,198 @@
+/* Splitting a corner attribute's values, so that each follows just one position. */
+#include "skin/model/split.h"
+
+#include "base/index_table.h"
+
+typedef struct splitter {
+    const mt_model *model;
+    mt_corner_kind kind;
+    mt_split *split;
+    bool *morphed; /* per position */
+    mt_index_table copies;
+    uint32_t *first_owned; /* per position: a chain of the new values that it owns */
+    uint32_t *next_owned;  /* per new value */
+    uint64_t *pairs;       /* a new value in the high half, a target's element in the low */
+} splitter;
+
+/* All that decides what becomes of a value. It has no padding, and is compared as bytes. */
+typedef struct fate {
+    uint32_t source;
+    uint32_t morphed_position; /* or MT_NONE */
+    uint32_t blend;
+    mt_influences influences;
+} fate;
+
+typedef struct search {
+    const splitter *state;
+    fate wanted;
+} search;
+
+static float **deltas_slot(mt_morph_target *target, mt_corner_kind kind) {
+    return kind == MT_CORNER_NORMAL    ? &target->normals
+           : kind == MT_CORNER_TANGENT ? &target->tangents
+                                       : &target->texcoords;
+}
+
+static const float *deltas_of(mt_morph_target target, mt_corner_kind kind) {
+    return kind == MT_CORNER_TEXCOORD1 ? NULL : *deltas_slot(&target, kind);
+}
+
+bool mt_attribute_is_morphed(const mt_model *model, mt_corner_kind kind) {
+    for (size_t morph = 0; morph < mt_count(model->morph_targets); morph++) {
+        if (deltas_of(model->morph_targets[morph], kind)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static mt_status mark_morphed(splitter *state) {
+    MT_TRY(mt_resize_zeroed(state->morphed, mt_count(state->model->positions)));
+    for (size_t morph = 0; morph < mt_count(state->model->morph_targets); morph++) {
+        const mt_morph_target target = state->model->morph_targets[morph];
+        for (size_t i = 0; deltas_of(target, state->kind) && i < mt_count(target.elements); i++) {
+            state->morphed[target.elements[i]] = true;
+        }
+    }
+    return MT_OK;
+}
+
+static fate fate_of(const splitter *state, uint32_t source, uint32_t position) {
+    const mt_model *model = state->model;
+    fate result = {.source = source,
+                   .morphed_position = state->morphed[position] ? position : MT_NONE};
+    if (state->kind != MT_CORNER_TEXCOORD && model->influences) {
+        result.influences = model->influences[position];
+        result.blend = model->blendings ? model->blendings[position].blend : MT_BLEND_LINEAR;
+    }
+    return result;
+}
+
+static bool has_fate(const void *key, uint32_t value) {
+    const search *query = key;
+    const mt_split *split = query->state->split;
+    const fate found = fate_of(query->state, split->sources[value], split->owners[value]);
+    return memcmp((const uint8_t *)&found, (const uint8_t *)&query->wanted, sizeof found) == 0;
+}
+
+static mt_status assign_corner(splitter *state, size_t corner, const mt_context *context) {
+    mt_split *split = state->split;
+    const uint32_t source = split->indices[corner],
+                   position = state->model->corner_positions[corner];
+    if (split->owners[source] == MT_NONE || split->owners[source] == position) {
+        split->owners[source] = position;
+        return MT_OK;
+    }
+    const search query = {state, fate_of(state, source, position)};
+    if (has_fate(&query, source)) {
+        return MT_OK;
+    }
+    const uint64_t hash = mt_hash(&query.wanted, sizeof query.wanted);
+    split->indices[corner] = mt_index_table_find(&state->copies, hash, has_fate, &query);
+    if (split->indices[corner] != MT_NONE) {
+        return MT_OK;
+    }
+    if (mt_count(split->sources) == MT_MAX_ELEMENTS) {
+        return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(state->model->path),
+                       "posing needs more than %u values of one attribute", MT_MAX_ELEMENTS);
+    }
+    split->indices[corner] = (uint32_t)mt_count(split->sources);
+    MT_TRY(mt_push(split->sources, source));
+    MT_TRY(mt_push(split->owners, position));
+    return mt_index_table_add(&state->copies, hash, split->indices[corner]);
+}
+
+static mt_status assign_corners(splitter *state, const mt_context *context) {
+    mt_split *split = state->split;
+    const size_t count = mt_value_count(state->model, state->kind);
+    MT_TRY(mt_append_all(split->indices, state->model->attributes[state->kind].indices));
+    MT_TRY(mt_resize(split->sources, count));
+    MT_TRY(mt_resize(split->owners, count));
+    for (uint32_t value = 0; value < count; value++) {
+        split->sources[value] = value;
+        split->owners[value] = MT_NONE;
+    }
+    for (size_t corner = 0; corner < mt_count(split->indices); corner++) {
+        if (split->indices[corner] != MT_NONE) {
+            MT_TRY(assign_corner(state, corner, context));
+        }
+    }
+    return MT_OK;
+}
+
+static mt_status chain_owned_values(splitter *state) {
+    const uint32_t *owners = state->split->owners;
+    MT_TRY(mt_resize(state->first_owned, mt_count(state->model->positions)));
+    MT_TRY(mt_resize(state->next_owned, mt_count(owners)));
+    for (size_t position = 0; position < mt_count(state->first_owned); position++) {
+        state->first_owned[position] = MT_NONE;
+    }
+    for (uint32_t value = 0; value < mt_count(owners); value++) {
+        if (owners[value] != MT_NONE) {
+            state->next_owned[value] = state->first_owned[owners[value]];
+            state->first_owned[owners[value]] = value;
+        }
+    }
+    return MT_OK;
+}
+
+static int compare_pairs(const void *a, const void *b) {
+    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
+    return (left > right) - (left < right);
+}
+
+static mt_status renumber_target(splitter *state, mt_morph_target from, mt_morph_target *to) {
+    const float *deltas = deltas_of(from, state->kind);
+    const size_t width = MT_MIN(mt_corner_width(state->kind), 3);
+    mt_truncate(state->pairs, 0);
+    for (size_t i = 0; deltas && i < mt_count(from.elements); i++) {
+        uint32_t value = state->first_owned[from.elements[i]];
+        for (; value != MT_NONE; value = state->next_owned[value]) {
+            MT_TRY(mt_push(state->pairs, (uint64_t)value << 32 | i));
+        }
+    }
+    if (!deltas || mt_count(state->pairs) == 0) {
+        return MT_OK;
+    }
+    qsort(state->pairs, mt_count(state->pairs), sizeof *state->pairs, compare_pairs);
+    float **renumbered = deltas_slot(to, state->kind);
+    for (size_t i = 0; i < mt_count(state->pairs); i++) {
+        MT_TRY(mt_push(to->elements, (uint32_t)(state->pairs[i] >> 32)));
+        MT_TRY(mt_append(*renumbered, deltas + (uint32_t)state->pairs[i] * width, width));
+    }
+    return MT_OK;
+}
+
+static mt_status run_splitter(splitter *state, const mt_context *context) {
+    MT_TRY(mark_morphed(state));
+    MT_TRY(assign_corners(state, context));
+    if (!mt_attribute_is_morphed(state->model, state->kind)) {
+        return MT_OK;
+    }
+    const mt_morph_target *targets = state->model->morph_targets;
+    MT_TRY(chain_owned_values(state));
+    MT_TRY(mt_resize_zeroed(state->split->morph_targets, mt_count(targets)));
+    for (size_t morph = 0; morph < mt_count(targets); morph++) {
+        MT_TRY(renumber_target(state, targets[morph], &state->split->morph_targets[morph]));
+    }
+    return MT_OK;
+}
+
+mt_status mt_split_attribute(const mt_model *model, mt_corner_kind kind, const mt_context *context,
+                             mt_split *split) {
+    splitter state = {.model = model, .kind = kind, .split = split};
+    const mt_status status = run_splitter(&state, context);
+    mt_release(state.morphed);
+    mt_index_table_free(&state.copies);
+    mt_release(state.first_owned);
+    mt_release(state.next_owned);
+    mt_release(state.pairs);
+    return status;
+}
+
+void mt_split_free(mt_split *split) {
+    mt_release(split->indices);
+    mt_release(split->sources);
+    mt_release(split->owners);
+    mt_morph_targets_free(split->morph_targets);
+}
