@@ -20,7 +20,6 @@ include(GNUInstallDirs)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
-find_library(MESHOPTIMIZER_LIBRARY meshoptimizer REQUIRED)
 find_path(CGLM_INCLUDE_DIR cglm/struct.h REQUIRED)
 find_path(STB_INCLUDE_DIR stb_ds.h PATH_SUFFIXES stb REQUIRED)
 
@@ -39,6 +38,11 @@ endif()
 add_library(meshtool_private INTERFACE)
 target_include_directories(meshtool_private INTERFACE src include)
 target_include_directories(meshtool_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+
+# These are large or need the C++ runtime, so linking them would slow down every start.
+include(src/packaging/load_on_first_use.cmake)
+meshtool_load_on_first_use(meshoptimizer meshoptimizer.h libmeshoptimizer2d)
+file(CONFIGURE OUTPUT generated/libraries.h CONTENT "${libraries_text}")
 
 # An OpenCL device compiles its kernel at run time, from text that the library carries.
 file(READ src/skin/gpu/kernel.cl opencl_text)
@@ -74,7 +78,7 @@ set(abi_version 2) # goes up in each release in which a public struct grows
 add_library(meshtool STATIC $<TARGET_OBJECTS:meshtool_objects>)
 add_library(meshtool_shared SHARED $<TARGET_OBJECTS:meshtool_objects>)
 set_target_properties(meshtool_shared PROPERTIES OUTPUT_NAME meshtool
-                      VERSION ${abi_version}.${PROJECT_VERSION}                      SOVERSION ${abi_version})
+                      VERSION ${abi_version}.${PROJECT_VERSION} SOVERSION ${abi_version})
 foreach(library meshtool meshtool_shared)
     add_library(meshtool::${library} ALIAS ${library})
     target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
