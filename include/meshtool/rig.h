@@ -32,6 +32,9 @@ MT_API size_t mt_rig_animation_count(const mt_rig *rig);
 MT_API const char *mt_rig_animation_name(const mt_rig *rig, size_t animation);
 MT_API double mt_rig_animation_duration(const mt_rig *rig, size_t animation); /* seconds */
 
+/* A joint's rest transform as it is after mt_model_place. The identity past the last joint. */
+MT_API mt_transform mt_rig_placed_rest(const mt_rig *rig, size_t joint);
+
 /* Finds an animation by name, else by decimal index. An unknown one is MT_INVALID_INPUT. */
 MT_API mt_status mt_rig_find_animation(const mt_rig *rig, const char *name,
                                        const mt_context *context, size_t *animation);
@@ -87,6 +90,10 @@ MT_API mt_pose_info mt_poses_info(const mt_poses *poses, size_t pose);
 MT_API mt_status mt_poses_evaluate(const mt_poses *poses, size_t first, size_t count,
                                    float *palettes, float *morph_weights,
                                    const mt_context *context);
+
+/* The same, but each joint's 16 floats take its own space to that of the placed model. */
+MT_API mt_status mt_poses_evaluate_joints(const mt_poses *poses, size_t first, size_t count,
+                                          float *matrices, const mt_context *context);
 
 MT_END_DECLARATIONS
 

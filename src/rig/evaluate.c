@@ -1,4 +1,4 @@
-/* Poses to palettes of skin matrices, on the pool. */
+/* Poses to skin matrices or joint matrices, on the pool. */
 #include "base/threads/pipeline.h"
 #include "rig/pose_state.h"
 
@@ -16,6 +16,7 @@ typedef struct evaluation {
     const mt_poses *poses;
     size_t first;
     float *palettes;
+    float *joint_matrices;
     float *morph_weights;
     evaluator *workers;
 } evaluation;
@@ -55,6 +56,27 @@ static bool fill_palette(const mt_pose_state *state, const mt_pose_span *span, f
     return finite;
 }
 
+/* Returns whether they are finite. */
+static bool fill_joint_matrices(const mt_pose_state *state, const mt_pose_span *span, float *out) {
+    const mt_rig *rig = state->rig;
+    for (size_t i = 0; i < mt_count(rig->order); i++) {
+        const size_t index = rig->order[i];
+        const mt_joint *joint = &rig->joints[index];
+        mat4s *posed = &state->matrices[index];
+        if (span->given.palette) {
+            mt_affine_invert(mt_mat4_load(joint->inverse_bind), posed);
+            *posed = mt_affine_multiply(mt_mat4_load(span->given.palette + 16 * index), *posed);
+        } else {
+            *posed = mt_model_space(&state->locals[index], joint->parent, state->matrices);
+        }
+        mt_mat4_store(out + 16 * index, *posed);
+        if (rig->placed) {
+            mt_rig_place_joint_matrix(rig, out + 16 * index);
+        }
+    }
+    return mt_floats_are_finite(out, 16 * mt_count(rig->joints));
+}
+
 static void evaluate_range(void *user, size_t begin, size_t end, unsigned worker) {
     const evaluation *job = user;
     evaluator *self = &job->workers[worker];
@@ -71,6 +93,10 @@ static void evaluate_range(void *user, size_t begin, size_t end, unsigned worker
         if (job->palettes) {
             finite &= fill_palette(&self->state, mt_poses_span(job->poses, pose),
                                    job->palettes + 16 * i * joint_count);
+        }
+        if (job->joint_matrices) {
+            finite &= fill_joint_matrices(&self->state, mt_poses_span(job->poses, pose),
+                                          job->joint_matrices + 16 * i * joint_count);
         }
         if (!finite) {
             self->first_bad_pose = MT_MIN(self->first_bad_pose, pose);
@@ -108,18 +134,27 @@ static mt_status run(evaluation *job, size_t count, const mt_context *context) {
     return bad_pose == SIZE_MAX ? MT_OK : mt_fail_infinite_pose(job->poses, bad_pose, context);
 }
 
-mt_status mt_poses_evaluate(const mt_poses *poses, size_t first, size_t count, float *palettes,
-                            float *morph_weights, const mt_context *context) {
-    if (first > poses->count || count > poses->count - first) {
+static mt_status evaluate(evaluation job, size_t count, const mt_context *context) {
+    if (job.first > job.poses->count || count > job.poses->count - job.first) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
-                       "a list of %zu poses does not have %zu from pose %zu", poses->count, count,
-                       first);
+                       "a list of %zu poses does not have %zu from pose %zu", job.poses->count,
+                       count, job.first);
     }
-    evaluation job = {poses, first, palettes, morph_weights, NULL};
     const mt_status status = run(&job, count, context);
     for (size_t i = 0; i < mt_count(job.workers); i++) {
         mt_pose_state_clear(&job.workers[i].state);
     }
     mt_release(job.workers);
     return status;
+}
+
+mt_status mt_poses_evaluate(const mt_poses *poses, size_t first, size_t count, float *palettes,
+                            float *morph_weights, const mt_context *context) {
+    const evaluation job = {poses, first, .palettes = palettes, .morph_weights = morph_weights};
+    return evaluate(job, count, context);
+}
+
+mt_status mt_poses_evaluate_joints(const mt_poses *poses, size_t first, size_t count,
+                                   float *matrices, const mt_context *context) {
+    return evaluate((evaluation){poses, first, .joint_matrices = matrices}, count, context);
 }

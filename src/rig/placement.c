@@ -35,6 +35,15 @@ void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]) {
     conjugate(&rig->placement, true, matrix);
 }
 
+void mt_rig_place_joint_matrix(const mt_rig *rig, float matrix[16]) {
+    mt_axis_map linear = rig->placement;
+    memset(linear.offsets, 0, sizeof linear.offsets);
+    conjugate(&linear, false, matrix);
+    for (int row = 0; row < 3; row++) {
+        matrix[12 + row] = (float)(matrix[12 + row] + rig->placement.offsets[row]);
+    }
+}
+
 /* A translation, rotation or scale, or a tangent of one. Only a root's position is `translated`. */
 static void place_part(const mt_axis_map *place, mt_channel part, bool translated, float *value) {
     const vec3s old = mt_vec3_load(value);
@@ -61,6 +70,11 @@ mt_joint mt_rig_placed_joint(const mt_rig *rig, size_t joint) {
         conjugate(&rig->placement, false, placed.inverse_bind);
     }
     return placed;
+}
+
+mt_transform mt_rig_placed_rest(const mt_rig *rig, size_t joint) {
+    return joint < mt_rig_joint_count(rig) ? mt_rig_placed_joint(rig, joint).rest
+                                           : MT_IDENTITY_TRANSFORM;
 }
 
 mt_status mt_check_joint_fits(const mt_joint *placed, const mt_context *context) {

@@ -113,6 +113,9 @@ void mt_rig_place(mt_rig *rig, const mt_axis_map *map);
 /* Turns a skin matrix of the rig's own space into one of the placed model's. */
 void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]);
 
+/* The same for a joint's transform in model space. */
+void mt_rig_place_joint_matrix(const mt_rig *rig, float matrix[16]);
+
 /* The joint as it is in the placed model's space. */
 mt_joint mt_rig_placed_joint(const mt_rig *rig, size_t joint);
 
