@@ -14,6 +14,7 @@
 #include <meshtool/render.h>
 #include <meshtool/rig.h>
 #include <meshtool/scene.h>
+#include <meshtool/scene_edit.h>
 #include <meshtool/skin.h>
 #include <meshtool/text.h>
 #include <meshtool/transaction.h>

@@ -22,6 +22,11 @@ MT_API mt_status mt_scene_of_model(mt_model *model, mt_scene **scene);
  * vertices or joints, or a vertex beyond the range of a float, is MT_INVALID_INPUT. */
 MT_API mt_status mt_scene_flatten(mt_scene *scene, const mt_context *context, mt_model **model);
 
+/* As mt_model_write. glTF and GLB keep the nodes, and each mesh once. Any other format takes only a
+ * scene without a node tree, and is otherwise MT_BAD_REQUEST: flatten it first. */
+MT_API mt_status mt_scene_write(const mt_scene *scene, const char *path,
+                                const mt_write_options *options, const mt_context *context);
+
 MT_END_DECLARATIONS
 
 #endif
