@@ -66,6 +66,7 @@ typedef enum mt_kernel {
 MT_API bool mt_kernel_available(mt_kernel kernel);
 
 typedef struct mt_pool mt_pool;
+typedef struct mt_files mt_files;
 
 /* How a call runs. NULL means serial and silent. One call never runs two callbacks at once, but
  * may run them on any of the pool's threads. */
@@ -77,6 +78,7 @@ typedef struct mt_context {
     void *user;
     mt_kernel kernel; /* one that this CPU lacks means the scalar one */
     bool notes;       /* pass MT_NOTE diagnostics on as well */
+    mt_files *files;  /* see files.h; NULL reads from the disk, and keeps no record */
 } mt_context;
 
 /* `threads` counts the caller; 0 means one for each CPU that the process may run on. Threads start

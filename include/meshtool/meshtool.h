@@ -5,6 +5,7 @@
 #include <meshtool/buffers.h>
 #include <meshtool/core.h>
 #include <meshtool/edit.h>
+#include <meshtool/files.h>
 #include <meshtool/inspect.h>
 #include <meshtool/layout.h>
 #include <meshtool/material.h>

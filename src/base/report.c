@@ -97,7 +97,8 @@ void mt_held_reports_init(mt_held_reports *held, const mt_context *like) {
                                           .on_file_read = hold_file_read,
                                           .user = held,
                                           .kernel = like ? like->kernel : MT_KERNEL_AUTO,
-                                          .notes = like && like->notes}};
+                                          .notes = like && like->notes,
+                                          .files = like ? like->files : NULL}};
 }
 
 mt_status mt_held_reports_flush(mt_held_reports *held, const mt_context *context) {

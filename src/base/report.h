@@ -61,6 +61,14 @@ void mt_warn_unless_utf8(const mt_context *context, mt_place place, const char *
 
 void mt_report_progress(const mt_context *context, uint64_t done, uint64_t total);
 
+/* A context that reports nothing, but runs and finds files as `context` does. */
+static inline mt_context mt_silenced(const mt_context *context) {
+    return context ? (mt_context){.pool = context->pool,
+                                  .kernel = context->kernel,
+                                  .files = context->files}
+                   : (mt_context){0};
+}
+
 /* Holds back what a parallel task reports, so that it can be passed on in a fixed order. */
 typedef struct mt_held_reports {
     mt_context context; /* serial; reports into this struct, which must therefore stay put */

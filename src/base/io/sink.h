@@ -32,12 +32,22 @@ mt_status mt_sink_close(mt_sink *sink, mt_status status, const mt_context *conte
 mt_status mt_transaction_write_shared(mt_transaction *transaction, const char *path,
                                       const void *data, size_t size, const mt_context *context);
 
+/* The same, but it never replaces anything. `*granted` says whether `path` will hold these bytes:
+ * it was free, and is now reserved against other processes too, or it holds them already. */
+mt_status mt_transaction_write_if_absent(mt_transaction *transaction, const char *path,
+                                         const void *data, size_t size, const mt_context *context,
+                                         bool *granted);
+
+/* Lets the transaction replace a file that the run has read, for a conversion in place. It still
+ * refuses one that two files name, such as a buffer that two models share. */
+mt_status mt_transaction_allow_source(mt_transaction *transaction, const char *path);
+
+/* If so, what is on the disk must not decide which files a writer adds, or their names. */
+bool mt_transaction_is_in_memory(const mt_transaction *transaction);
+
 /* Runs `write` in `transaction`, or if that is NULL in one of its own, which it then commits. */
 mt_status mt_with_transaction(mt_transaction *transaction,
                               mt_status (*write)(void *user, mt_transaction *transaction),
                               void *user, const mt_context *context);
-
-/* Whether `path` is stdout, a device or a pipe, beside which no companion file belongs. */
-bool mt_is_direct_output(const char *path);
 
 #endif
