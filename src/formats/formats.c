@@ -6,24 +6,30 @@
 #include "base/io/stream.h"
 #include "mesh/source_files.h"
 #include "rig/poses.h"
+#include "scene/scene.h"
 
 #include <strings.h>
 
-static const struct {
+/* A format has at most one reader and one writer: of a flat model, or of a scene with its tree. */
+typedef struct format_row {
     const char *name;
     mt_reader *read;
     mt_writer *write;
-} formats[] = {
-    [MT_FORMAT_OBJ] = {"obj", mt_obj_read, mt_obj_write},
-    [MT_FORMAT_MTL] = {"mtl", mt_mtl_read, mt_mtl_write},
-    [MT_FORMAT_GLTF] = {"gltf", mt_gltf_read, mt_gltf_write},
-    [MT_FORMAT_GLB] = {"glb", mt_gltf_read, mt_gltf_write},
-    [MT_FORMAT_PMX] = {"pmx", mt_pmx_read, NULL},
-    [MT_FORMAT_PMD] = {"pmd", mt_pmd_read, NULL},
-    [MT_FORMAT_PLY] = {"ply", mt_ply_read, mt_ply_write},
-    [MT_FORMAT_STL] = {"stl", mt_stl_read, mt_stl_write},
-    [MT_FORMAT_MESHBIN] = {"meshbin", mt_meshbin_read, NULL},
-    [MT_FORMAT_BIN] = {"bin", NULL, NULL},
+    mt_scene_reader *read_scene;
+    mt_scene_writer *write_scene;
+} format_row;
+
+static const format_row formats[] = {
+    [MT_FORMAT_OBJ] = {"obj", .read = mt_obj_read, .write = mt_obj_write},
+    [MT_FORMAT_MTL] = {"mtl", .read = mt_mtl_read, .write = mt_mtl_write},
+    [MT_FORMAT_GLTF] = {"gltf", .read = mt_gltf_read, .write = mt_gltf_write},
+    [MT_FORMAT_GLB] = {"glb", .read = mt_gltf_read, .write = mt_gltf_write},
+    [MT_FORMAT_PMX] = {"pmx", .read = mt_pmx_read},
+    [MT_FORMAT_PMD] = {"pmd", .read = mt_pmd_read},
+    [MT_FORMAT_PLY] = {"ply", .read = mt_ply_read, .write = mt_ply_write},
+    [MT_FORMAT_STL] = {"stl", .read = mt_stl_read, .write = mt_stl_write},
+    [MT_FORMAT_MESHBIN] = {"meshbin", .read = mt_meshbin_read},
+    [MT_FORMAT_BIN] = {.name = "bin"},
 };
 
 const char *mt_format_name(mt_format format) {
@@ -59,31 +65,46 @@ static mt_status settle_format(mt_format *format, const char *path, const mt_con
                : mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(path), "there is no such format");
 }
 
-mt_status mt_model_read(const mt_input *input, const mt_read_options *options,
-                        const mt_context *context, mt_model **model) {
-    *model = NULL;
+static mt_status fill_scene(const mt_input *input, const mt_read_options *options,
+                            const mt_context *context, mt_scene *scene) {
+    const format_row *format = &formats[options->format];
+    scene->model->format = options->format;
+    scene->flat = format->read != NULL;
+    MT_TRY(scene->flat ? format->read(input, options, context, scene->model)
+                       : format->read_scene(input, options, context, scene));
+    MT_TRY(mt_scene_finish(scene, context));
+    return mt_model_note_source_files(scene->model);
+}
+
+mt_status mt_scene_read(const mt_input *input, const mt_read_options *options,
+                        const mt_context *context, mt_scene **scene) {
+    *scene = NULL;
     mt_read_options settled = options ? *options : (mt_read_options){0};
     MT_TRY(settle_format(&settled.format, input->path, context));
-    if (!formats[settled.format].read) {
+    if (!formats[settled.format].read && !formats[settled.format].read_scene) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(input->path),
                        "bare buffers do not say what they hold; a .meshbin can be read back");
     }
-    MT_TRY(mt_model_create(mt_input_name(input), model));
-    (*model)->format = settled.format;
-    mt_status status = formats[settled.format].read(input, &settled, context, *model);
-    if (status == MT_OK) {
-        status = mt_model_note_source_files(*model);
-    }
+    MT_TRY(mt_scene_create(mt_input_name(input), scene));
+    const mt_status status = fill_scene(input, &settled, context, *scene);
     if (status != MT_OK) {
-        mt_model_free(*model);
-        *model = NULL;
+        mt_scene_free(*scene);
+        *scene = NULL;
     }
     return status;
 }
 
+mt_status mt_model_read(const mt_input *input, const mt_read_options *options,
+                        const mt_context *context, mt_model **model) {
+    *model = NULL;
+    mt_scene *scene;
+    MT_TRY(mt_scene_read(input, options, context, &scene));
+    return mt_scene_flatten(scene, context, model);
+}
+
 typedef struct write_call {
-    mt_writer *write;
-    const mt_model *model;
+    const format_row *format;
+    const mt_scene *scene;
     const char *path;
     mt_write_options options;
     const mt_context *context;
@@ -92,28 +113,44 @@ typedef struct write_call {
 static mt_status write_in(void *user, mt_transaction *transaction) {
     write_call *call = user;
     call->options.transaction = transaction;
-    return call->write(call->model, call->path, &call->options, call->context);
+    if (call->format->write_scene) {
+        return call->format->write_scene(call->scene, call->path, &call->options, call->context);
+    }
+    return call->format->write(call->scene->model, call->path, &call->options, call->context);
 }
 
-mt_status mt_model_write(const mt_model *model, const char *path, const mt_write_options *options,
+mt_status mt_scene_write(const mt_scene *scene, const char *path, const mt_write_options *options,
                          const mt_context *context) {
-    write_call call = {NULL, model, path, options ? *options : (mt_write_options){0}, context};
+    write_call call = {NULL, scene, path, options ? *options : (mt_write_options){0}, context};
     MT_TRY(settle_format(&call.options.format, path, context));
-    call.write = formats[call.options.format].write;
-    if (!call.write) {
-        return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(path),
-                       "a model cannot be written as %s", mt_format_name(call.options.format));
+    call.format = &formats[call.options.format];
+    if (!call.format->write_scene && !(scene->flat && call.format->write)) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(path), "%s cannot be written as %s",
+                       scene->flat ? "a model" : "a node tree", call.format->name);
     }
-    if (!mt_is_model_file(model, path)) {
-        MT_TRY(mt_spare_source_file(model, path, context));
+    if (!mt_is_model_file(scene->model, path)) {
+        MT_TRY(mt_spare_source_file(scene->model, path, context));
     }
     return mt_with_transaction(call.options.transaction, write_in, &call, context);
 }
 
+/* Only for writers, which leave the model as it is. */
+static mt_scene borrow_as_scene(const mt_model *model) {
+    return (mt_scene){.model = (mt_model *)model, .flat = true};
+}
+
+mt_status mt_model_write(const mt_model *model, const char *path, const mt_write_options *options,
+                         const mt_context *context) {
+    const mt_scene scene = borrow_as_scene(model);
+    return mt_scene_write(&scene, path, options, context);
+}
+
 mt_status mt_model_write_rig(const mt_model *model, const char *path,
                              const mt_write_options *options, const mt_context *context) {
+    static const format_row rig_json = {"json", .write = mt_rig_json_write};
     MT_TRY(mt_spare_source_file(model, path, context));
-    write_call call = {mt_rig_json_write, model, path, options ? *options : (mt_write_options){0},
+    const mt_scene scene = borrow_as_scene(model);
+    write_call call = {&rig_json, &scene, path, options ? *options : (mt_write_options){0},
                        context};
     return mt_with_transaction(call.options.transaction, write_in, &call, context);
 }

@@ -3,13 +3,20 @@
 #ifndef MT_FORMATS_FORMATS_H
 #define MT_FORMATS_FORMATS_H
 
-#include <meshtool/model.h>
+#include <meshtool/scene.h>
 
 /* Fills in an empty model, which the caller frees on failure. */
 typedef mt_status mt_reader(const mt_input *input, const mt_read_options *options,
                             const mt_context *context, mt_model *model);
 typedef mt_status mt_writer(const mt_model *model, const char *path,
                             const mt_write_options *options, const mt_context *context);
+
+/* The same for formats with a node tree. The dispatch calls mt_scene_finish after a reader, which
+ * keeps every weight. A writer may be given a flat scene. */
+typedef mt_status mt_scene_reader(const mt_input *input, const mt_read_options *options,
+                                  const mt_context *context, mt_scene *scene);
+typedef mt_status mt_scene_writer(const mt_scene *scene, const char *path,
+                                  const mt_write_options *options, const mt_context *context);
 
 mt_reader mt_obj_read, mt_mtl_read, mt_gltf_read, mt_pmx_read, mt_pmd_read, mt_ply_read,
     mt_stl_read, mt_meshbin_read;

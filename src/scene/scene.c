@@ -53,12 +53,58 @@ mt_status mt_scene_attach_mesh(mt_scene *scene, uint32_t node, uint32_t mesh) {
     return MT_OK;
 }
 
-static void clear_mesh(mt_scene_mesh *mesh) {
+/* Climbs from each node to one that is in the order already, and appends that path top down.
+ * Returns a node that is its own ancestor, or MT_NONE. */
+static uint32_t sort_nodes(mt_scene *scene, uint32_t *climbed_from) {
+    size_t count = 0;
+    for (uint32_t start = 0; start < mt_count(scene->nodes); start++) {
+        size_t length = 0;
+        uint32_t node = start;
+        for (; node != MT_NONE && !climbed_from[node]; node = scene->nodes[node].parent) {
+            climbed_from[node] = start + 1;
+            length++;
+        }
+        if (node != MT_NONE && climbed_from[node] == start + 1) {
+            return node;
+        }
+        count += length;
+        node = start;
+        for (size_t i = 1; i <= length; i++, node = scene->nodes[node].parent) {
+            scene->order[count - i] = node;
+        }
+    }
+    return MT_NONE;
+}
+
+mt_status mt_scene_finish(mt_scene *scene, const mt_context *context) {
+    const size_t count = mt_count(scene->nodes);
+    if (mt_count(scene->order) == count) {
+        return MT_OK;
+    }
+    uint32_t *climbed_from = NULL;
+    MT_TRY(mt_resize(scene->order, count));
+    MT_TRY(mt_resize_zeroed(climbed_from, count));
+    const uint32_t cyclic = sort_nodes(scene, climbed_from);
+    mt_release(climbed_from);
+    if (cyclic != MT_NONE) {
+        mt_release(scene->order);
+        return mt_fail(context, MT_E_BAD_REFERENCE, mt_in_file(scene->model->path),
+                       "nodes[%u]: is its own ancestor", cyclic);
+    }
+    return MT_OK;
+}
+
+void mt_scene_mesh_clear(mt_scene_mesh *mesh) {
+    for (size_t i = 0; i < mt_count(mesh->carried_by_object); i++) {
+        json_decref(mesh->carried_by_object[i]);
+    }
+    mt_release(mesh->carried_by_object);
     for (size_t i = 0; i < mt_count(mesh->morphs); i++) {
         free(mesh->morphs[i].name);
     }
     mt_release(mesh->morphs);
     mt_model_free(mesh->geometry);
+    mesh->geometry = NULL;
 }
 
 #define FREE_NAMED(list)                                                                           \
@@ -73,7 +119,7 @@ void mt_scene_free(mt_scene *scene) {
         return;
     }
     for (size_t i = 0; i < mt_count(scene->meshes); i++) {
-        clear_mesh(&scene->meshes[i]);
+        mt_scene_mesh_clear(&scene->meshes[i]);
     }
     for (size_t i = 0; i < mt_count(scene->skins); i++) {
         mt_release(scene->skins[i].joints);
@@ -96,6 +142,7 @@ void mt_scene_free(mt_scene *scene) {
     json_decref(scene->carried_document);
     json_decref(scene->carried_asset);
     json_decref(scene->carried_scene);
+    json_decref(scene->extensions_required);
     json_decref(scene->other_scenes);
     mt_model_free(scene->model);
     free(scene);

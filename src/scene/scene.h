@@ -12,8 +12,6 @@
 
 #include <meshtool/scene.h>
 
-struct json_t;
-
 typedef struct mt_scene_node {
     char *name;
     uint32_t parent;   /* may come later in the list */
@@ -35,6 +33,9 @@ typedef struct mt_scene_mesh {
     mt_model *geometry;
     mt_morph *morphs; /* a name and a default weight for each of the geometry's morph targets */
     struct json_t *carried;
+    /* A glTF primitive that carries something is an object of the geometry, and has its entry
+     * here. The runs of all others have no object. */
+    struct json_t **carried_by_object;
 } mt_scene_mesh;
 
 /* As in glTF, a skinned mesh follows its joints and ignores its own node's transform. */
@@ -44,29 +45,6 @@ typedef struct mt_scene_skin {
     mt_daffine *inverse_binds; /* per joint: from the mesh's space to the joint's */
     struct json_t *carried;
 } mt_scene_skin;
-
-/* Looks down its node's -Z, with +Y up. */
-typedef struct mt_scene_camera {
-    char *name;
-    bool orthographic;
-    double y_fov, aspect_ratio;     /* radians; a ratio of 0 follows the viewport */
-    double half_width, half_height; /* if orthographic */
-    double z_near, z_far;           /* a `z_far` of 0 is infinite */
-    struct json_t *carried;
-} mt_scene_camera;
-
-typedef enum mt_light_type { MT_LIGHT_DIRECTIONAL, MT_LIGHT_POINT, MT_LIGHT_SPOT } mt_light_type;
-
-/* Shines down its node's -Z. */
-typedef struct mt_scene_light {
-    char *name;
-    mt_light_type type;
-    double color[3];               /* linear */
-    double intensity;              /* lux if directional, else candela */
-    double range;                  /* 0 is infinite */
-    double inner_cone, outer_cone; /* radians from the axis */
-    struct json_t *carried;
-} mt_scene_light;
 
 /* Its tracks' targets are nodes, or indices into the scene's `morph_weights`. */
 typedef struct mt_scene_clip {
@@ -92,11 +70,15 @@ struct mt_scene {
     char *name;
     char *copyright;
     struct json_t *carried_document, *carried_asset, *carried_scene;
+    struct json_t *extensions_required; /* the names, of those that are carried; or NULL */
     struct json_t *other_scenes; /* glTF's, besides the one that is shown; an array, or NULL */
 };
 
 /* An empty scene with a node tree. `path` is copied, and may be NULL. */
 mt_status mt_scene_create(const char *path, mt_scene **scene);
+
+/* Empties a mesh's geometry, morphs and what its primitives carry. Its name stays. */
+void mt_scene_mesh_clear(mt_scene_mesh *mesh);
 
 /* Appends a root at the identity that shows nothing. `name` is copied. */
 mt_status mt_scene_add_node(mt_scene *scene, const char *name);
