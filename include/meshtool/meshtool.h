@@ -3,6 +3,7 @@
 #define MESHTOOL_MESHTOOL_H
 
 #include <meshtool/buffers.h>
+#include <meshtool/clip.h>
 #include <meshtool/core.h>
 #include <meshtool/edit.h>
 #include <meshtool/files.h>

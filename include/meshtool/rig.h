@@ -6,7 +6,7 @@
 
 MT_BEGIN_DECLARATIONS
 
-/* Belongs to its model. Wherever a rig is taken, NULL is one with nothing in it. */
+/* Belongs to its model, or to the caller who built it. A NULL const rig has nothing in it. */
 typedef struct mt_rig mt_rig;
 
 typedef struct mt_transform {
@@ -21,6 +21,20 @@ typedef struct mt_joint {
     mt_transform rest;      /* in the parent's space */
     float inverse_bind[16]; /* column-major */
 } mt_joint;
+
+/* A joint's rotation, scale or inverse bind may be left all zero. They then are no turn, 1, and the
+ * inverse of the joint's rest transform in model space. */
+typedef struct mt_rig_data {
+    const mt_joint *joints;
+    size_t joint_count;
+    const char *const *morph_names;
+    size_t morph_count;
+} mt_rig_data;
+
+/* Copies everything. The caller frees `*rig`. A missing or repeated joint name, a parent out of
+ * range, a cycle or a number that is not finite is MT_INVALID_INPUT. */
+MT_API mt_status mt_rig_build(const mt_rig_data *data, const mt_context *context, mt_rig **rig);
+MT_API void mt_rig_free(mt_rig *rig);
 
 /* Results are borrowed from the rig, and are NULL or 0 for an index past the last. Joints stay in
  * their file's space: mt_model_place changes only what is evaluated or written. */
@@ -38,6 +52,20 @@ MT_API mt_transform mt_rig_placed_rest(const mt_rig *rig, size_t joint);
 /* Finds an animation by name, else by decimal index. An unknown one is MT_INVALID_INPUT. */
 MT_API mt_status mt_rig_find_animation(const mt_rig *rig, const char *name,
                                        const mt_context *context, size_t *animation);
+
+/* The three steps of posing, for a program that mixes animations itself. `locals` has a transform
+ * for each joint, in its parent's space, and `morph_weights` a float for each morph. Sampling takes
+ * NULL for either, and fails as mt_poses_add_time does. */
+MT_API mt_status mt_rig_sample(const mt_rig *rig, size_t animation, double seconds,
+                               mt_transform *locals, float *morph_weights,
+                               const mt_context *context);
+
+/* Goes a `share` of the way, from 0 to 1. Rotations have unit length. `blended` may be an input. */
+MT_API void mt_blend_transforms(const mt_transform *from, const mt_transform *to, size_t count,
+                                float share, mt_transform *blended);
+
+/* Fills in a column-major skin matrix, 16 floats, for each joint. */
+MT_API void mt_rig_palette(const mt_rig *rig, const mt_transform *locals, float *palette);
 
 /* A list of poses of one rig, which must outlive it. Poses are evaluated on demand, so a range of
  * frames takes the same memory however long it is. A call that fails leaves the list as it was. */
@@ -75,6 +103,10 @@ MT_API mt_status mt_poses_add_time(mt_poses *poses, size_t animation, double sec
  * rig lacks, an empty range or a rate outside 1e-6 to 1e9 is MT_BAD_REQUEST. */
 MT_API mt_status mt_poses_add_frames(mt_poses *poses, size_t animation, double fps, uint64_t first,
                                      uint64_t last, const mt_context *context);
+
+/* Copies one pose in the form that mt_poses_evaluate gives. Either array may be NULL for rest. */
+MT_API mt_status mt_poses_add_palette(mt_poses *poses, const float *palette,
+                                      const float *morph_weights, const mt_context *context);
 
 /* Adds the poses of a JSON file, or of an MMD pose file if the path ends in .vpd. A broken
  * file, or a joint or morph in JSON that the rig lacks, is MT_INVALID_INPUT. */

@@ -31,6 +31,8 @@
     X(OUT_OF_RANGE,       "out-of-range",       MT_INVALID_INPUT) \
     X(TOO_IMPRECISE,      "too-imprecise",      MT_INVALID_INPUT) \
     X(CANNOT_REPRESENT,   "cannot-represent",   MT_INVALID_INPUT) \
+    X(NOTHING_BOUND,      "nothing-bound",      MT_INVALID_INPUT) \
+    X(CANNOT_RETARGET,    "cannot-retarget",    MT_INVALID_INPUT) \
     X(CANNOT_READ,        "cannot-read",        MT_IO_ERROR) \
     X(CANNOT_WRITE,       "cannot-write",       MT_IO_ERROR) \
     X(MISSING_DEPENDENCY, "missing-dependency", MT_IO_ERROR) \
@@ -62,6 +64,8 @@
     X(WEIGHT_SUM,           "weight-sum",           WARN, "a vertex's weights are more than 1% from summing to 1") \
     X(UNWEIGHTED_VERTEX,    "unweighted-vertex",    WARN, "a vertex of a rigged model has no weight") \
     X(UNBOUND_NAME,         "unbound-name",         WARN, "a motion or pose names bones or morphs that the model lacks") \
+    X(BOUND_TRACKS,         "bound-tracks",         WARN, "how much of a clip from another file was used") \
+    X(OTHER_SKELETON,       "other-skeleton",       WARN, "a clip was bound by name, but made for another rest pose") \
     X(UNMATCHED_SELECTOR,   "unmatched-selector",   WARN, "a selector matches no face") \
     X(PRECISION_LOSS,       "precision-loss",       WARN, "positions lose visible precision as float32") \
     X(LOST_IN_OUTPUT,       "lost-in-output",       WARN, "the output cannot hold something that the model has") \

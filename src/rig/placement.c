@@ -35,6 +35,17 @@ void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]) {
     conjugate(&rig->placement, true, matrix);
 }
 
+void mt_rig_unplace_skin_matrix(const mt_rig *rig, float matrix[16]) {
+    mt_axis_map back;
+    for (int row = 0; row < 3; row++) {
+        const int from = rig->placement.sources[row];
+        back.sources[from] = row;
+        back.factors[from] = 1 / rig->placement.factors[row];
+        back.offsets[from] = -rig->placement.offsets[row] / rig->placement.factors[row];
+    }
+    conjugate(&back, true, matrix);
+}
+
 void mt_rig_place_joint_matrix(const mt_rig *rig, float matrix[16]) {
     mt_axis_map linear = rig->placement;
     memset(linear.offsets, 0, sizeof linear.offsets);

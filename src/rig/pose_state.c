@@ -55,23 +55,40 @@ static void apply_ik_switches(mt_pose_state *state, const mt_ik_switch *switches
     }
 }
 
+void mt_pose_state_sample(mt_pose_state *state, const mt_animation *animation, float time,
+                          bool ik_off) {
+    mt_pose_state_load_rest(state, ik_off);
+    apply_tracks(state, animation->tracks, time);
+    if (!ik_off) {
+        apply_ik_switches(state, animation->ik_switches, time);
+    }
+    if (animation->is_motion) {
+        mt_mmd_apply_rules(state);
+    }
+}
+
 void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose) {
     const mt_pose_span *span = mt_poses_span(poses, pose);
-    mt_pose_state_load_rest(state, poses->options.no_ik);
-    if (span->kind == MT_SPAN_GIVEN) {
-        apply_settings(state, span->given.settings);
-        mt_mmd_apply_rules(state);
-    } else if (mt_span_is_sampled(span)) {
-        const mt_animation *animation = &state->rig->animations[span->animation];
+    if (mt_span_is_sampled(span)) {
         /* Rounded as the keys' times were, so that a frame lands on its key and not just before. */
         const float time = (float)mt_poses_info(poses, pose).time;
-        apply_tracks(state, animation->tracks, time);
-        if (!poses->options.no_ik) {
-            apply_ik_switches(state, animation->ik_switches, time);
-        }
-        if (animation->is_motion) {
-            mt_mmd_apply_rules(state);
-        }
+        mt_pose_state_sample(state, &state->rig->animations[span->animation], time,
+                             poses->options.no_ik);
+        return;
+    }
+    mt_pose_state_load_rest(state, poses->options.no_ik);
+    apply_settings(state, span->given.settings);
+    if (span->kind == MT_SPAN_GIVEN && !span->given.is_final) {
+        mt_mmd_apply_rules(state);
+    }
+}
+
+void mt_pose_state_multiply(mt_pose_state *state) {
+    const mt_rig *rig = state->rig;
+    for (size_t i = 0; i < mt_count(rig->order); i++) {
+        const uint32_t joint = rig->order[i];
+        state->matrices[joint] =
+            mt_model_space(&state->locals[joint], rig->joints[joint].parent, state->matrices);
     }
 }
 

@@ -23,6 +23,13 @@ void mt_pose_state_load_rest(mt_pose_state *state, bool ik_off);
 /* Sets `locals` and `morph_weights` to those of a pose, with MMD's rules applied. */
 void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose);
 
+/* The same for a moment of an animation whose targets are the rig's. */
+void mt_pose_state_sample(mt_pose_state *state, const mt_animation *animation, float time,
+                          bool ik_off);
+
+/* Sets all of `matrices` from `locals`. */
+void mt_pose_state_multiply(mt_pose_state *state);
+
 /* Reports a pose whose numbers overflowed. */
 mt_status mt_fail_infinite_pose(const mt_poses *poses, size_t pose, const mt_context *context);
 

@@ -57,22 +57,52 @@ mt_status mt_poses_add_given(mt_poses *poses, const mt_context *context, mt_give
     return MT_OK;
 }
 
-static mt_status check_animation(const mt_poses *poses, size_t animation,
-                                 const mt_context *context) {
-    if (animation >= mt_count(poses->rig->animations)) {
+static mt_status copy_palette(const mt_rig *rig, const float *palette, const float *morph_weights,
+                              mt_given_pose *pose) {
+    for (uint32_t i = 0; morph_weights && i < mt_count(rig->morphs); i++) {
+        MT_TRY(mt_push(pose->settings, (mt_setting){MT_CHANNEL_MORPH, i, {morph_weights[i]}}));
+    }
+    if (palette) {
+        MT_TRY(mt_append(pose->palette, palette, 16 * mt_count(rig->joints)));
+        for (size_t i = 0; rig->placed && i < mt_count(rig->joints); i++) {
+            mt_rig_unplace_skin_matrix(rig, pose->palette + 16 * i);
+        }
+    }
+    return MT_OK;
+}
+
+mt_status mt_poses_add_palette(mt_poses *poses, const float *palette, const float *morph_weights,
+                               const mt_context *context) {
+    mt_given_pose *pose;
+    MT_TRY(mt_poses_add_given(poses, context, &pose));
+    pose->is_final = true;
+    const mt_status status = copy_palette(poses->rig, palette, morph_weights, pose);
+    if (status != MT_OK) {
+        mt_poses_truncate(poses, poses->count - 1);
+    }
+    return status;
+}
+
+mt_status mt_check_animation(const mt_rig *rig, size_t animation, const mt_context *context) {
+    if (animation >= mt_rig_animation_count(rig)) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "the rig has no animation %zu",
                        animation);
     }
     return MT_OK;
 }
 
-mt_status mt_poses_add_time(mt_poses *poses, size_t animation, double seconds,
-                            const mt_context *context) {
-    MT_TRY(check_animation(poses, animation, context));
+mt_status mt_check_time(double seconds, const mt_context *context) {
     if (!(fabs(seconds) <= FLT_MAX)) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "a time must be a finite number of seconds");
     }
+    return MT_OK;
+}
+
+mt_status mt_poses_add_time(mt_poses *poses, size_t animation, double seconds,
+                            const mt_context *context) {
+    MT_TRY(mt_check_animation(poses->rig, animation, context));
+    MT_TRY(mt_check_time(seconds, context));
     const mt_pose_span span = {.kind = MT_SPAN_TIME, .animation = animation, .seconds = seconds};
     return add_span(poses, span, 1, context);
 }
@@ -95,7 +125,7 @@ static double final_frame_of(double duration, double fps) {
 
 mt_status mt_poses_add_frames(mt_poses *poses, size_t animation, double fps, uint64_t first,
                               uint64_t last, const mt_context *context) {
-    MT_TRY(check_animation(poses, animation, context));
+    MT_TRY(mt_check_animation(poses->rig, animation, context));
     MT_TRY(mt_check_fps(fps, context));
     const mt_animation *clip = &poses->rig->animations[animation];
     if (last == MT_LAST_FRAME) {

@@ -16,6 +16,7 @@ typedef struct mt_given_pose {
     char *name; /* or NULL */
     mt_setting *settings;
     float *palette; /* optional: 16 floats per joint, which stand in for the joints' transforms */
+    bool is_final;  /* it has been evaluated before, so MMD's rules do not apply again */
 } mt_given_pose;
 
 typedef enum mt_span_kind {
@@ -50,6 +51,10 @@ mt_status mt_poses_add_given(mt_poses *poses, const mt_context *context, mt_give
 void mt_poses_truncate(mt_poses *poses, size_t count);
 
 const mt_pose_span *mt_poses_span(const mt_poses *poses, size_t pose);
+
+/* These refuse an animation that the rig lacks, and a time that is not finite. */
+mt_status mt_check_animation(const mt_rig *rig, size_t animation, const mt_context *context);
+mt_status mt_check_time(double seconds, const mt_context *context);
 
 /* Refuses a rate at which frames would not have finite times. */
 mt_status mt_check_fps(double fps, const mt_context *context);

@@ -9,7 +9,7 @@
 #include "rig/mmd_rules.h"
 #include "rig/transform.h"
 
-#include <meshtool/rig.h>
+#include <meshtool/clip.h>
 
 /* Vertices store joints as 16 bits. */
 enum { MT_MAX_JOINTS = 65535 };
@@ -20,13 +20,6 @@ typedef struct mt_morph {
     float rest_weight;
 } mt_morph;
 
-typedef enum mt_channel {
-    MT_CHANNEL_TRANSLATION, /* 3 floats a key */
-    MT_CHANNEL_ROTATION,    /* 4 */
-    MT_CHANNEL_SCALE,       /* 3 */
-    MT_CHANNEL_MORPH        /* 1 */
-} mt_channel;
-
 static inline size_t mt_channel_floats(mt_channel channel) {
     return channel == MT_CHANNEL_MORPH ? 1 : channel == MT_CHANNEL_ROTATION ? 4 : 3;
 }
@@ -36,12 +29,6 @@ static inline float *mt_transform_part(mt_transform *transform, mt_channel chann
            : channel == MT_CHANNEL_ROTATION  ? transform->rotation
                                              : transform->scale;
 }
-
-typedef enum mt_interpolation {
-    MT_STEP,
-    MT_LINEAR,      /* slerp, for rotations */
-    MT_CUBIC_SPLINE /* as in glTF: each key has an in-tangent, a value and an out-tangent */
-} mt_interpolation;
 
 /* MMD's easing: the inner control points of a cubic Bezier curve from (0, 0) to (127, 127). */
 typedef struct mt_easing {
@@ -90,7 +77,6 @@ struct mt_rig {
 
 mt_status mt_rig_create(mt_rig **rig);
 mt_status mt_rig_copy(const mt_rig *rig, mt_rig **copy);
-void mt_rig_free(mt_rig *rig);
 
 /* Frees what the animation holds. */
 void mt_animation_clear(mt_animation *animation);
@@ -113,7 +99,10 @@ void mt_rig_place(mt_rig *rig, const mt_axis_map *map);
 /* Turns a skin matrix of the rig's own space into one of the placed model's. */
 void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]);
 
-/* The same for a joint's transform in model space. */
+/* The other way round. */
+void mt_rig_unplace_skin_matrix(const mt_rig *rig, float matrix[16]);
+
+/* Turns a joint's transform in the rig's own model space into one in the placed model's. */
 void mt_rig_place_joint_matrix(const mt_rig *rig, float matrix[16]);
 
 /* The joint as it is in the placed model's space. */
