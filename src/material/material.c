@@ -4,6 +4,35 @@
 #include "base/io/locate.h"
 #include "base/io/path.h"
 #include "base/text/text.h"
+#include "material/carried.h"
+
+#define PLAIN_PBR(grey, mode)                                                                      \
+    {                                                                                              \
+        .base_color = {grey, grey, grey}, .opacity = 1, .roughness = 1, .normal_scale = 1,         \
+        .occlusion_strength = 1, .ior = 1.5, .alpha_mode = (mode), .alpha_cutoff = 0.5             \
+    }
+
+const mt_pbr_material mt_default_pbr = PLAIN_PBR(1, MT_ALPHA_AUTO);
+static const mt_pbr_material undefined_pbr = PLAIN_PBR(MT_DEFAULT_GREY, MT_ALPHA_OPAQUE);
+
+mt_material mt_material_named(const char *name) {
+    return (mt_material){.name = name, .pbr = &undefined_pbr};
+}
+
+static void free_pbr(const mt_material *material) {
+    if (material->pbr != &undefined_pbr) {
+        mt_free_const(material->pbr);
+    }
+}
+
+mt_status mt_material_store_pbr(mt_material *material, const mt_pbr_material *pbr) {
+    mt_pbr_material *copy = malloc(sizeof *copy);
+    MT_TRY(mt_allocated(copy));
+    *copy = *pbr;
+    free_pbr(material);
+    material->pbr = copy;
+    return MT_OK;
+}
 
 static void free_property(const mt_property *property) {
     mt_free_const(property->key);
@@ -75,6 +104,29 @@ mt_status mt_texture_locate(mt_texture *texture, mt_place where, const mt_read_o
     return MT_OK;
 }
 
+mt_status mt_material_locate_textures(mt_material *material, mt_place where,
+                                      const mt_read_options *options, const mt_context *context) {
+    mt_texture *textures = (mt_texture *)material->textures;
+    for (size_t i = 0; i < material->texture_count; i++) {
+        MT_TRY(textures[i].data ? MT_OK : mt_texture_locate(&textures[i], where, options, context));
+    }
+    return MT_OK;
+}
+
+mt_status mt_embed_image(uint8_t ***images, const void *data, size_t size, mt_texture *texture) {
+    MT_TRY(mt_push(*images, NULL));
+    uint8_t **copy = &mt_last(*images);
+    MT_TRY(mt_reserve(*copy, size));
+    MT_TRY(mt_append(*copy, (const uint8_t *)data, size));
+    texture->data = *copy;
+    texture->size = size;
+    return MT_OK;
+}
+
+bool mt_same_image(const mt_texture *a, const mt_texture *b) {
+    return a && b && a->data == b->data && strcmp(a->path, b->path) == 0;
+}
+
 static const mt_property *find_property(const mt_property *list, size_t count, const char *key) {
     for (size_t i = 0; i < count; i++) {
         if (strcmp(list[i].key, key) == 0) {
@@ -115,15 +167,24 @@ static mt_status replace_text(const char **text, const char *replacement) {
     return MT_OK;
 }
 
-static mt_status copy_texture(const mt_texture *from, mt_material *to) {
-    mt_texture *copy;
-    MT_TRY(mt_material_add_texture(to, from->key, from->path, &copy));
-    copy->data = from->data;
-    copy->size = from->size;
+mt_status mt_material_copy_texture(mt_material *material, const char *key, const mt_texture *from,
+                                   mt_texture **copy) {
+    MT_TRY(mt_material_add_texture(material, key, from->path, copy));
+    (*copy)->data = from->data;
+    (*copy)->size = from->size;
     for (size_t i = 0; i < from->option_count; i++) {
-        MT_TRY(mt_texture_add_option(copy, &from->options[i]));
+        MT_TRY(mt_texture_add_option(*copy, &from->options[i]));
     }
-    return replace_text(&copy->found_at, from->found_at);
+    return replace_text(&(*copy)->found_at, from->found_at);
+}
+
+static mt_status copy_pbr(const mt_material *from, mt_material *to) {
+    mt_pbr_material pbr = *from->pbr;
+    for (size_t i = 0; i < MT_SLOT_COUNT; i++) {
+        const mt_texture *texture = pbr.slots[i].texture;
+        pbr.slots[i].texture = texture ? &to->textures[texture - from->textures] : NULL;
+    }
+    return mt_material_store_pbr(to, &pbr);
 }
 
 mt_status mt_material_copy(const mt_material *from, mt_material *to) {
@@ -133,8 +194,12 @@ mt_status mt_material_copy(const mt_material *from, mt_material *to) {
         MT_TRY(mt_material_add_value(to, &from->values[i]));
     }
     for (size_t i = 0; i < from->texture_count; i++) {
-        MT_TRY(copy_texture(&from->textures[i], to));
+        mt_texture *copy;
+        MT_TRY(mt_material_copy_texture(to, from->textures[i].key, &from->textures[i], &copy));
     }
+    MT_TRY(copy_pbr(from, to));
+    to->carried = mt_carried_materials_retain(from->carried);
+    to->carried_index = from->carried_index;
     return replace_text(&to->file, from->file);
 }
 
@@ -149,5 +214,7 @@ void mt_material_clear(mt_material *material) {
     }
     mt_release_const(material->textures);
     mt_free_const(material->file);
-    *material = (mt_material){.name = material->name};
+    free_pbr(material);
+    mt_carried_materials_release(material->carried);
+    *material = mt_material_named(material->name);
 }

@@ -6,6 +6,18 @@
 
 #include <meshtool/model.h>
 
+#define MT_DEFAULT_GREY 0.8
+
+/* White, rough and not metallic, with no textures and MT_ALPHA_AUTO. */
+extern const mt_pbr_material mt_default_pbr;
+
+/* A material that is not yet defined. It is light grey, and borrows its name. */
+mt_material mt_material_named(const char *name);
+
+/* Sets the typed view to a copy of `pbr`, whose slots must point at the material's own textures.
+ * No texture may be added afterwards. */
+mt_status mt_material_store_pbr(mt_material *material, const mt_pbr_material *pbr);
+
 /* A property has `text`, or if that is NULL, numbers. All arguments are copied. */
 mt_status mt_material_add_value(mt_material *material, const mt_property *value);
 
@@ -19,11 +31,32 @@ static inline mt_status mt_material_add_numbers(mt_material *material, const cha
  * next one is added. */
 mt_status mt_material_add_texture(mt_material *material, const char *key, const char *path,
                                   mt_texture **texture);
+mt_status mt_material_copy_texture(mt_material *material, const char *key, const mt_texture *from,
+                                   mt_texture **copy);
 mt_status mt_texture_add_option(mt_texture *texture, const mt_property *option);
 
 /* Sets `found_at`, looking beside the file at `where`. A missing file only warns. */
 mt_status mt_texture_locate(mt_texture *texture, mt_place where, const mt_read_options *options,
                             const mt_context *context);
+
+/* The same for each of the material's textures that is not embedded. */
+mt_status mt_material_locate_textures(mt_material *material, mt_place where,
+                                      const mt_read_options *options, const mt_context *context);
+
+/* Copies an image file into `*images`, a model's list, and points `texture` at the copy. Embed each
+ * image once, however many materials use it. `path` is the caller's to set, to any name. */
+mt_status mt_embed_image(uint8_t ***images, const void *data, size_t size, mt_texture *texture);
+
+static inline bool mt_is_black(const double color[3]) {
+    return color[0] == 0 && color[1] == 0 && color[2] == 0;
+}
+
+static inline bool mt_texture_is_missing(const mt_texture *texture) {
+    return !texture->data && !texture->found_at;
+}
+
+/* Whether both are there, and name one image. */
+bool mt_same_image(const mt_texture *a, const mt_texture *b);
 
 /* The first with this exact key, or NULL. */
 const mt_property *mt_material_value(const mt_material *material, const char *key);
@@ -39,7 +72,8 @@ static inline double mt_material_default_grey(const mt_material *material) {
 double mt_material_number(const mt_material *material, const char *key, size_t component,
                           double fallback);
 
-/* Adds all of `from` but its name to `to`, and points at the same embedded images. */
+/* Gives `to`, which is not yet defined, all of `from` but its name, and points at the same embedded
+ * images. */
 mt_status mt_material_copy(const mt_material *from, mt_material *to);
 
 /* Frees all but the name, which is the model's. */

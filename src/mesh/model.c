@@ -35,7 +35,7 @@ mt_status mt_model_intern_material(mt_model *model, const char *name, size_t len
     if (*material < mt_count(model->materials)) {
         return MT_OK;
     }
-    return mt_push(model->materials, (mt_material){.name = model->material_names.list[*material]});
+    return mt_push(model->materials, mt_material_named(model->material_names.list[*material]));
 }
 
 mt_status mt_model_begin_run(mt_model *model, mt_run run) {

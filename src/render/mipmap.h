@@ -5,6 +5,8 @@
 #include "base/image/image.h"
 #include "render/color.h"
 
+#include <meshtool/material.h>
+
 typedef struct mt_mip_level {
     uint32_t width, height;
     uint16_t *texels; /* rgba, top row first */
@@ -25,8 +27,6 @@ void mt_mipmap_free(mt_mipmap *mipmap);
 const mt_mip_level *mt_mipmap_level(const mt_mipmap *mipmap, float footprint);
 
 /* What lies outside [0, 1] on one axis. */
-typedef enum mt_wrap { MT_WRAP_REPEAT, MT_WRAP_CLAMP, MT_WRAP_MIRROR } mt_wrap;
-
 /* Bilinear, with the origin at the bottom left. */
 vec4s mt_mip_sample(const mt_mip_level *level, vec2s uv, const mt_wrap wraps[2]);
 

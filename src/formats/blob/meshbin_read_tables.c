@@ -1,7 +1,7 @@
 /* Reading a .meshbin's materials and joints. */
 #include "formats/blob/meshbin_read.h"
 
-#include "material/material.h"
+#include "material/pbr.h"
 #include "rig/rig.h"
 
 static mt_status spend(mt_meshbin_reader *reader, const void *record, uint64_t bytes) {
@@ -64,7 +64,6 @@ static mt_status read_material(mt_meshbin_reader *reader, uint64_t number) {
     }
     mt_warn_unless_utf8(reader->context, mt_meshbin_place(reader, record), name);
     mt_material *material = &reader->model->materials[index];
-    material->defined = (record->flags & MESHBIN_DEFINED) != 0;
     for (uint64_t i = 0; i < record->value_count; i++) {
         mt_property value;
         MT_TRY(take_property(reader, record->first_value + i, &value));
@@ -74,6 +73,8 @@ static mt_status read_material(mt_meshbin_reader *reader, uint64_t number) {
         MT_TRY(read_texture(reader, meshbin_texture_at(&reader->file, record->first_texture + i),
                             material));
     }
+    MT_TRY(mt_material_define_from_statements(material, MT_NOWHERE));
+    material->defined = (record->flags & MESHBIN_DEFINED) != 0;
     return MT_OK;
 }
 

@@ -2,7 +2,7 @@
 #include "base/text/number_print.h"
 #include "base/text/text.h"
 #include "formats/mmd/builder.h"
-#include "material/material.h"
+#include "material/pbr.h"
 
 mt_status mt_mmd_begin_vertices(mt_mmd_builder *builder, size_t count) {
     mt_model *model = builder->model;
@@ -144,10 +144,7 @@ static mt_status add_value(mt_material *material, const char *key, const float *
 
 static mt_status define_material(const mt_mmd_builder *builder, const mt_mmd_look *look,
                                  const char *texture, mt_material *material) {
-    char *file;
-    MT_TRY(mt_text_copy(builder->source.file, &file));
-    material->file = file;
-    material->defined = true;
+    const mt_place place = mt_mmd_place(&builder->source);
     MT_TRY(add_value(material, "Ka", look->ambient, 3));
     MT_TRY(add_value(material, "Kd", look->diffuse, 3));
     MT_TRY(add_value(material, "Ks", look->specular, 3));
@@ -155,7 +152,7 @@ static mt_status define_material(const mt_mmd_builder *builder, const mt_mmd_loo
     MT_TRY(add_value(material, "d", &look->diffuse[3], 1));
     MT_TRY(look->double_sided ? add_value(material, "double_sided", &(float){1}, 1) : MT_OK);
     if (!texture || !texture[0]) {
-        return MT_OK;
+        return mt_material_define_from_statements(material, place);
     }
     if (look->diffuse[3] >= 1) {
         /* MMD obeys a texture's alpha. A cut-out, unlike blending, needs no sorting of faces. */
@@ -164,8 +161,8 @@ static mt_status define_material(const mt_mmd_builder *builder, const mt_mmd_loo
     }
     mt_texture *map;
     MT_TRY(mt_material_add_texture(material, "map_Kd", texture, &map));
-    return mt_texture_locate(map, mt_mmd_place(&builder->source), builder->options,
-                             builder->source.context);
+    MT_TRY(mt_texture_locate(map, place, builder->options, builder->source.context));
+    return mt_material_define_from_statements(material, place);
 }
 
 mt_status mt_mmd_add_material(mt_mmd_builder *builder, const mt_mmd_look *look, const char *texture,
@@ -184,7 +181,7 @@ mt_status mt_mmd_add_material(mt_mmd_builder *builder, const mt_mmd_look *look, 
     MT_TRY(mt_reserve(model->materials, mt_count(model->materials) + 1));
     MT_TRY(mt_names_add_unique(&model->material_names, builder->text, builder->source.record_index,
                                &material));
-    MT_TRY(mt_push(model->materials, (mt_material){.name = model->material_names.list[material]}));
+    MT_TRY(mt_push(model->materials, mt_material_named(model->material_names.list[material])));
     MT_TRY(define_material(builder, look, texture, &mt_last(model->materials)));
     return add_faces(builder, material, corner_count, primitive);
 }

@@ -4,7 +4,7 @@
 #include "formats/formats.h"
 #include "formats/ply/body.h"
 #include "formats/ply/fields.h"
-#include "material/material.h"
+#include "material/pbr.h"
 #include "mesh/color_scale.h"
 #include "mesh/edit/rebuild.h"
 
@@ -351,7 +351,6 @@ static mt_status add_material(ply_reader *reader) {
     }
     MT_TRY(mt_model_intern_material(model, "texture", strlen("texture"), &reader->run.material));
     mt_material *material = &model->materials[reader->run.material];
-    material->defined = true;
     MT_TRY(mt_material_add_numbers(material, "Kd", (const double[]){1, 1, 1}, 3));
     char *name;
     MT_TRY(decode(reader, header->texture, &name));
@@ -360,6 +359,7 @@ static mt_status add_material(ply_reader *reader) {
     const mt_status status = mt_material_add_texture(material, "map_Kd", name, &texture);
     free(name);
     MT_TRY(status);
+    MT_TRY(mt_material_define_from_statements(material, MT_NOWHERE));
     return mt_texture_locate(texture, place, reader->options, reader->context);
 }
 

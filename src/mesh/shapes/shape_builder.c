@@ -1,6 +1,6 @@
 #include "mesh/shapes/shape_builder.h"
 
-#include "material/material.h"
+#include "material/pbr.h"
 
 typedef struct value_key {
     const mt_dvec3 *values;
@@ -92,8 +92,8 @@ mt_status mt_shape_finish(mt_shape_builder *builder, const double extent[3]) {
     mt_run run = MT_PLAIN_RUN;
     MT_TRY(mt_model_intern_material(model, "default", strlen("default"), &run.material));
     mt_material *material = &model->materials[run.material];
-    material->defined = true;
     MT_TRY(mt_material_add_numbers(material, "Kd", (const double[]){0.8, 0.8, 0.8}, 3));
+    MT_TRY(mt_material_define_from_statements(material, MT_NOWHERE));
     return mt_push(model->runs, run);
 }
 

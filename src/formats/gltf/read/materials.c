@@ -2,7 +2,7 @@
 #include "base/text/text.h"
 #include "formats/gltf/material_keys.h"
 #include "formats/gltf/read/reader.h"
-#include "material/material.h"
+#include "material/pbr.h"
 
 /* The share of light that glTF has a non-metal reflect, seen head on. */
 static const double dielectric_reflectance = 0.04;
@@ -157,9 +157,6 @@ static mt_status read_material(mt_gltf_reader *reader, mt_gltf_value value, mt_n
     MT_TRY(add_material(reader->model, mt_gltf_name(value), taken));
     mt_material *material = &mt_last(reader->model->materials);
     material->defined = true;
-    char *file;
-    MT_TRY(mt_text_copy(reader->model->path, &file));
-    material->file = file;
     MT_TRY(read_surface(reader, value, material));
     MT_TRY(read_emission(reader, value, material));
     MT_TRY(read_relief(reader, value, material));
@@ -167,6 +164,7 @@ static mt_status read_material(mt_gltf_reader *reader, mt_gltf_value value, mt_n
     if (mt_gltf_flag(mt_gltf_get(value, "doubleSided"))) {
         MT_TRY(add_number(material, "double_sided", 1));
     }
+    MT_TRY(mt_material_define_from_statements(material, mt_in_file(reader->model->path)));
     return reader->document.status;
 }
 

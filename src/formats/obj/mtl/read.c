@@ -1,6 +1,6 @@
 /* The MTL reader. Nothing in a library stops a load: a line that cannot be used warns. */
 #include "formats/obj/mtl/mtl.h"
-#include "material/material.h"
+#include "material/pbr.h"
 
 #include <float.h>
 
@@ -295,9 +295,17 @@ static mt_status read_map(reader *self, const char *name, mt_span rest) {
     return mt_texture_locate(texture, self->place, self->options, self->context);
 }
 
-static mt_status begin_material(reader *self, mt_span name) {
+static mt_status end_material(reader *self) {
     settle_opacity(self);
+    mt_material *material = self->material;
     self->material = NULL;
+    return material ? mt_material_define_from_statements(
+                          material, mt_at_line(self->place.file, material->line))
+                    : MT_OK;
+}
+
+static mt_status begin_material(reader *self, mt_span name) {
+    MT_TRY(end_material(self));
     self->skipping_quietly = true;
     if (name.begin == name.end) {
         return skip_unusable(self, "newmtl", "it needs a name");
@@ -312,11 +320,9 @@ static mt_status begin_material(reader *self, mt_span name) {
         return MT_OK;
     }
     mt_warn_unless_utf8(self->context, self->place, material->name);
-    material->file = strdup(self->place.file);
     material->line = self->place.line;
-    material->defined = true;
     self->material = material;
-    return mt_allocated(material->file);
+    return MT_OK;
 }
 
 static mt_obj_line take_rest(const reader *self, mt_obj_text *text, mt_obj_syntax syntax) {
@@ -369,7 +375,7 @@ static mt_status read_lines(reader *self, char *bytes) {
     for (mt_obj_text text = {bytes, bytes + mt_count(bytes), 0}; text.at < text.end;) {
         MT_TRY(read_line(self, &text));
     }
-    settle_opacity(self);
+    MT_TRY(end_material(self));
     if (self->comma_count > 0) {
         mt_warn_times(self->context, MT_W_DECIMAL_COMMA,
                       mt_at_line(self->place.file, self->comma_line), self->comma_count,
