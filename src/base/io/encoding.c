@@ -1,4 +1,6 @@
 /* Converting text to UTF-8 through iconv: a stream of it, or one name. */
+#include "base/io/encoding.h"
+
 #include "base/array.h"
 #include "base/io/stream_filter.h"
 #include "base/text/text.h"

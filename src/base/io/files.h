@@ -1,4 +1,4 @@
-/* The library's side of mt_files. Every function accepts NULL, which is the disk with no record. */
+/* The library's side of mt_files. A NULL one is the disk, with no record. */
 #ifndef MT_BASE_IO_FILES_H
 #define MT_BASE_IO_FILES_H
 
@@ -10,20 +10,30 @@ static inline mt_files *mt_files_of(const mt_context *context) {
     return context ? context->files : NULL;
 }
 
-/* NULL if the files are on the disk. */
-const mt_file_callbacks *mt_files_callbacks(const mt_files *files);
+/* False if the program's callbacks supply the files. Only then may the next two be called. */
+bool mt_files_on_disk(const mt_files *files);
+mt_status mt_files_open(const mt_files *files, const char *path, mt_input *file, bool *opened);
+void mt_files_close(const mt_files *files, const mt_input *file);
+
+/* Devices, pipes and folders do not count. */
+mt_status mt_files_exists(const mt_files *files, const char *path, bool *exists);
 
 /* As mt_files_protect, for a file that the file `named_by` refers to. That may be NULL. */
 mt_status mt_files_record(mt_files *files, const char *path, const char *named_by);
 
-/* Whether the file is recorded, whatever name or link leads to it. */
+typedef enum mt_file_use {
+    MT_FILE_UNUSED,
+    MT_FILE_USED,
+    MT_FILE_SHARED /* two different files refer to it */
+} mt_file_use;
+
+/* What the record says of a file, whatever name or link leads to it. */
+mt_status mt_files_use(mt_files *files, const char *path, mt_file_use *use);
+
+/* Whether it is used at all. Without memory, the answer is the safe one: yes. */
 bool mt_files_has(mt_files *files, const char *path);
 
-/* Whether two different files refer to it. */
-bool mt_files_is_shared(mt_files *files, const char *path);
-
-/* Respells `name`, in place, as the one entry of `folder` that differs from it at most in letter
- * case. `*matched` is false if there is none, or several. Each folder is read only once. */
+/* As mt_folder_cache_match, for any thread. */
 mt_status mt_files_match_case(mt_files *files, const char *folder, char *name, bool *matched);
 
 #endif

@@ -1,4 +1,5 @@
-/* Unpacking a gzip stream through zlib. */
+#include "base/io/gzip.h"
+
 #include "base/array.h"
 #include "base/io/stream_filter.h"
 

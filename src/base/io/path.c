@@ -4,7 +4,6 @@
 #include "base/text/text.h"
 
 #include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 /* Leaves room in a file name for a number and an extension. */
@@ -27,47 +26,155 @@ char *mt_path_beside(const char *anchor, const char *name) {
     return mt_text_format("%.*s%s", (int)(mt_path_base_name(anchor) - anchor), anchor, name);
 }
 
-/* Moves `path`, of `*length` bytes and with "" for the root, to one of its entries. It has room
- * for PATH_MAX bytes and the name. */
-static void enter(char *path, size_t *length, const char *name, size_t name_length) {
-    if (name_length == 2 && memcmp(name, "..", 2) == 0) {
-        while (*length > 0 && path[--*length] != '/') {
-        }
-    } else if (name_length > 1 || (name_length == 1 && name[0] != '.')) {
-        path[(*length)++] = '/';
-        memcpy(path + *length, name, name_length);
-        *length += name_length;
-        path[*length] = '\0';
-        struct stat status;
-        char target[PATH_MAX];
-        if (lstat(path, &status) == 0 && S_ISLNK(status.st_mode) && realpath(path, target)) {
-            *length = strcmp(target, "/") == 0 ? 0 : strlen(target);
-            memcpy(path, target, *length);
+static bool is_current(const char *name, size_t length) {
+    return length == 0 || (length == 1 && name[0] == '.');
+}
+
+static bool is_parent(const char *name, size_t length) {
+    return length == 2 && name[0] == '.' && name[1] == '.';
+}
+
+char *mt_path_normalized(const char *path) {
+    char *plain = malloc(strlen(path) + 2);
+    if (!plain) {
+        return NULL;
+    }
+    /* Each name is copied with a slash after it. ".." cannot remove what lies before `kept`. */
+    const bool is_absolute = path[0] == '/';
+    char *kept = stpcpy(plain, is_absolute ? "/" : "");
+    char *end = kept;
+    for (size_t length; *path; path += length + (path[length] == '/')) {
+        length = strcspn(path, "/");
+        const bool up = is_parent(path, length);
+        if (up && end > kept) {
+            for (end--; end > kept && end[-1] != '/'; end--) {
+            }
+        } else if (!is_current(path, length) && !(up && is_absolute)) {
+            end = mempcpy(end, path, length);
+            *end++ = '/';
+            kept = up ? end : kept;
         }
     }
+    *(end > plain + is_absolute ? end - 1 : end) = '\0';
+    return plain;
+}
+
+/* A path that is being resolved, name by name, as the kernel would. */
+typedef struct walk {
+    char *path;        /* an array with a NUL after it; canonical, but "" for the root */
+    const char *fence; /* if set, the walk stops before it would look outside this folder */
+    unsigned links;
+    mt_confinement verdict;
+} walk;
+
+static mt_status walk_append(walk *self, const char *text, size_t length) {
+    MT_TRY(mt_append(self->path, text, length));
+    MT_TRY(mt_reserve(self->path, mt_count(self->path) + 1));
+    self->path[mt_count(self->path)] = '\0';
+    return MT_OK;
+}
+
+static void walk_up(walk *self) {
+    const char *slash = strrchr(self->path, '/');
+    mt_truncate(self->path, slash ? (size_t)(slash - self->path) : 0);
+    self->path[mt_count(self->path)] = '\0';
+}
+
+/* Whether `path` is `folder`, or lies below it. */
+static bool is_within(const char *path, const char *folder) {
+    const size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || path[length] == '\0');
+}
+
+static void walk_refuse(walk *self) {
+    self->verdict = self->links > 0 ? MT_PATH_LINKS_OUTSIDE : MT_PATH_OUTSIDE;
+}
+
+static mt_status walk_along(walk *self, const char *path);
+
+static mt_status walk_into(walk *self, const char *name, size_t length) {
+    MT_TRY(walk_append(self, "/", 1));
+    MT_TRY(walk_append(self, name, length));
+    /* Past either limit, a link could go unseen. */
+    const bool is_followable = self->links < MT_MAX_LINKS && mt_count(self->path) < PATH_MAX;
+    if (self->fence && !(is_followable && (is_within(self->path, self->fence) ||
+                                           is_within(self->fence, self->path)))) {
+        walk_refuse(self);
+        return MT_OK;
+    }
+    char target[PATH_MAX];
+    const ptrdiff_t size = is_followable ? readlink(self->path, target, sizeof target - 1) : -1;
+    if (size <= 0) {
+        return MT_OK;
+    }
+    target[size] = '\0';
+    self->links++;
+    walk_up(self);
+    return walk_along(self, target);
+}
+
+static mt_status walk_along(walk *self, const char *path) {
+    if (path[0] == '/') {
+        mt_truncate(self->path, 0);
+    }
+    MT_TRY(walk_append(self, "", 0));
+    while (*path && self->verdict == MT_PATH_INSIDE) {
+        const size_t length = strcspn(path, "/");
+        if (is_parent(path, length)) {
+            walk_up(self);
+        } else if (!is_current(path, length)) {
+            MT_TRY(walk_into(self, path, length));
+        }
+        path += length + (path[length] == '/');
+    }
+    return MT_OK;
+}
+
+static mt_status walk_from_working_folder(walk *self, const char *path) {
+    char folder[PATH_MAX];
+    if (path[0] != '/' && getcwd(folder, sizeof folder) && strcmp(folder, "/") != 0) {
+        MT_TRY(walk_append(self, folder, strlen(folder)));
+    }
+    return walk_along(self, path);
 }
 
 char *mt_path_canonical(const char *path) {
-    char *canonical = malloc(PATH_MAX + strlen(path) + 2);
-    if (!canonical) {
-        return NULL;
+    walk self = {0};
+    char *canonical = walk_from_working_folder(&self, path) == MT_OK
+                          ? strdup(self.path[0] ? self.path : "/")
+                          : NULL;
+    mt_release(self.path);
+    return canonical;
+}
+
+static mt_status walk_fenced(walk *self, walk *fence, const char *confine, const char *start,
+                             const char *name) {
+    MT_TRY(walk_from_working_folder(fence, confine));
+    /* The user's own spelling of the folder may pass through links that lie outside it. */
+    const size_t length = strlen(confine);
+    if (confine[0] == '/' && strncmp(name, confine, length) == 0 &&
+        (confine[length - 1] == '/' || name[length] == '/')) {
+        start = confine;
+        name += length + strspn(name + length, "/");
     }
-    size_t length = 0;
-    if (path[0] != '/' && getcwd(canonical, PATH_MAX) && strcmp(canonical, "/") != 0) {
-        length = strlen(canonical);
+    MT_TRY(walk_from_working_folder(self, start));
+    *self = (walk){.path = self->path, .fence = fence->path};
+    MT_TRY(walk_along(self, name));
+    if (!is_within(self->path, fence->path) && !is_within(fence->path, self->path)) {
+        walk_refuse(self);
     }
-    while (*path) {
-        const size_t name_length = strcspn(path, "/");
-        enter(canonical, &length, path, name_length);
-        path += name_length + (path[name_length] == '/');
-    }
-    if (length == 0) {
-        canonical[length++] = '/';
-    }
-    canonical[length] = '\0';
-    char *fitted = strdup(canonical);
-    free(canonical);
-    return fitted;
+    return MT_OK;
+}
+
+mt_status mt_path_confinement(const char *confine, const char *start, const char *name,
+                              mt_confinement *verdict) {
+    walk self = {0};
+    walk fence = {0};
+    const mt_status status = walk_fenced(&self, &fence, confine, start, name);
+    *verdict = self.verdict;
+    mt_release(self.path);
+    mt_release(fence.path);
+    return status;
 }
 
 /* Both are canonical paths of files. */

@@ -1,4 +1,4 @@
-/* Paths as text. Functions that return one malloc it, and give NULL without memory. */
+/* Paths. Functions that return one malloc it, and give NULL without memory. */
 #ifndef MT_BASE_IO_PATH_H
 #define MT_BASE_IO_PATH_H
 
@@ -15,8 +15,26 @@ char *mt_path_beside(const char *anchor, const char *name);
  * followed as far as each exists. */
 char *mt_path_relative(const char *anchor, const char *target);
 
-/* Absolute, without "." or "..", and with links followed as far as the path exists. */
+/* Without "." and "name/..", by the text alone. */
+char *mt_path_normalized(const char *path);
+
+/* As many as Linux follows in one path. */
+enum { MT_MAX_LINKS = 40 };
+
+/* Absolute, without "." or "..", and with links followed, even those that lead nowhere. */
 char *mt_path_canonical(const char *path);
+
+typedef enum mt_confinement {
+    MT_PATH_INSIDE,
+    MT_PATH_OUTSIDE,
+    MT_PATH_LINKS_OUTSIDE /* it leaves through a link */
+} mt_confinement;
+
+/* Follows `name` from the folder `start`. It is inside if each step leads to something in the
+ * folder `confine`, or to a folder above that. Nothing else is looked at, so the verdict does not
+ * depend on what exists outside. */
+mt_status mt_path_confinement(const char *confine, const char *start, const char *name,
+                              mt_confinement *verdict);
 
 /* Turns backslashes into slashes, in place. */
 void mt_path_use_slashes(char *path);

@@ -1,6 +1,8 @@
 #include "base/array.h"
 #include "base/index_table.h"
+#include "base/io/direct_output.h"
 #include "base/io/staging.h"
+#include "base/io/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -9,100 +11,119 @@
 #include <unistd.h>
 
 struct mt_sink {
-    FILE *file;
     mt_transaction *transaction; /* NULL for a direct output */
-    size_t number;
+    mt_staged_file staged;
+    char *bytes; /* an array, which takes the output if there is no descriptor */
     uint64_t written;
     int error;
+    size_t buffered;
     char buffer[64 << 10];
     char path[];
 };
 
-static bool is_stdout(const char *path) {
-    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
-}
-
-bool mt_is_direct_output(const char *path) {
-    struct stat status;
-    return is_stdout(path) ||
-           (stat(path, &status) == 0 && !S_ISREG(status.st_mode) && !S_ISDIR(status.st_mode));
-}
-
-static mt_status open_descriptor(mt_sink *sink, mt_transaction *transaction,
-                                 const mt_shared_content *shared, const mt_context *context,
-                                 int *descriptor) {
-    if (!mt_is_direct_output(sink->path)) {
-        mt_staged_file staged = {0};
-        MT_TRY(mt_transaction_stage(transaction, sink->path, shared, context, &staged));
+static mt_status open_destination(mt_sink *sink, mt_transaction *transaction, mt_claim claim,
+                                  const mt_context *context) {
+    if (mt_transaction_is_in_memory(transaction) || !mt_is_direct_output(sink->path)) {
         sink->transaction = transaction;
-        sink->number = staged.number;
-        *descriptor = staged.descriptor;
-        return MT_OK;
+        return mt_transaction_stage(transaction, sink->path, claim, context, &sink->staged);
     }
-    if (is_stdout(sink->path)) {
-        MT_TRY(mt_transaction_claim(transaction, "-", context));
-        *descriptor = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
-    } else {
-        *descriptor = open(sink->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    const int inherited = mt_descriptor_of_path(sink->path);
+    if (inherited >= 0) {
+        char name[16];
+        snprintf(name, sizeof name, "&%d", inherited);
+        MT_TRY(mt_transaction_claim(transaction, name, sink->path, context));
     }
-    return *descriptor >= 0 ? MT_OK : mt_fail_to_write(context, sink->path, errno);
+    /* Opening a descriptor's path afresh would write from the start of its file. */
+    sink->staged.descriptor = inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0)
+                                             : open(sink->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
+    return sink->staged.descriptor >= 0 ? MT_OK : mt_fail_to_write(context, sink->path, errno);
 }
 
-/* Leaves `*opened` NULL if the transaction has this shared file already. */
-static mt_status open_sink(mt_transaction *transaction, const char *path,
-                           const mt_shared_content *shared, const mt_context *context,
-                           mt_sink **opened) {
+static mt_status open_sink(mt_transaction *transaction, const char *path, mt_claim claim,
+                           const mt_context *context, mt_sink **opened) {
     *opened = NULL;
     mt_sink *sink = malloc(sizeof *sink + strlen(path) + 1);
     MT_TRY(mt_allocated(sink));
     memset(sink, 0, offsetof(mt_sink, buffer));
     stpcpy(sink->path, path);
-    int descriptor = -1;
-    mt_status status = open_descriptor(sink, transaction, shared, context, &descriptor);
-    if (descriptor >= 0 && !(sink->file = fdopen(descriptor, "wb"))) {
-        status = mt_fail_to_write(context, path, errno);
-        close(descriptor);
-    }
-    if (!sink->file) {
+    const mt_status status = open_destination(sink, transaction, claim, context);
+    if (status == MT_OK) {
+        *opened = sink;
+    } else {
         free(sink);
-        return status;
     }
-    setvbuf(sink->file, sink->buffer, _IOFBF, sizeof sink->buffer);
-    *opened = sink;
-    return MT_OK;
+    return status;
 }
 
 mt_status mt_sink_open(mt_transaction *transaction, const char *path, const mt_context *context,
                        mt_sink **sink) {
-    return open_sink(transaction, path, NULL, context, sink);
+    return open_sink(transaction, path, (mt_claim){.kind = MT_CLAIM_SOLE}, context, sink);
 }
 
-/* With its blocks placed at once, ext4 takes half the time to write a file and rename it. */
 void mt_sink_expect(mt_sink *sink, uint64_t size) {
-    if (sink->transaction) {
-        fallocate(fileno(sink->file), FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
+    if (sink->staged.descriptor < 0) {
+        sink->error = mt_reserve(sink->bytes, size) == MT_OK ? 0 : ENOMEM;
+    } else if (sink->transaction) {
+        /* With its blocks placed at once, ext4 takes half the time to write and rename a file. */
+        fallocate(sink->staged.descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
     }
+}
+
+static void deliver(mt_sink *sink, const char *data, size_t size) {
+    if (sink->staged.descriptor < 0) {
+        if (sink->error == 0 && mt_append(sink->bytes, data, size) != MT_OK) {
+            sink->error = ENOMEM;
+        }
+        return;
+    }
+    for (size_t done = 0; done < size && sink->error == 0;) {
+        const ptrdiff_t count =
+            TEMP_FAILURE_RETRY(write(sink->staged.descriptor, data + done, size - done));
+        if (count < 0) {
+            sink->error = errno;
+        } else {
+            done += (size_t)count;
+        }
+    }
+}
+
+static void flush(mt_sink *sink) {
+    deliver(sink, sink->buffer, sink->buffered);
+    sink->buffered = 0;
 }
 
 void mt_sink_write(mt_sink *sink, const void *data, size_t size) {
-    if (sink->error == 0 && size > 0 && fwrite(data, 1, size, sink->file) != size) {
-        sink->error = errno;
-    }
     sink->written += size;
+    if (size > sizeof sink->buffer - sink->buffered) {
+        flush(sink);
+    }
+    if (size >= sizeof sink->buffer) {
+        deliver(sink, data, size);
+    } else if (size > 0) {
+        memcpy(sink->buffer + sink->buffered, data, size);
+        sink->buffered += size;
+    }
 }
 
 void mt_sink_print(mt_sink *sink, const char *format, ...) {
-    if (sink->error != 0) {
-        return;
-    }
+    char line[256];
+    char *text = line;
     va_list arguments;
     va_start(arguments, format);
-    const int length = vfprintf(sink->file, format, arguments);
+    int length = vsnprintf(line, sizeof line, format, arguments);
     va_end(arguments);
+    if (length >= (int)sizeof line) {
+        va_start(arguments, format);
+        length = vasprintf(&text, format, arguments);
+        va_end(arguments);
+    }
     if (length < 0) {
-        sink->error = errno;
-    } else {
-        sink->written += (uint64_t)length;
+        sink->error = sink->error ? sink->error : ENOMEM;
+        return;
+    }
+    mt_sink_write(sink, text, (size_t)length);
+    if (text != line) {
+        free(text);
     }
 }
 
@@ -114,45 +135,83 @@ void mt_sink_pad_to(mt_sink *sink, uint64_t offset) {
 }
 
 mt_status mt_sink_status(const mt_sink *sink) {
-    return sink->error ? MT_IO_ERROR : MT_OK;
+    return sink->error == 0 ? MT_OK : sink->error == ENOMEM ? MT_OUT_OF_MEMORY : MT_IO_ERROR;
 }
 
-mt_status mt_sink_close(mt_sink *sink, mt_status status, const mt_context *context) {
-    if (!sink) {
-        return status;
-    }
-    if (fclose(sink->file) != 0 && sink->error == 0) {
+static mt_status finish(mt_sink *sink, mt_status status, const mt_context *context) {
+    flush(sink);
+    if (sink->staged.descriptor >= 0 && close(sink->staged.descriptor) != 0 && sink->error == 0) {
         sink->error = errno;
     }
     if (sink->error != 0) {
         status = mt_fail_to_write(context, sink->path, sink->error);
-    } else if (status == MT_OK && sink->transaction) {
-        mt_transaction_settle(sink->transaction, sink->number);
     }
-    free(sink);
+    if (status == MT_OK && sink->transaction) {
+        return mt_transaction_settle(sink->transaction, &sink->staged, sink->bytes);
+    }
+    mt_release(sink->bytes);
+    return status;
+}
+
+mt_status mt_sink_close(mt_sink *sink, mt_status status, const mt_context *context) {
+    if (sink) {
+        status = finish(sink, status, context);
+        free(sink);
+    }
     return status;
 }
 
 static mt_status write_whole(mt_transaction *transaction, const char *path, const void *data,
-                             size_t size, const mt_shared_content *shared,
-                             const mt_context *context) {
+                             size_t size, mt_claim_kind kind, const mt_context *context,
+                             bool *granted) {
+    const mt_claim claim = {kind, kind == MT_CLAIM_SOLE ? 0 : mt_hash(data, size), size};
     mt_sink *sink;
-    MT_TRY(open_sink(transaction, path, shared, context, &sink));
-    if (sink) {
+    MT_TRY(open_sink(transaction, path, claim, context, &sink));
+    mt_status status = MT_OK;
+    if (sink->staged.outcome == MT_STAGED) {
         mt_sink_write(sink, data, size);
+        status = finish(sink, MT_OK, context);
     }
-    return mt_sink_close(sink, MT_OK, context);
+    *granted = status == MT_OK && sink->staged.outcome != MT_NAME_TAKEN;
+    free(sink);
+    return status;
 }
 
 mt_status mt_transaction_write(mt_transaction *transaction, const char *path, const void *data,
                                size_t size, const mt_context *context) {
-    return write_whole(transaction, path, data, size, NULL, context);
+    bool granted;
+    return write_whole(transaction, path, data, size, MT_CLAIM_SOLE, context, &granted);
 }
 
 mt_status mt_transaction_write_shared(mt_transaction *transaction, const char *path,
                                       const void *data, size_t size, const mt_context *context) {
-    return write_whole(transaction, path, data, size,
-                       &(mt_shared_content){mt_hash(data, size), size}, context);
+    bool granted;
+    return write_whole(transaction, path, data, size, MT_CLAIM_SHARED, context, &granted);
+}
+
+static mt_status file_holds(const char *path, const void *data, size_t size, bool *holds) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (uint64_t)status.st_size != size) {
+        return MT_OK;
+    }
+    uint8_t *bytes;
+    const mt_status read = mt_file_read(path, NULL, &bytes);
+    *holds = read == MT_OK && mt_count(bytes) == size && memcmp(bytes, data, size) == 0;
+    mt_release(bytes);
+    return read == MT_OUT_OF_MEMORY ? read : MT_OK;
+}
+
+mt_status mt_transaction_write_if_absent(mt_transaction *transaction, const char *path,
+                                         const void *data, size_t size, const mt_context *context,
+                                         bool *granted) {
+    *granted = false;
+    /* Writing through a link would make a file somewhere else. */
+    struct stat status;
+    if (!mt_transaction_is_in_memory(transaction) && lstat(path, &status) == 0 &&
+        !S_ISREG(status.st_mode)) {
+        return file_holds(path, data, size, granted);
+    }
+    return write_whole(transaction, path, data, size, MT_CLAIM_IF_ABSENT, context, granted);
 }
 
 mt_status mt_with_transaction(mt_transaction *transaction,

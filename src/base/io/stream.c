@@ -1,4 +1,6 @@
+/* The chain of a stream, and the input at its end. */
 #include "base/array.h"
+#include "base/io/files.h"
 #include "base/io/stream_filter.h"
 #include "base/text/text.h"
 
@@ -10,8 +12,9 @@
 
 typedef struct input_stream {
     mt_stream stream;
-    const mt_input *input;
-    int file; /* -1 unless the input is a path */
+    mt_input input;
+    const mt_files *supplier; /* set if its callbacks opened the input */
+    int file; /* -1 unless the input is on the disk */
     size_t offset;
 } input_stream;
 
@@ -32,10 +35,12 @@ void mt_stream_fail(mt_stream *stream, mt_error_code code, int64_t offset, const
 
 static size_t read_input(mt_stream *stream, char *buffer, size_t capacity) {
     input_stream *self = (input_stream *)stream;
-    const mt_input *input = self->input;
-    if (!input->read && input->data) {
+    const mt_input *input = &self->input;
+    if (!input->read && self->file < 0) {
         const size_t count = MT_MIN(capacity, input->size - self->offset);
-        memcpy(buffer, (const char *)input->data + self->offset, count);
+        if (count > 0) {
+            memcpy(buffer, (const char *)input->data + self->offset, count);
+        }
         self->offset += count;
         return count;
     }
@@ -55,35 +60,51 @@ static void close_input(mt_stream *stream) {
     if (self->file >= 0) {
         close(self->file);
     }
+    if (self->supplier) {
+        mt_files_close(self->supplier, &self->input);
+    }
 }
 
-static mt_status open_file(input_stream *self, const mt_context *context) {
-    const char *path = self->input->path;
-    if (!path) {
-        return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "the input has no path or data");
-    }
+static mt_status fail_to_open(const mt_context *context, const char *path, int error) {
+    return mt_fail(context, MT_E_CANNOT_READ, mt_in_file(path), "cannot open: %s", strerror(error));
+}
+
+static mt_status open_from_disk(input_stream *self, const char *path, const mt_context *context) {
     self->file = open(path, O_RDONLY | O_CLOEXEC);
     struct stat status;
     if (self->file < 0 || fstat(self->file, &status) != 0) {
-        return mt_fail(context, MT_E_CANNOT_READ, mt_in_file(path), "cannot open: %s",
-                       strerror(errno));
+        return fail_to_open(context, path, errno);
     }
     self->stream.size_hint = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    return mt_files_protect(mt_files_of(context), path);
+}
+
+static mt_status open_from_callbacks(input_stream *self, const char *path,
+                                     const mt_context *context) {
+    bool opened;
+    MT_TRY(mt_files_open(context->files, path, &self->input, &opened));
+    if (!opened) {
+        return fail_to_open(context, path, ENOENT);
+    }
+    self->supplier = context->files;
+    self->stream.size_hint = self->input.read ? 0 : self->input.size;
+    return MT_OK;
+}
+
+static mt_status open_path(input_stream *self, const char *path, const mt_context *context) {
+    if (!path) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "the input has no path or data");
+    }
+    MT_TRY(context && !mt_files_on_disk(context->files) ? open_from_callbacks(self, path, context)
+                                                        : open_from_disk(self, path, context));
     if (context && context->on_file_read) {
         context->on_file_read(context->user, path);
     }
     return MT_OK;
 }
 
-static mt_status close_if_failed(mt_stream **stream, mt_status status) {
-    if (status != MT_OK) {
-        mt_stream_close(*stream);
-        *stream = NULL;
-    }
-    return status;
-}
-
-static mt_status open_stored(const mt_input *input, const mt_context *context, mt_stream **stream) {
+mt_status mt_stream_open_stored(const mt_input *input, const mt_context *context,
+                                mt_stream **stream) {
     input_stream *self = malloc(sizeof *self);
     *stream = (mt_stream *)self;
     MT_TRY(mt_allocated(self));
@@ -92,20 +113,9 @@ static mt_status open_stored(const mt_input *input, const mt_context *context, m
                                       .name = mt_input_name(input),
                                       .context = context,
                                       .size_hint = input->read ? 0 : input->size},
-                           .input = input,
+                           .input = *input,
                            .file = -1};
-    return input->read || input->data ? MT_OK : close_if_failed(stream, open_file(self, context));
-}
-
-mt_status mt_stream_open(const mt_input *input, const mt_context *context, mt_stream **stream) {
-    MT_TRY(open_stored(input, context, stream));
-    return close_if_failed(stream, mt_stream_unpack(stream));
-}
-
-mt_status mt_stream_open_text(const mt_input *input, const char *encoding,
-                              const mt_context *context, mt_stream **stream) {
-    MT_TRY(mt_stream_open(input, context, stream));
-    return close_if_failed(stream, mt_stream_decode(stream, encoding));
+    return input->read || input->data ? MT_OK : open_path(self, input->path, context);
 }
 
 mt_status mt_stream_add_filter(mt_stream **stream, size_t size) {
@@ -179,7 +189,7 @@ bool mt_stream_skip(mt_stream *stream, size_t size, uint64_t *offset) {
 int mt_stream_fetch(const mt_stream *stream, uint64_t offset, char *buffer, size_t size) {
     const input_stream *self = (const input_stream *)stream;
     if (self->file < 0) {
-        memcpy(buffer, (const char *)self->input->data + offset, size);
+        memcpy(buffer, (const char *)self->input.data + offset, size);
         return 0;
     }
     for (size_t done = 0; done < size;) {
@@ -215,58 +225,3 @@ void mt_stream_close(mt_stream *stream) {
     }
 }
 
-static mt_status read_rest(mt_stream *stream, char **bytes) {
-    size_t capacity = MT_MAX(stream->size_hint + 1, 4096);
-    for (size_t size = 0;; capacity *= 2) {
-        MT_TRY(mt_resize(*bytes, capacity));
-        size_t count;
-        if (mt_stream_read(stream, *bytes + size, capacity - size, &count) != MT_OK) {
-            return mt_stream_report(stream);
-        }
-        size += count;
-        if (size < capacity) {
-            (*bytes)[size] = '\0';
-            mt_truncate(*bytes, size);
-            return MT_OK;
-        }
-    }
-}
-
-static mt_status read_and_close(mt_stream *stream, char **bytes) {
-    const mt_status status = read_rest(stream, bytes);
-    mt_stream_close(stream);
-    if (status != MT_OK) {
-        mt_release(*bytes);
-    }
-    return status;
-}
-
-static mt_status read_bytes_and_close(mt_stream *stream, uint8_t **bytes) {
-    char *all = NULL;
-    const mt_status status = read_and_close(stream, &all);
-    *bytes = (uint8_t *)all;
-    return status;
-}
-
-mt_status mt_input_read_all(const mt_input *input, const mt_context *context, uint8_t **bytes) {
-    *bytes = NULL;
-    mt_stream *stream;
-    MT_TRY(mt_stream_open(input, context, &stream));
-    return read_bytes_and_close(stream, bytes);
-}
-
-mt_status mt_file_read(const char *path, const mt_context *context, uint8_t **bytes) {
-    *bytes = NULL;
-    const mt_input input = {.path = path};
-    mt_stream *stream;
-    MT_TRY(open_stored(&input, context, &stream));
-    return read_bytes_and_close(stream, bytes);
-}
-
-mt_status mt_input_read_text(const mt_input *input, const char *encoding, const mt_context *context,
-                             char **text) {
-    *text = NULL;
-    mt_stream *stream;
-    MT_TRY(mt_stream_open_text(input, encoding, context, &stream));
-    return read_and_close(stream, text);
-}

@@ -26,6 +26,11 @@ struct mt_stream {
     char message[160];
 };
 
+/* Starts a chain, which yields the bytes as they are stored. The caller closes `*stream` whatever
+ * happens. */
+mt_status mt_stream_open_stored(const mt_input *input, const mt_context *context,
+                                mt_stream **stream);
+
 /* Allocates `size` zeroed bytes for a filter of `*stream`, and puts it at the head of the chain. */
 mt_status mt_stream_add_filter(mt_stream **stream, size_t size);
 
@@ -35,9 +40,5 @@ bool mt_stream_starts_with(mt_stream *stream, const char *bytes, size_t count);
 /* Keeps a failure for mt_stream_report. `offset` may be -1. */
 void mt_stream_fail(mt_stream *stream, mt_error_code code, int64_t offset, const char *format, ...)
     MT_PRINTF(4, 5);
-
-/* Each adds a filter if the stream needs it. The caller closes `*stream` whatever happens. */
-mt_status mt_stream_unpack(mt_stream **stream);
-mt_status mt_stream_decode(mt_stream **stream, const char *encoding);
 
 #endif

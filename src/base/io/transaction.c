@@ -1,48 +1,49 @@
-/* Temporary files, and renaming them into place together. */
+/* Which outputs a run has, and whether they may go in place together. */
 #include "base/array.h"
+#include "base/io/files.h"
+#include "base/io/folder_locks.h"
 #include "base/io/path.h"
+#include "base/io/replacement.h"
 #include "base/io/staging.h"
 #include "base/names.h"
-#include "base/text/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <pthread.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct entry {
-    char *path;         /* as given, for messages */
-    const char *target; /* canonical, so that a link is written through */
-    char *temporary;
-    char *backup; /* where the earlier file waits during a commit */
+    char *path;    /* as given, for messages */
+    uint32_t name; /* among the root's names */
+    bool if_absent;
     bool whole;
-    bool unchanged;
-    bool backed_up;
+    bool withdrawn; /* its name turned out to be taken */
+    char *bytes;    /* an array, in memory */
+    mt_replacement file;
+    mt_target_state compared; /* the target, when it was last compared with the new bytes */
+    bool unchanged;           /* what that found */
 } entry;
 
-typedef struct claim {
-    bool shared;
-    mt_shared_content content;
-    uint64_t last_claimant;
-} claim;
+typedef struct holder {
+    mt_claim claim;
+    uint64_t transaction; /* the last one to make the claim; 0 if the name is free */
+} holder;
 
 struct mt_transaction {
     mt_transaction *root; /* the furthest ancestor, or itself */
     mt_transaction *parent;
-    mt_transaction *next; /* in the root's family */
+    mt_transaction *previous, *next; /* in the root's family */
     uint64_t id;
     bool only_if_changed;
+    bool in_memory;
     bool cancelled;
     entry *entries;
+    mt_names allowed_sources;
 
     /* Only a root uses these. Its lock guards its whole family. */
     pthread_mutex_t lock;
-    mt_names targets;
-    claim *claims; /* one per target */
-    char **made_folders;
-    uint64_t serial;
+    uint64_t last_id;
+    mt_names names;
+    holder *holders; /* one per name */
+    mt_workspace workspace;
 };
 
 mt_status mt_fail_to_write(const mt_context *context, const char *path, int error) {
@@ -56,252 +57,270 @@ mt_status mt_transaction_begin(const mt_transaction_options *options,
     mt_transaction *self = *transaction = malloc(sizeof *self);
     MT_TRY(mt_allocated(self));
     mt_transaction *parent = options ? options->parent : NULL;
-    *self = (mt_transaction){.root = parent ? parent->root : self,
+    mt_transaction *root = parent ? parent->root : self;
+    *self = (mt_transaction){.root = root,
                              .parent = parent,
                              .only_if_changed = options && options->only_if_changed,
+                             .in_memory = options && options->in_memory,
                              .lock = PTHREAD_MUTEX_INITIALIZER};
+    pthread_mutex_lock(&root->lock);
+    self->id = ++root->last_id;
     if (parent) {
-        mt_transaction *root = parent->root;
-        pthread_mutex_lock(&root->lock);
-        self->id = ++root->serial;
         self->cancelled = parent->cancelled;
+        self->previous = root;
         self->next = root->next;
+        if (root->next) {
+            root->next->previous = self;
+        }
         root->next = self;
-        pthread_mutex_unlock(&root->lock);
     }
+    pthread_mutex_unlock(&root->lock);
     return MT_OK;
 }
 
-/* Sets `*target` to the root's copy of `name`, or to NULL if there is nothing more to write. */
+bool mt_transaction_is_in_memory(const mt_transaction *transaction) {
+    return transaction && transaction->in_memory;
+}
+
+static bool can_share(mt_claim one, mt_claim other) {
+    return one.kind != MT_CLAIM_SOLE && other.kind != MT_CLAIM_SOLE && one.hash == other.hash &&
+           one.size == other.size;
+}
+
 static mt_status claim_name(mt_transaction *self, const char *name, const char *path,
-                            const mt_shared_content *shared, const mt_context *context,
-                            const char **target) {
+                            mt_claim claim, const mt_context *context, uint32_t *index,
+                            mt_staging *outcome) {
     mt_transaction *root = self->root;
     if (self->cancelled) {
         return mt_fail_to_write(context, path, ECANCELED);
     }
-    MT_TRY(mt_reserve(root->claims, mt_count(root->claims) + 1));
-    uint32_t index;
-    MT_TRY(mt_names_intern(&root->targets, name, strlen(name), &index));
-    *target = root->targets.list[index];
-    if (index == mt_count(root->claims)) {
-        return mt_push(root->claims, (claim){shared != NULL,
-                                             shared ? *shared : (mt_shared_content){0}, self->id});
-    }
-    claim *earlier = &root->claims[index];
-    if (!shared || !earlier->shared || earlier->content.hash != shared->hash ||
-        earlier->content.size != shared->size) {
-        return mt_fail(context, MT_E_DUPLICATE_OUTPUT, mt_in_file(path),
-                       "two outputs have this name");
+    MT_TRY(mt_resize_zeroed(root->holders, mt_count(root->names.list) + 1));
+    MT_TRY(mt_names_intern(&root->names, name, strlen(name), index));
+    holder *earlier = &root->holders[*index];
+    if (earlier->transaction != 0 && !can_share(earlier->claim, claim)) {
+        *outcome = MT_NAME_TAKEN;
+        return claim.kind == MT_CLAIM_IF_ABSENT
+                   ? MT_OK
+                   : mt_fail(context, MT_E_DUPLICATE_OUTPUT, mt_in_file(path),
+                             "two outputs have this name");
     }
     /* A sibling may yet fail, so only our own copy counts. */
-    *target = earlier->last_claimant == self->id ? NULL : *target;
-    earlier->last_claimant = self->id;
+    *outcome = earlier->transaction == self->id ? MT_STAGED_ALREADY : MT_STAGED;
+    *earlier = (holder){claim, self->id};
     return MT_OK;
 }
 
-mt_status mt_transaction_claim(mt_transaction *transaction, const char *name,
+mt_status mt_transaction_claim(mt_transaction *transaction, const char *name, const char *path,
                                const mt_context *context) {
-    const char *target;
+    uint32_t index;
+    mt_staging outcome;
     pthread_mutex_lock(&transaction->root->lock);
-    const mt_status status = claim_name(transaction, name, name, NULL, context, &target);
+    const mt_status status =
+        claim_name(transaction, name, path, (mt_claim){0}, context, &index, &outcome);
     pthread_mutex_unlock(&transaction->root->lock);
     return status;
 }
 
-/* Returns 0 or an errno value, as the next function does. */
-static int make_folders(mt_transaction *root, const char *file) {
-    for (const char *slash = strchr(file + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        char *folder = strndup(file, (size_t)(slash - file));
-        if (!folder || mt_push(root->made_folders, folder) != MT_OK) {
-            free(folder);
-            return ENOMEM;
-        }
-        if (mkdir(folder, 0777) != 0) {
-            const int error = errno;
-            free(mt_pop(root->made_folders));
-            if (error != EEXIST) {
-                return error;
-            }
-        }
-    }
-    return 0;
-}
-
-/* Not mkstemp, whose mode of 0600 would stay with the output. */
-static int create_temporary(mt_transaction *root, entry *file, int *descriptor) {
-    const int folder_length = (int)(mt_path_base_name(file->target) - file->target);
-    int error;
-    do {
-        free(file->temporary);
-        file->temporary = mt_text_format("%.*s.meshtool-%d-%ju.tmp", folder_length, file->target,
-                                         getpid(), (uintmax_t)++root->serial);
-        *descriptor = file->temporary
-                          ? open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)
-                          : -1;
-        error = *descriptor >= 0 ? 0 : file->temporary ? errno : ENOMEM;
-    } while (error == EEXIST);
-    return error;
-}
-
-static int open_entry(mt_transaction *root, entry *file, int *descriptor) {
-    struct stat earlier;
-    const bool exists = stat(file->target, &earlier) == 0;
-    if (!exists && errno != ENOENT) {
-        return errno;
-    }
-    if ((exists && S_ISDIR(earlier.st_mode)) || !*mt_path_base_name(file->path)) {
-        return EISDIR;
-    }
-    int error = create_temporary(root, file, descriptor);
-    if (error == ENOENT && (error = make_folders(root, file->target)) == 0) {
-        error = create_temporary(root, file, descriptor);
-    }
-    if (error == 0 && exists) {
-        fchmod(*descriptor, earlier.st_mode & 0777);
-    }
-    return error;
-}
-
-static mt_status stage(mt_transaction *self, const char *path, const char *target,
+static mt_status stage(mt_transaction *self, const char *name, const char *path, mt_claim claim,
                        const mt_context *context, mt_staged_file *staged) {
+    entry added = {.if_absent = claim.kind == MT_CLAIM_IF_ABSENT};
+    MT_TRY(claim_name(self, name, path, claim, context, &added.name, &staged->outcome));
+    if (staged->outcome != MT_STAGED) {
+        return MT_OK;
+    }
     staged->number = mt_count(self->entries);
     MT_TRY(mt_reserve(self->entries, staged->number + 1));
-    entry file = {.path = strdup(path), .target = target};
-    const int error = file.path ? open_entry(self->root, &file, &staged->descriptor) : ENOMEM;
+    MT_TRY(mt_allocated(added.path = strdup(path)));
+    added.file.target = self->root->names.list[added.name];
+    int error = *mt_path_base_name(path) ? 0 : EISDIR;
+    if (error == 0 && !self->in_memory) {
+        error = mt_replacement_open(&added.file, &self->root->workspace, &staged->descriptor);
+    }
     if (error != 0) {
-        free(file.path);
-        free(file.temporary);
+        free(added.path);
         return mt_fail_to_write(context, path, error);
     }
-    self->entries[staged->number] = file;
+    self->entries[staged->number] = added;
     mt_truncate(self->entries, staged->number + 1);
     return MT_OK;
 }
 
-mt_status mt_transaction_stage(mt_transaction *transaction, const char *path,
-                               const mt_shared_content *shared, const mt_context *context,
-                               mt_staged_file *staged) {
-    staged->descriptor = -1;
-    char *canonical = mt_path_canonical(path);
-    MT_TRY(mt_allocated(canonical));
-    const char *target = NULL;
+mt_status mt_transaction_stage(mt_transaction *transaction, const char *path, mt_claim claim,
+                               const mt_context *context, mt_staged_file *staged) {
+    *staged = (mt_staged_file){.descriptor = -1};
+    char *name = transaction->in_memory ? mt_path_normalized(path) : mt_path_canonical(path);
+    MT_TRY(mt_allocated(name));
     pthread_mutex_lock(&transaction->root->lock);
-    mt_status status = claim_name(transaction, canonical, path, shared, context, &target);
-    if (status == MT_OK && target) {
-        status = stage(transaction, path, target, context, staged);
-    }
+    const mt_status status = stage(transaction, name, path, claim, context, staged);
     pthread_mutex_unlock(&transaction->root->lock);
-    free(canonical);
+    free(name);
     return status;
 }
 
-static bool same_bytes(const char *one_path, const char *other_path) {
-    FILE *one = fopen(one_path, "rbe");
-    FILE *other = fopen(other_path, "rbe");
-    bool same = one && other;
-    for (size_t count = 1; same && count > 0;) {
-        char ones[1 << 15];
-        char others[sizeof ones];
-        count = fread(ones, 1, sizeof ones, one);
-        same = fread(others, 1, sizeof others, other) == count &&
-               memcmp(ones, others, count) == 0 && !ferror(one) && !ferror(other);
+/* Reads the files only if the target has changed since they were last compared. */
+static void compare(entry *output, mt_target_state now) {
+    const mt_target_state then = output->compared;
+    if (now.exists != then.exists || now.inode != then.inode ||
+        now.modified.tv_sec != then.modified.tv_sec ||
+        now.modified.tv_nsec != then.modified.tv_nsec) {
+        output->compared = now;
+        output->unchanged = now.exists && mt_replacement_is_same(&output->file);
     }
-    if (one) {
-        fclose(one);
-    }
-    if (other) {
-        fclose(other);
-    }
-    return same;
 }
 
-void mt_transaction_settle(mt_transaction *transaction, size_t number) {
+static mt_status reserve_name(mt_transaction *self, entry *output, mt_staged_file *staged) {
+    const int error = mt_replacement_reserve(&output->file);
+    if (error == EEXIST) {
+        mt_replacement_free(&output->file);
+        output->withdrawn = true;
+        self->root->holders[output->name].transaction = 0;
+        staged->outcome = MT_NAME_TAKEN;
+    }
+    return error == ENOMEM ? MT_OUT_OF_MEMORY : MT_OK;
+}
+
+mt_status mt_transaction_settle(mt_transaction *transaction, mt_staged_file *staged, char *bytes) {
     pthread_mutex_t *lock = &transaction->root->lock;
     pthread_mutex_lock(lock);
-    const entry file = transaction->entries[number];
+    entry copy = transaction->entries[staged->number];
     pthread_mutex_unlock(lock);
-    const bool unchanged = transaction->only_if_changed && same_bytes(file.temporary, file.target);
+    /* The commit would compare them too, but with every other thread waiting for the lock. */
+    if (transaction->only_if_changed && !transaction->in_memory) {
+        compare(&copy, mt_replacement_target_state(&copy.file));
+    }
     pthread_mutex_lock(lock);
-    transaction->entries[number].whole = true;
-    transaction->entries[number].unchanged = unchanged;
+    entry *output = &transaction->entries[staged->number];
+    output->bytes = bytes;
+    output->compared = copy.compared;
+    output->unchanged = copy.unchanged;
+    const bool reserves = output->if_absent && !transaction->in_memory && !transaction->cancelled;
+    const mt_status status = reserves ? reserve_name(transaction, output, staged) : MT_OK;
+    output->whole = status == MT_OK;
     pthread_mutex_unlock(lock);
+    return status;
 }
 
-/* Returns 0 or an errno value. */
-static int put_in_place(entry *file, bool may_need_undoing) {
-    if (file->unchanged) {
-        return 0;
+mt_memory_file mt_transaction_file(mt_transaction *transaction, size_t index) {
+    mt_memory_file file = {0};
+    pthread_mutex_lock(&transaction->root->lock);
+    if (transaction->in_memory && index < mt_count(transaction->entries)) {
+        const entry *output = &transaction->entries[index];
+        file = (mt_memory_file){output->path, output->bytes, mt_count(output->bytes)};
     }
-    if (may_need_undoing) {
-        file->backup = mt_text_format("%s.old", file->temporary);
-        if (!file->backup) {
-            return ENOMEM;
-        }
-        /* A link leaves no moment without the file, but FAT and some shares have none. */
-        file->backed_up = link(file->target, file->backup) == 0 ||
-                          (errno != ENOENT && rename(file->target, file->backup) == 0);
-        if (!file->backed_up && errno != ENOENT) {
-            return errno;
-        }
-    }
-    return rename(file->temporary, file->target) == 0 ? 0 : errno;
+    pthread_mutex_unlock(&transaction->root->lock);
+    return file;
 }
 
-static void undo(const entry *file, bool placed) {
-    if (file->backed_up) {
-        rename(file->backup, file->target);
-    } else if (placed && !file->unchanged) {
-        unlink(file->target);
+mt_status mt_transaction_allow_source(mt_transaction *transaction, const char *path) {
+    char *name = mt_path_canonical(path);
+    MT_TRY(mt_allocated(name));
+    uint32_t index;
+    pthread_mutex_lock(&transaction->root->lock);
+    const mt_status status =
+        mt_names_intern(&transaction->allowed_sources, name, strlen(name), &index);
+    pthread_mutex_unlock(&transaction->root->lock);
+    free(name);
+    return status;
+}
+
+bool mt_transaction_replaces_files(mt_transaction *transaction) {
+    bool replaces = false;
+    pthread_mutex_lock(&transaction->root->lock);
+    for (size_t i = 0; i < mt_count(transaction->entries) && !transaction->in_memory; i++) {
+        const entry *output = &transaction->entries[i];
+        replaces |= !output->if_absent && !output->unchanged &&
+                    mt_replacement_target_state(&output->file).exists;
     }
+    pthread_mutex_unlock(&transaction->root->lock);
+    return replaces;
+}
+
+/* Refuses an output that may not replace its target, and finds out if there is no need to. */
+static mt_status check_target(const mt_transaction *self, entry *output,
+                              const mt_context *context) {
+    const char *target = output->file.target;
+    const mt_target_state state = mt_replacement_target_state(&output->file);
+    mt_file_use use;
+    MT_TRY(mt_files_use(mt_files_of(context), target, &use));
+    const bool allowed = mt_names_find(&self->allowed_sources, target, strlen(target)) != MT_NONE;
+    const bool is_source = use == MT_FILE_SHARED || (use == MT_FILE_USED && !allowed);
+    if (is_source || output->if_absent || self->only_if_changed) {
+        compare(output, state);
+    }
+    if (!state.exists || output->unchanged) {
+        return MT_OK;
+    }
+    if (is_source) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(output->path),
+                       "this file is an input, or part of one; choose another name or folder");
+    }
+    if (output->if_absent) {
+        return mt_fail_to_write(context, output->path, EEXIST);
+    }
+    return state.read_only ? mt_fail(context, MT_E_CANNOT_WRITE, mt_in_file(output->path),
+                                     "cannot write: the file is read-only")
+                           : MT_OK;
+}
+
+static mt_status place_all(mt_transaction *self, const mt_context *context) {
+    const size_t count = mt_count(self->entries);
+    for (size_t i = 0; i < count; i++) {
+        if (!self->entries[i].withdrawn) {
+            MT_TRY(check_target(self, &self->entries[i], context));
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        entry *output = &self->entries[i];
+        const int error = output->withdrawn || output->unchanged
+                              ? 0
+                              : mt_replacement_place(&output->file, i + 1 < count);
+        if (error != 0) {
+            for (size_t done = 0; done <= i; done++) {
+                mt_replacement_undo(&self->entries[done].file);
+            }
+            return mt_fail_to_write(context, output->path, error);
+        }
+    }
+    return MT_OK;
+}
+
+static mt_status commit(mt_transaction *self, const mt_context *context) {
+    mt_folder_locks locks = {0};
+    for (size_t i = 0; i < mt_count(self->entries); i++) {
+        if (self->cancelled || !self->entries[i].whole) {
+            return mt_fail_to_write(context, self->entries[i].path, ECANCELED);
+        }
+        /* One rename is atomic without a lock. */
+        if (mt_count(self->entries) > 1) {
+            mt_folder_locks_add(&locks, self->entries[i].file.target);
+        }
+    }
+    if (self->in_memory) {
+        return MT_OK;
+    }
+    mt_folder_locks_acquire(&locks);
+    const mt_status status = place_all(self, context);
+    mt_folder_locks_release(&locks);
+    return status;
 }
 
 static void discard_entries(mt_transaction *self) {
     for (size_t i = 0; i < mt_count(self->entries); i++) {
-        entry *file = &self->entries[i];
-        unlink(file->temporary);
-        if (file->backed_up) {
-            unlink(file->backup);
-        }
-        free(file->path);
-        free(file->temporary);
-        free(file->backup);
+        mt_replacement_free(&self->entries[i].file);
+        mt_release(self->entries[i].bytes);
+        free(self->entries[i].path);
     }
     mt_release(self->entries);
-}
-
-static mt_status commit(mt_transaction *self, const mt_context *context) {
-    const size_t count = mt_count(self->entries);
-    for (size_t i = 0; i < count; i++) {
-        if (self->cancelled || !self->entries[i].whole) {
-            return mt_fail_to_write(context, self->entries[i].path, ECANCELED);
-        }
-    }
-    for (size_t i = 0; i < count; i++) {
-        const int error = put_in_place(&self->entries[i], i + 1 < count);
-        if (error != 0) {
-            for (size_t done = 0; done <= i; done++) {
-                undo(&self->entries[done], done < i);
-            }
-            return mt_fail_to_write(context, self->entries[i].path, error);
-        }
-    }
-    return MT_OK;
 }
 
 mt_status mt_transaction_commit(mt_transaction *transaction, const mt_context *context) {
     pthread_mutex_lock(&transaction->root->lock);
     const mt_status status = commit(transaction, context);
-    discard_entries(transaction);
+    if (!transaction->in_memory) {
+        discard_entries(transaction);
+    }
     pthread_mutex_unlock(&transaction->root->lock);
     return status;
-}
-
-/* rmdir spares those that hold anything. */
-static void remove_empty_folders(const mt_transaction *root) {
-    for (size_t i = mt_count(root->made_folders); i-- > 0;) {
-        rmdir(root->made_folders[i]);
-    }
 }
 
 static bool descends_from(const mt_transaction *member, const mt_transaction *ancestor) {
@@ -317,10 +336,10 @@ void mt_transaction_cancel(mt_transaction *transaction) {
     for (mt_transaction *member = root; member; member = member->next) {
         member->cancelled |= descends_from(member, transaction);
         for (size_t i = 0; member->cancelled && i < mt_count(member->entries); i++) {
-            unlink(member->entries[i].temporary);
+            mt_replacement_remove(&member->entries[i].file);
         }
     }
-    remove_empty_folders(root);
+    mt_workspace_tidy(&root->workspace);
     pthread_mutex_unlock(&root->lock);
 }
 
@@ -331,13 +350,17 @@ void mt_transaction_free(mt_transaction *transaction) {
     mt_transaction *root = transaction->root;
     pthread_mutex_lock(&root->lock);
     discard_entries(transaction);
-    for (mt_transaction *member = root; member; member = member->next) {
-        member->next = member->next == transaction ? transaction->next : member->next;
+    if (transaction->previous) {
+        transaction->previous->next = transaction->next;
+    }
+    if (transaction->next) {
+        transaction->next->previous = transaction->previous;
     }
     pthread_mutex_unlock(&root->lock);
-    remove_empty_folders(transaction);
-    mt_release_strings(transaction->made_folders);
-    mt_names_free(&transaction->targets);
-    mt_release(transaction->claims);
+    mt_workspace_tidy(&transaction->workspace);
+    mt_release_strings(transaction->workspace.made_folders);
+    mt_names_free(&transaction->allowed_sources);
+    mt_names_free(&transaction->names);
+    mt_release(transaction->holders);
     free(transaction);
 }

@@ -1,0 +1,86 @@
+#include "base/io/folder_cache.h"
+
+#include "base/array.h"
+#include "base/text/text.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <sys/stat.h>
+
+/* The result is malloc'd, and NULL without memory. */
+static char *key_of(const struct stat *folder, const char *name) {
+    char *key =
+        mt_text_format("%jx:%jx/%s", (uintmax_t)folder->st_dev, (uintmax_t)folder->st_ino, name);
+    for (char *c = key; c && *c; c++) {
+        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+    }
+    return key;
+}
+
+static mt_status add_entry(mt_folder_cache *cache, const char *key, const char *name) {
+    const size_t count = mt_count(cache->keys.list);
+    MT_TRY(mt_resize_zeroed(cache->spellings, count + 1));
+    uint32_t index;
+    MT_TRY(mt_names_intern(&cache->keys, key, strlen(key), &index));
+    char **spelling = &cache->spellings[index];
+    if (index == count) {
+        return mt_text_copy(name, spelling);
+    }
+    if (*spelling && strcmp(*spelling, name) != 0) {
+        free(*spelling);
+        *spelling = NULL;
+    }
+    return MT_OK;
+}
+
+/* A folder that cannot be read counts as empty. */
+static mt_status add_entries(mt_folder_cache *cache, const char *path, const struct stat *folder) {
+    DIR *listing = opendir(path);
+    if (!listing) {
+        return errno == ENOMEM ? MT_OUT_OF_MEMORY : MT_OK;
+    }
+    mt_status status = MT_OK;
+    for (const struct dirent *entry; status == MT_OK && (entry = readdir(listing));) {
+        char *key = key_of(folder, entry->d_name);
+        status = key ? add_entry(cache, key, entry->d_name) : MT_OUT_OF_MEMORY;
+        free(key);
+    }
+    closedir(listing);
+    return status;
+}
+
+static mt_status match(mt_folder_cache *cache, const char *path, const struct stat *folder,
+                       const char *key, char *name, bool *matched) {
+    const size_t identity_length = strcspn(key, "/");
+    uint32_t index = mt_names_find(&cache->folders, key, identity_length);
+    if (index == MT_NONE) {
+        MT_TRY(add_entries(cache, path, folder));
+        MT_TRY(mt_names_intern(&cache->folders, key, identity_length, &index));
+    }
+    index = mt_names_find(&cache->keys, key, strlen(key));
+    *matched = index != MT_NONE && cache->spellings[index];
+    if (*matched) {
+        memcpy(name, cache->spellings[index], strlen(name) + 1);
+    }
+    return MT_OK;
+}
+
+mt_status mt_folder_cache_match(mt_folder_cache *cache, const char *folder, char *name,
+                                bool *matched) {
+    *matched = false;
+    struct stat identity;
+    if (stat(folder, &identity) != 0) {
+        return MT_OK;
+    }
+    char *key = key_of(&identity, name);
+    MT_TRY(mt_allocated(key));
+    const mt_status status = match(cache, folder, &identity, key, name, matched);
+    free(key);
+    return status;
+}
+
+void mt_folder_cache_free(mt_folder_cache *cache) {
+    mt_names_free(&cache->folders);
+    mt_names_free(&cache->keys);
+    mt_release_strings(cache->spellings);
+}
