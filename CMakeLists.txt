@@ -63,13 +63,6 @@ list(REMOVE_ITEM library_sources ${cli_sources})
 add_library(meshtool_objects OBJECT ${library_sources})
 target_link_libraries(meshtool_objects PRIVATE meshtool_private)
 set_target_properties(meshtool_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-# meshoptimizer is loaded on first use, by the name that linking it would have recorded.
-execute_process(COMMAND ${CMAKE_OBJDUMP} -p ${MESHOPTIMIZER_LIBRARY} OUTPUT_VARIABLE headers)
-if(NOT headers MATCHES "SONAME +([^\n]+)")
-    message(FATAL_ERROR "${MESHOPTIMIZER_LIBRARY} is not a shared library")
-endif()
-set_source_files_properties(src/buffers/optimize/meshopt.c PROPERTIES
-    COMPILE_DEFINITIONS MT_MESHOPT_SONAME="${CMAKE_MATCH_1}")
 # On a damaged file, stb_image overflows ints and copies zero bytes to NULL. Make both defined.
 set_source_files_properties(src/base/image/image.c PROPERTIES COMPILE_OPTIONS
     "-fwrapv;-fno-delete-null-pointer-checks;-fno-sanitize=nonnull-attribute,shift")

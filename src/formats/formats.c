@@ -8,6 +8,8 @@
 #include "rig/poses.h"
 #include "scene/scene.h"
 
+#include <meshtool/files.h>
+
 #include <strings.h>
 
 /* A format has at most one reader and one writer: of a flat model, or of a scene with its tree. */
@@ -86,7 +88,15 @@ mt_status mt_scene_read(const mt_input *input, const mt_read_options *options,
                        "bare buffers do not say what they hold; a .meshbin can be read back");
     }
     MT_TRY(mt_scene_create(mt_input_name(input), scene));
-    const mt_status status = fill_scene(input, &settled, context, *scene);
+    /* Without an mt_files, the search for each texture would read its folder again. */
+    mt_context reading = context ? *context : (mt_context){0};
+    mt_files *own_files = NULL;
+    mt_status status = reading.files ? MT_OK : mt_files_create(NULL, &own_files);
+    if (status == MT_OK) {
+        reading.files = own_files ? own_files : reading.files;
+        status = fill_scene(input, &settled, &reading, *scene);
+    }
+    mt_files_free(own_files);
     if (status != MT_OK) {
         mt_scene_free(*scene);
         *scene = NULL;
@@ -113,6 +123,7 @@ typedef struct write_call {
 static mt_status write_in(void *user, mt_transaction *transaction) {
     write_call *call = user;
     call->options.transaction = transaction;
+    MT_TRY(mt_allow_in_place(call->scene->model, call->path, transaction, call->context));
     if (call->format->write_scene) {
         return call->format->write_scene(call->scene, call->path, &call->options, call->context);
     }
@@ -127,9 +138,6 @@ mt_status mt_scene_write(const mt_scene *scene, const char *path, const mt_write
     if (!call.format->write_scene && !(scene->flat && call.format->write)) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(path), "%s cannot be written as %s",
                        scene->flat ? "a model" : "a node tree", call.format->name);
-    }
-    if (!mt_is_model_file(scene->model, path)) {
-        MT_TRY(mt_spare_source_file(scene->model, path, context));
     }
     return mt_with_transaction(call.options.transaction, write_in, &call, context);
 }

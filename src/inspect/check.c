@@ -124,7 +124,7 @@ static mt_status check_material_use(const mt_model *model, const mt_context *con
 }
 
 /* Only the first bytes are looked at. They catch an empty file, or a Git LFS pointer. */
-static mt_status is_image(const mt_texture *texture, bool *answer) {
+static mt_status is_image(const mt_texture *texture, const mt_context *context, bool *answer) {
     if (!texture->found_at) {
         *answer = !texture->data || mt_image_extension(texture->data, texture->size);
         return MT_OK;
@@ -133,7 +133,8 @@ static mt_status is_image(const mt_texture *texture, bool *answer) {
     uint8_t start[64];
     size_t size = 0;
     mt_stream *stream = NULL;
-    mt_status status = mt_stream_open(&input, NULL, &stream);
+    const mt_context quiet = mt_silenced(context);
+    mt_status status = mt_stream_open(&input, &quiet, &stream);
     if (status == MT_OK) {
         status = mt_stream_read(stream, start, sizeof start, &size);
         mt_stream_close(stream);
@@ -150,7 +151,7 @@ static mt_status check_textures(const mt_model *model, const mt_context *context
         const mt_material *material = &model->materials[m];
         for (size_t t = 0; t < material->texture_count; t++) {
             bool usable;
-            MT_TRY(is_image(&material->textures[t], &usable));
+            MT_TRY(is_image(&material->textures[t], context, &usable));
             if (!usable && count++ == 0) {
                 first_material = material;
                 first_path = material->textures[t].path;

@@ -1,6 +1,8 @@
 /* The files that a model was read from, which no companion of an output may replace. */
 #include "mesh/source_files.h"
 
+#include "base/io/sink.h"
+
 #include <sys/stat.h>
 
 /* False unless `path`, which may be NULL, leads to a regular file. */
@@ -58,4 +60,13 @@ mt_status mt_spare_source_file(const mt_model *model, const char *path, const mt
                ? mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(path),
                          "this file is part of the source model; choose another name or folder")
                : MT_OK;
+}
+
+mt_status mt_allow_in_place(const mt_model *model, const char *path, mt_transaction *transaction,
+                            const mt_context *context) {
+    if (mt_transaction_is_in_memory(transaction)) {
+        return MT_OK;
+    }
+    return mt_is_model_file(model, path) ? mt_transaction_allow_source(transaction, path)
+                                         : mt_spare_source_file(model, path, context);
 }

@@ -17,4 +17,8 @@ bool mt_is_model_file(const mt_model *model, const char *path); /* the one at `m
 /* Refuses an output at `path`, which may be NULL, if it is one of them. */
 mt_status mt_spare_source_file(const mt_model *model, const char *path, const mt_context *context);
 
+/* The same for a main output, which may replace the model's own file. */
+mt_status mt_allow_in_place(const mt_model *model, const char *path, mt_transaction *transaction,
+                            const mt_context *context);
+
 #endif

@@ -22,7 +22,8 @@ static mt_status decode(const mt_texture *texture, const mt_context *context, mt
     }
     uint8_t *file = NULL;
     *problem = "it cannot be read";
-    mt_status status = mt_file_read(texture->found_at, NULL, &file);
+    const mt_context quiet = mt_silenced(context);
+    mt_status status = mt_file_read(texture->found_at, &quiet, &file);
     if (status == MT_OK) {
         status = mt_image_decode(file, mt_count(file), image, problem);
     }

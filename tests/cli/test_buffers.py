@@ -194,7 +194,7 @@ class BufferTest(CliTest):
         env = {"LD_LIBRARY_PATH": str(self.folder / "lib")}
         for option in ["--optimize"], ["--simplify", 0.5]:
             result = self.meshtool("convert", CUBE, "-o", "a.bin", *option, env=env, code=4)
-            self.assertIn("need meshoptimizer", result.err)
+            self.assertIn("needs the package libmeshoptimizer", result.err)
         self.assertNotIn("a.bin", self.files())
         self.meshtool("convert", CUBE, "-o", "a.bin", env=env)
 

@@ -14,6 +14,8 @@ typedef struct gzip_stream {
     uint64_t packed_bytes;
     uint64_t unpacked_bytes;
     bool between_members;
+    uint64_t stray_bytes; /* those that belong to no member */
+    uint64_t first_stray;
     Bytef packed[MT_FILTER_BUFFER_BYTES];
 } gzip_stream;
 
@@ -26,6 +28,25 @@ static bool refill(gzip_stream *self) {
     return count > 0;
 }
 
+static uint64_t packed_offset(const gzip_stream *self) {
+    return self->packed_bytes - self->zlib.avail_in;
+}
+
+/* Skips what follows a member, as gzip does: zeros that fill a block, or a stray line end. Returns
+ * whether another member starts, whose magic number may be damaged in either byte. */
+static bool find_next_member(gzip_stream *self) {
+    z_stream *zlib = &self->zlib;
+    for (; zlib->avail_in > 0 || refill(self); zlib->next_in++, zlib->avail_in--) {
+        if (*zlib->next_in == 0x1F || *zlib->next_in == 0x8B) {
+            return true;
+        }
+        if (self->stray_bytes++ == 0) {
+            self->first_stray = packed_offset(self);
+        }
+    }
+    return false;
+}
+
 static size_t read_unpacked(mt_stream *stream, char *buffer, size_t capacity) {
     gzip_stream *self = (gzip_stream *)stream;
     z_stream *zlib = &self->zlib;
@@ -33,11 +54,14 @@ static size_t read_unpacked(mt_stream *stream, char *buffer, size_t capacity) {
     zlib->next_out = (Bytef *)buffer;
     zlib->avail_out = room;
     while (zlib->avail_out == room && stream->status == MT_OK) {
-        if (zlib->avail_in == 0 && !refill(self) && self->between_members) {
+        if (self->between_members && !find_next_member(self)) {
             break;
         }
+        if (zlib->avail_in == 0) {
+            refill(self);
+        }
         const int result = inflate(zlib, Z_NO_FLUSH);
-        const int64_t offset = (int64_t)(self->packed_bytes - zlib->avail_in);
+        const int64_t offset = (int64_t)packed_offset(self);
         self->between_members = result == Z_STREAM_END;
         if (result == Z_STREAM_END) {
             inflateReset(zlib);
@@ -60,8 +84,14 @@ static size_t read_unpacked(mt_stream *stream, char *buffer, size_t capacity) {
     return room - zlib->avail_out;
 }
 
+/* The warning waits until here, because reading may not report. */
 static void end_unpacking(mt_stream *stream) {
-    inflateEnd(&((gzip_stream *)stream)->zlib);
+    gzip_stream *self = (gzip_stream *)stream;
+    if (self->stray_bytes > 0 && stream->status == MT_OK) {
+        mt_warn(stream->context, MT_W_REPAIRED, mt_at_byte(stream->name, self->first_stray),
+                "what follows the gzip data is ignored (bytes: %ju)", (uintmax_t)self->stray_bytes);
+    }
+    inflateEnd(&self->zlib);
 }
 
 mt_status mt_stream_unpack(mt_stream **stream) {

@@ -17,3 +17,16 @@ const uint32_t mt_four_digits[MT_E4] = {
     THOUSAND(0), THOUSAND(1), THOUSAND(2), THOUSAND(3), THOUSAND(4),
     THOUSAND(5), THOUSAND(6), THOUSAND(7), THOUSAND(8), THOUSAND(9)};
 /* clang-format on */
+
+char *mt_print_from_1e8(char *out, uint64_t value) {
+    const uint64_t upper = value / MT_E8;
+    if (upper < MT_E8) {
+        out = mt_print_below_1e8(out, (uint32_t)upper);
+    } else {
+        out = mt_print_below_1e8(out, (uint32_t)(upper / MT_E8));
+        mt_store_digits(out, mt_eight_digits((uint32_t)(upper % MT_E8)));
+        out += 8;
+    }
+    mt_store_digits(out, mt_eight_digits((uint32_t)(value % MT_E8)));
+    return out + 8;
+}

@@ -3,8 +3,8 @@
 #define MT_BASE_TEXT_DIGITS_H
 
 #include "base/cpu.h"
-#include "base/text/number_print.h"
 
+#include <stdint.h>
 #include <string.h>
 
 enum { MT_E4 = 10000, MT_E8 = 100000000 };
@@ -29,10 +29,12 @@ MT_ALWAYS_INLINE char *mt_print_below_1e8(char *out, uint32_t value) {
     return out + 8 - zeros;
 }
 
-/* As mt_print_unsigned. */
+char *mt_print_from_1e8(char *out, uint64_t value);
+
+/* As mt_print_unsigned in number_print.h. */
 MT_ALWAYS_INLINE char *mt_print_index(char *out, uint32_t value) {
     return __builtin_expect(value < MT_E8, 1) ? mt_print_below_1e8(out, value)
-                                              : mt_print_unsigned(out, value);
+                                              : mt_print_from_1e8(out, value);
 }
 
 #endif

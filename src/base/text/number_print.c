@@ -182,21 +182,8 @@ MT_ALWAYS_INLINE unsigned significant_length(uint64_t digits) {
     return ((unsigned)__builtin_clzll(digits) ^ 63) / 8 + 1;
 }
 
-static char *print_from_1e8(char *out, uint64_t value) {
-    const uint64_t upper = value / MT_E8;
-    if (upper < MT_E8) {
-        out = mt_print_below_1e8(out, (uint32_t)upper);
-    } else {
-        out = mt_print_below_1e8(out, (uint32_t)(upper / MT_E8));
-        mt_store_digits(out, mt_eight_digits((uint32_t)(upper % MT_E8)));
-        out += 8;
-    }
-    mt_store_digits(out, mt_eight_digits((uint32_t)(value % MT_E8)));
-    return out + 8;
-}
-
 char *mt_print_unsigned(char *out, uint64_t value) {
-    return value < MT_E8 ? mt_print_below_1e8(out, (uint32_t)value) : print_from_1e8(out, value);
+    return value < MT_E8 ? mt_print_below_1e8(out, (uint32_t)value) : mt_print_from_1e8(out, value);
 }
 
 MT_ALWAYS_INLINE char *print_whole(char *out, uint32_t whole) {

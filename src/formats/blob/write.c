@@ -78,6 +78,8 @@ typedef struct write_call {
 static mt_status write_in(void *user, mt_transaction *transaction) {
     write_call *call = user;
     call->job.options.transaction = transaction;
+    /* a.bin, made from a.gltf, must not replace that file's buffer. */
+    MT_TRY(mt_allow_in_place(call->job.model, call->job.path, transaction, call->context));
     const bool meshbin = call->job.options.format == MT_FORMAT_MESHBIN;
     mt_blob blob;
     mt_meshbin_tables tables = {0};
@@ -100,10 +102,6 @@ mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context) {
     if (*format != MT_FORMAT_BIN && *format != MT_FORMAT_MESHBIN) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(job->path),
                        "buffers can be written only as bin or meshbin");
-    }
-    /* As a.bin would, when it is made from a.gltf. */
-    if (!mt_is_model_file(job->model, job->path)) {
-        MT_TRY(mt_spare_source_file(job->model, job->path, context));
     }
     MT_TRY(mt_spare_source_file(job->model, job->manifest_path, context));
     MT_TRY(mt_spare_source_file(job->model, job->header_path, context));

@@ -2,16 +2,11 @@
 #include "skin/gpu/opencl.h"
 
 #include "base/array.h"
+#include "base/library.h"
 
-#include <dlfcn.h>
+#define FUNCTION(member) MT_SYMBOL(mt_opencl, member, cl##member)
 
-#define FUNCTION(member)                                                                           \
-    { "cl" #member, offsetof(mt_opencl, member) }
-
-static const struct {
-    const char *name;
-    size_t offset;
-} functions[] = {
+static const mt_symbol functions[] = {
     FUNCTION(GetPlatformIDs),
     FUNCTION(GetDeviceIDs),
     FUNCTION(GetDeviceInfo),
@@ -40,21 +35,14 @@ static const struct {
 
 _Static_assert(MT_LENGTH(functions) * sizeof(void *) == sizeof(mt_opencl), "one for each member");
 
+/* To the user, a machine without OpenCL is a machine without a device. */
+static void report_no_device(void *context, const mt_diagnostic *cause) {
+    mt_report_error(context, MT_E_NO_DEVICE, MT_NOWHERE,
+                    "there is no OpenCL device; install your GPU's driver (%s)", cause->message);
+}
+
 mt_status mt_opencl_load(mt_opencl *cl, const mt_context *context) {
-    void *library = dlopen("libOpenCL.so.1", RTLD_NOW | RTLD_LOCAL);
-    if (!library) {
-        return mt_fail(context, MT_E_NO_DEVICE, MT_NOWHERE,
-                       "there is no OpenCL device, as OpenCL is not installed (%s); install your "
-                       "GPU's driver, or use --device cpu",
-                       dlerror());
-    }
-    for (size_t i = 0; i < MT_LENGTH(functions); i++) {
-        void *function = dlsym(library, functions[i].name);
-        if (!function) {
-            return mt_fail(context, MT_E_NO_DEVICE, MT_NOWHERE,
-                           "the OpenCL library lacks %s, which version 1.2 has", functions[i].name);
-        }
-        memcpy((char *)cl + functions[i].offset, &function, sizeof function);
-    }
-    return MT_OK;
+    static const mt_library library = {"libOpenCL.so.1", NULL, "ocl-icd-libopencl1"};
+    const mt_context explaining = {.on_diagnostic = report_no_device, .user = (void *)context};
+    return mt_library_load(&library, "OpenCL", functions, MT_LENGTH(functions), cl, &explaining);
 }

@@ -107,6 +107,9 @@ static mt_status write_buffer_file(mt_gltf_writer *writer, mt_transaction *trans
     char *path = buffer_path(writer);
     MT_TRY(mt_allocated(path));
     mt_status status = mt_uri_of_path(mt_path_base_name(path), uri);
+    if (status == MT_OK && mt_is_model_file(writer->model, writer->path)) {
+        status = mt_transaction_allow_source(transaction, path);
+    }
     if (status == MT_OK) {
         status = mt_transaction_write(transaction, path, writer->binary, mt_count(writer->binary),
                                       writer->context);

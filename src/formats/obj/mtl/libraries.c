@@ -52,6 +52,12 @@ mt_status mt_mtl_read(const mt_input *input, const mt_read_options *options,
 
 static void warn_instead(void *user, const mt_diagnostic *error) {
     const search *self = user;
+    if (error->severity != MT_ERROR) {
+        if (self->context && self->context->on_diagnostic) {
+            self->context->on_diagnostic(self->context->user, error);
+        }
+        return;
+    }
     mt_warn(self->context, MT_W_MISSING_LIBRARY, self->where, "cannot use the library '%s': %s",
             error->file ? error->file : "", error->message);
 }
@@ -92,8 +98,10 @@ static mt_status read_once(search *self, const char *path) {
     if (status != MT_OK || index < seen_before) {
         return status;
     }
-    const mt_context lenient = {
-        .on_diagnostic = warn_instead, .on_file_read = pass_on_file_read, .user = self};
+    mt_context lenient = mt_silenced(self->context);
+    lenient.on_diagnostic = warn_instead;
+    lenient.on_file_read = pass_on_file_read;
+    lenient.user = self;
     char *text;
     status = read_text(&(mt_input){.path = path}, self->options, &lenient, &text);
     if (status == MT_OK) {
@@ -143,8 +151,10 @@ static void mark_as_guess(void *user, const mt_diagnostic *diagnostic) {
 static mt_status probe(const search *self, mt_span name, match *result) {
     *result = EXACT_MATCH;
     char *found;
-    const mt_status status =
-        locate(self, name, &(mt_context){.on_diagnostic = mark_as_guess, .user = result}, &found);
+    mt_context probing = mt_silenced(self->context);
+    probing.on_diagnostic = mark_as_guess;
+    probing.user = result;
+    const mt_status status = locate(self, name, &probing, &found);
     *result = found || status != MT_OK ? *result : NO_MATCH;
     free(found);
     return status == MT_OUT_OF_MEMORY ? status : MT_OK;

@@ -3,6 +3,7 @@
 
 #include "base/io/records.h"
 #include "base/text/digits.h"
+#include "base/text/number_print.h"
 #include "formats/formats.h"
 #include "mesh/color_scale.h"
 #include "mesh/losses.h"
