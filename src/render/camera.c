@@ -11,7 +11,7 @@ mt_camera mt_camera_at(mt_view view) {
     const mt_dvec3 back = {yaw.sin * pitch.cos, pitch.sin, yaw.cos * pitch.cos};
     return (mt_camera){
         .axes = {right, mt_dvec3_cross(back, right), back},
-        .seen = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
+        .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
     };
 }
 
@@ -20,20 +20,20 @@ static bool is_finite(mt_dvec3 position) {
 }
 
 void mt_camera_include(mt_camera *camera, const float *positions, size_t count) {
-    mt_bounds *seen = &camera->seen;
+    mt_bounds *bounds = &camera->bounds;
     for (size_t i = 0; i < count; i++) {
         const mt_dvec3 position = mt_dvec3_of_floats(positions + 3 * i);
         for (size_t axis = 0; axis < 3 && is_finite(position); axis++) {
             const double along = mt_dvec3_dot(position, camera->axes[axis]);
-            seen->min[axis] = along < seen->min[axis] ? along : seen->min[axis];
-            seen->max[axis] = along > seen->max[axis] ? along : seen->max[axis];
+            bounds->min[axis] = along < bounds->min[axis] ? along : bounds->min[axis];
+            bounds->max[axis] = along > bounds->max[axis] ? along : bounds->max[axis];
         }
     }
 }
 
 float mt_camera_project(const mt_camera *camera, double side, const float *positions, size_t count,
                         vec3s *points) {
-    const double *min = camera->seen.min, *max = camera->seen.max;
+    const double *min = camera->bounds.min, *max = camera->bounds.max;
     /* A needle seen from its end must not be magnified until its depth overflows. */
     const double extent = fmax(fmax(max[0] - min[0], max[1] - min[1]), (max[2] - min[2]) * 1e-6);
     const double scale = extent > 0 ? side * filled_share / extent : 1;

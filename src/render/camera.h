@@ -9,7 +9,7 @@
 
 typedef struct mt_camera {
     mt_dvec3 axes[3]; /* right, up, and towards the viewer */
-    mt_bounds seen;   /* along those axes */
+    mt_bounds bounds; /* along those axes */
 } mt_camera;
 
 mt_camera mt_camera_at(mt_view view);

@@ -26,7 +26,6 @@ void mt_mipmap_free(mt_mipmap *mipmap);
 /* The level to use where one pixel covers this fraction of the texture's area. */
 const mt_mip_level *mt_mipmap_level(const mt_mipmap *mipmap, float footprint);
 
-/* What lies outside [0, 1] on one axis. */
 /* Bilinear, with the origin at the bottom left. */
 vec4s mt_mip_sample(const mt_mip_level *level, vec2s uv, const mt_wrap wraps[2]);
 

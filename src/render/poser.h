@@ -1,4 +1,4 @@
-/* Putting a scene's mesh in one pose at a time. */
+/* Putting a mesh in one pose at a time. */
 #ifndef MT_RENDER_POSER_H
 #define MT_RENDER_POSER_H
 

@@ -1,6 +1,6 @@
 /* Finding the nearest shape at each sample. A shape covers the samples whose centres are inside
  * it, or on its top or left edge, so neighbours neither overlap nor leave cracks. */
-#include "render/shot.h"
+#include "render/pass.h"
 
 #include "base/array.h"
 
@@ -12,17 +12,17 @@ static const uint8_t dither[MT_SAMPLES_ACROSS][MT_SAMPLES_ACROSS] = {
     {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
 
 /* Of a face and its reversed twin, the one that faces the camera shows. */
-static const float back_face_push = 0.05F;
+static const float back_face_depth_bias = 0.05F;
 
 /* A shape being drawn. Its depth is `origin.z` at `origin`, and changes by the slopes. */
-typedef struct brush {
-    const mt_shot *shot;
+typedef struct raster_state {
+    const mt_render_pass *pass;
     const mt_band *band;
     uint32_t shape;
-    const mt_surface *see_through; /* NULL if it is opaque */
+    const mt_surface *translucent; /* NULL if it is opaque */
     vec3s origin;
     float slope_x, slope_y;
-} brush;
+} raster_state;
 
 /* The first sample in [low, high] whose centre is at or after `place`. */
 static int sample_from(float place, int low, int high) {
@@ -36,28 +36,29 @@ static float center_of(int sample) {
     return (float)sample + 0.5F;
 }
 
-static bool lets_through(const brush *with, int x, int y) {
-    const mt_shot *shot = with->shot;
-    float opacity = with->see_through->opacity;
-    if (with->see_through->opacity_map.mipmap.levels) {
-        const mt_spot spot =
-            mt_spot_at(shot, &shot->scene->shapes[with->shape], center_of(x), center_of(y));
+static bool is_discarded(const raster_state *state, int x, int y) {
+    const mt_render_pass *pass = state->pass;
+    float opacity = state->translucent->opacity;
+    if (state->translucent->opacity_map.mipmap.levels) {
+        const mt_barycentric point =
+            mt_barycentric_at(pass, &pass->list->shapes[state->shape], center_of(x), center_of(y));
         float footprint;
-        const vec2s uv = mt_spot_texcoord(shot, &spot, &with->see_through->opacity_map, &footprint);
-        opacity = mt_surface_opacity(with->see_through, &shot->scene->srgb, uv, footprint);
+        const vec2s uv =
+            mt_interpolate_texcoord(pass, &point, &state->translucent->opacity_map, &footprint);
+        opacity = mt_surface_opacity(state->translucent, &pass->list->srgb, uv, footprint);
     }
     return opacity * (MT_SAMPLES_ACROSS * MT_SAMPLES_ACROSS) <
            center_of(dither[y % MT_SAMPLES_ACROSS][x % MT_SAMPLES_ACROSS]);
 }
 
-static inline void fill_span(const brush *with, int y, float left, float right) {
-    const int side = (int)with->shot->side, end = sample_from(right, 0, side);
-    mt_sample *row = with->band->samples + (size_t)(y - with->band->top) * (size_t)side;
-    const float row_depth = with->origin.z + (center_of(y) - with->origin.y) * with->slope_y;
+static inline void fill_span(const raster_state *state, int y, float left, float right) {
+    const int side = (int)state->pass->side, end = sample_from(right, 0, side);
+    mt_sample *row = state->band->samples + (size_t)(y - state->band->top) * (size_t)side;
+    const float row_depth = state->origin.z + (center_of(y) - state->origin.y) * state->slope_y;
     for (int x = sample_from(left, 0, side); x < end; x++) {
-        const float depth = row_depth + (center_of(x) - with->origin.x) * with->slope_x;
-        if (depth < row[x].depth && !(with->see_through && lets_through(with, x, y))) {
-            row[x] = (mt_sample){depth, with->shape};
+        const float depth = row_depth + (center_of(x) - state->origin.x) * state->slope_x;
+        if (depth < row[x].depth && !(state->translucent && is_discarded(state, x, y))) {
+            row[x] = (mt_sample){depth, state->shape};
         }
     }
 }
@@ -72,12 +73,12 @@ static edge edge_between(vec3s upper, vec3s lower) {
     return (edge){upper.x, upper.y, height > 0 ? (lower.x - upper.x) / height : 0};
 }
 
-static void fill_between(const brush *with, edge one, edge other, float top, float bottom) {
-    const int end = sample_from(bottom, with->band->top, with->band->bottom);
-    for (int y = sample_from(top, with->band->top, with->band->bottom); y < end; y++) {
+static void fill_between(const raster_state *state, edge one, edge other, float top, float bottom) {
+    const int end = sample_from(bottom, state->band->top, state->band->bottom);
+    for (int y = sample_from(top, state->band->top, state->band->bottom); y < end; y++) {
         const float a = one.x + (center_of(y) - one.y) * one.run;
         const float b = other.x + (center_of(y) - other.y) * other.run;
-        fill_span(with, y, glm_min(a, b), glm_max(a, b));
+        fill_span(state, y, glm_min(a, b), glm_max(a, b));
     }
 }
 
@@ -89,115 +90,116 @@ static void order_downwards(vec3s *upper, vec3s *lower) {
     }
 }
 
-static void fill_triangle(const brush *with, vec3s a, vec3s b, vec3s c) {
+static void fill_triangle(const raster_state *state, vec3s a, vec3s b, vec3s c) {
     order_downwards(&a, &b);
     order_downwards(&b, &c);
     order_downwards(&a, &b);
     const edge longest = edge_between(a, c);
-    fill_between(with, longest, edge_between(a, b), a.y, b.y);
-    fill_between(with, longest, edge_between(b, c), b.y, c.y);
+    fill_between(state, longest, edge_between(a, b), a.y, b.y);
+    fill_between(state, longest, edge_between(b, c), b.y, c.y);
 }
 
-static void draw_triangle(brush *with, vec3s a, vec3s b, vec3s c) {
+static void draw_triangle(raster_state *state, vec3s a, vec3s b, vec3s c) {
     const vec3s normal = glms_vec3_cross(glms_vec3_sub(b, a), glms_vec3_sub(c, a));
     if (normal.z == 0) {
         return;
     }
-    with->slope_x = -normal.x / normal.z;
-    with->slope_y = -normal.y / normal.z;
-    with->origin.z += normal.z > 0 ? back_face_push : 0;
-    if (with->shot->scene->mode == MT_RENDER_WIREFRAME) {
+    state->slope_x = -normal.x / normal.z;
+    state->slope_y = -normal.y / normal.z;
+    state->origin.z += normal.z > 0 ? back_face_depth_bias : 0;
+    if (state->pass->list->mode == MT_RENDER_WIREFRAME) {
         /* A steep face would rise through the width of its own outline. */
-        const float steepness = glm_min(fabsf(with->slope_x) + fabsf(with->slope_y), 8);
-        with->origin.z += steepness * with->shot->line_radius;
+        const float steepness = glm_min(fabsf(state->slope_x) + fabsf(state->slope_y), 8);
+        state->origin.z += steepness * state->pass->line_radius;
     }
-    fill_triangle(with, a, b, c);
+    fill_triangle(state, a, b, c);
 }
 
-static void draw_disc(const brush *with, vec3s center, float radius) {
-    const mt_band *band = with->band;
+static void draw_disc(const raster_state *state, vec3s center, float radius) {
+    const mt_band *band = state->band;
     const int end = sample_from(center.y + radius, band->top, band->bottom);
     for (int y = sample_from(center.y - radius, band->top, band->bottom); y < end; y++) {
         const float rise = center_of(y) - center.y;
         const float reach = sqrtf(glm_max(radius * radius - rise * rise, 0));
-        fill_span(with, y, center.x - reach, center.x + reach);
+        fill_span(state, y, center.x - reach, center.x + reach);
     }
 }
 
 /* Lines and points are drawn their radius nearer, so that they show on a face that they lie in. */
-static void draw_line(brush *with, vec3s a, vec3s b) {
-    const float radius = with->shot->line_radius;
+static void draw_line(raster_state *state, vec3s a, vec3s b) {
+    const float radius = state->pass->line_radius;
     const vec3s along = glms_vec3_sub(b, a);
     const float length = sqrtf(along.x * along.x + along.y * along.y);
     if (length < radius) {
-        with->origin.z = glm_min(a.z, b.z) - radius;
-        draw_disc(with, a, radius);
+        state->origin.z = glm_min(a.z, b.z) - radius;
+        draw_disc(state, a, radius);
         return;
     }
-    with->origin.z -= radius;
-    with->slope_x = along.z * along.x / (length * length);
-    with->slope_y = along.z * along.y / (length * length);
+    state->origin.z -= radius;
+    state->slope_x = along.z * along.x / (length * length);
+    state->slope_y = along.z * along.y / (length * length);
     const vec3s aside = {{-along.y * radius / length, along.x * radius / length, 0}};
     const vec3s start = glms_vec3_sub(a, aside), end = glms_vec3_add(b, aside);
-    fill_triangle(with, start, glms_vec3_add(a, aside), end);
-    fill_triangle(with, start, glms_vec3_sub(b, aside), end);
+    fill_triangle(state, start, glms_vec3_add(a, aside), end);
+    fill_triangle(state, start, glms_vec3_sub(b, aside), end);
 }
 
-static void draw_shape(const mt_shot *shot, const mt_band *band, uint32_t index) {
-    const mt_drawn_shape *shape = &shot->scene->shapes[index];
-    const mt_surface *surface = &shot->scene->surfaces[shape->surface];
-    const vec3s *points = shot->points;
-    brush with = {.shot = shot, .band = band, .shape = index, .origin = points[shape->vertices[0]]};
+static void draw_shape(const mt_render_pass *pass, const mt_band *band, uint32_t index) {
+    const mt_drawn_shape *shape = &pass->list->shapes[index];
+    const mt_surface *surface = &pass->list->surfaces[shape->surface];
+    const vec3s *points = pass->points;
+    raster_state state = {
+        .pass = pass, .band = band, .shape = index, .origin = points[shape->vertices[0]]};
     if (surface->opacity < 1 || surface->opacity_map.mipmap.levels) {
-        with.see_through = surface;
+        state.translucent = surface;
     }
-    if (mt_corners_drawn(shape) == 3) {
-        draw_triangle(&with, with.origin, points[shape->vertices[1]], points[shape->vertices[2]]);
-    } else if (mt_corners_drawn(shape) == 2) {
-        draw_line(&with, with.origin, points[shape->vertices[1]]);
+    if (mt_shape_corner_count(shape) == 3) {
+        draw_triangle(&state, state.origin, points[shape->vertices[1]], points[shape->vertices[2]]);
+    } else if (mt_shape_corner_count(shape) == 2) {
+        draw_line(&state, state.origin, points[shape->vertices[1]]);
     } else {
-        with.origin.z -= shot->point_radius;
-        draw_disc(&with, with.origin, shot->point_radius);
+        state.origin.z -= pass->point_radius;
+        draw_disc(&state, state.origin, pass->point_radius);
     }
 }
 
-void mt_shot_rasterize(const mt_shot *shot, const mt_band *band) {
-    const size_t sample_count = (size_t)(band->bottom - band->top) * shot->side;
+void mt_pass_rasterize(const mt_render_pass *pass, const mt_band *band) {
+    const size_t sample_count = (size_t)(band->bottom - band->top) * pass->side;
     for (size_t i = 0; i < sample_count; i++) {
         band->samples[i] = (mt_sample){INFINITY, MT_NONE};
     }
     const int number = band->top / BAND_ROWS;
-    const uint32_t shape_count = (uint32_t)mt_count(shot->scene->shapes);
+    const uint32_t shape_count = (uint32_t)mt_count(pass->list->shapes);
     for (uint32_t i = 0; i < shape_count; i++) {
-        if (shot->reaches[i].first <= number && number <= shot->reaches[i].last) {
-            draw_shape(shot, band, i);
+        if (pass->bins[i].first <= number && number <= pass->bins[i].last) {
+            draw_shape(pass, band, i);
         }
     }
 }
 
-static mt_band_range reach_of(const mt_shot *shot, const mt_drawn_shape *shape) {
+static mt_band_range bands_of(const mt_render_pass *pass, const mt_drawn_shape *shape) {
     const mt_band_range nowhere = {UINT16_MAX, 0};
-    const size_t size = mt_corners_drawn(shape);
+    const size_t size = mt_shape_corner_count(shape);
     float top = INFINITY, bottom = -INFINITY;
     for (size_t i = 0; i < size; i++) {
-        const vec3s point = shot->points[shape->vertices[i]];
+        const vec3s point = pass->points[shape->vertices[i]];
         if (isnan(point.x)) {
             return nowhere;
         }
         top = glm_min(top, point.y);
         bottom = glm_max(bottom, point.y);
     }
-    const float radius = size == 3 ? 0 : size == 2 ? shot->line_radius : shot->point_radius;
-    const int first = sample_from(top - radius, 0, (int)shot->side);
-    const int end = sample_from(bottom + radius, 0, (int)shot->side);
+    const float radius = size == 3 ? 0 : size == 2 ? pass->line_radius : pass->point_radius;
+    const int first = sample_from(top - radius, 0, (int)pass->side);
+    const int end = sample_from(bottom + radius, 0, (int)pass->side);
     if (first == end) {
         return nowhere;
     }
     return (mt_band_range){(uint16_t)(first / BAND_ROWS), (uint16_t)((end - 1) / BAND_ROWS)};
 }
 
-void mt_shot_find_reaches(mt_shot *shot) {
-    for (size_t i = 0; i < mt_count(shot->scene->shapes); i++) {
-        shot->reaches[i] = reach_of(shot, &shot->scene->shapes[i]);
+void mt_pass_bin_shapes(mt_render_pass *pass) {
+    for (size_t i = 0; i < mt_count(pass->list->shapes); i++) {
+        pass->bins[i] = bands_of(pass, &pass->list->shapes[i]);
     }
 }

@@ -1,5 +1,5 @@
 /* Colouring pixels: each shape that a pixel's samples found is shaded once, at their middle. */
-#include "render/shot.h"
+#include "render/pass.h"
 
 #include "base/array.h"
 
@@ -52,15 +52,15 @@ static vec3s from_camera(const mt_camera *camera, vec3s direction) {
 }
 
 /* In the camera's space. Without vertex normals a triangle is flat, and other shapes face it. */
-static vec3s normal_at(const mt_shot *shot, const mt_spot *spot) {
+static vec3s normal_at(const mt_render_pass *pass, const mt_barycentric *point) {
     vec3s normal = glms_vec3_zero();
-    if (shot->normals) {
-        normal = to_camera(&shot->camera, mt_spot_blend(spot, shot->normals, 3));
-    } else if (spot->corner_count == 3) {
-        const uint32_t *vertices = spot->shape->vertices;
-        const vec3s origin = shot->points[vertices[0]];
-        normal = glms_vec3_cross(glms_vec3_sub(shot->points[vertices[1]], origin),
-                                 glms_vec3_sub(shot->points[vertices[2]], origin));
+    if (pass->normals) {
+        normal = to_camera(&pass->camera, mt_interpolate(point, pass->normals, 3));
+    } else if (point->corner_count == 3) {
+        const uint32_t *vertices = point->shape->vertices;
+        const vec3s origin = pass->points[vertices[0]];
+        normal = glms_vec3_cross(glms_vec3_sub(pass->points[vertices[1]], origin),
+                                 glms_vec3_sub(pass->points[vertices[2]], origin));
         normal = (vec3s){{normal.x, -normal.y, -normal.z}};
     }
     const float length = glms_vec3_norm(normal);
@@ -68,62 +68,63 @@ static vec3s normal_at(const mt_shot *shot, const mt_spot *spot) {
                                           : (vec3s){{0, 0, 1}};
 }
 
-static vec3s weights_color(const mt_indexed_mesh *mesh, const mt_spot *spot) {
+static vec3s weights_color(const mt_indexed_mesh *mesh, const mt_barycentric *point) {
     vec3s color = unweighted;
-    for (size_t corner = 0; corner < spot->corner_count; corner++) {
-        const size_t first = 4 * (size_t)spot->shape->vertices[corner];
+    for (size_t corner = 0; corner < point->corner_count; corner++) {
+        const size_t first = 4 * (size_t)point->shape->vertices[corner];
         for (size_t i = first; i < first + 4 && mesh->weights[i] > 0; i++) {
             const vec3s change = glms_vec3_sub(mt_distinct_color(mesh->joints[i]), unweighted);
-            color = glms_vec3_muladds(change, spot->shares[corner] * mesh->weights[i], color);
+            color = glms_vec3_muladds(change, point->weights[corner] * mesh->weights[i], color);
         }
     }
     return color;
 }
 
-static vec3s unlit_color(const mt_shot *shot, const mt_spot *spot, const mt_surface *surface) {
-    const mt_scene *scene = shot->scene;
-    if (scene->mode == MT_RENDER_WEIGHTS) {
-        return weights_color(scene->mesh, spot);
+static vec3s unlit_color(const mt_render_pass *pass, const mt_barycentric *point,
+                         const mt_surface *surface) {
+    const mt_draw_list *list = pass->list;
+    if (list->mode == MT_RENDER_WEIGHTS) {
+        return weights_color(list->mesh, point);
     }
     vec3s color = surface->color;
-    if (scene->mesh->colors) {
-        const vec3s own = mt_spot_blend(spot, scene->mesh->colors, 4);
-        color =
-            glms_vec3_mul(color, scene->linear_colors ? own : mt_srgb_decode(&scene->srgb, own));
+    if (list->mesh->colors) {
+        const vec3s own = mt_interpolate(point, list->mesh->colors, 4);
+        color = glms_vec3_mul(color, list->linear_colors ? own : mt_srgb_decode(&list->srgb, own));
     }
     if (surface->color_map.mipmap.levels) {
         float footprint;
-        const vec2s uv = mt_spot_texcoord(shot, spot, &surface->color_map, &footprint);
-        color = glms_vec3_mul(color, glms_vec3(mt_map_sample(&surface->color_map, uv, footprint)));
+        const vec2s uv = mt_interpolate_texcoord(pass, point, &surface->color_map, &footprint);
+        color = glms_vec3_mul(color,
+                              glms_vec3(mt_texture_map_sample(&surface->color_map, uv, footprint)));
     }
     return color;
 }
 
 /* Lines and points have no side to light, so they dim with distance instead. */
-static float fading(const mt_shot *shot, const mt_spot *spot) {
-    const float depth = mt_spot_blend(spot, shot->points->raw, 3).z;
-    return 1 - 0.8F * mt_saturate(depth / glm_max(shot->depth, (float)shot->side / 4));
+static float fading(const mt_render_pass *pass, const mt_barycentric *point) {
+    const float depth = mt_interpolate(point, pass->points->raw, 3).z;
+    return 1 - 0.8F * mt_saturate(depth / glm_max(pass->depth, (float)pass->side / 4));
 }
 
-static vec3s color_at(const mt_shot *shot, const mt_drawn_shape *shape, float x, float y) {
-    const mt_scene *scene = shot->scene;
-    const mt_surface *surface = &scene->surfaces[shape->surface];
-    const mt_spot spot = mt_spot_at(shot, shape, x, y);
-    vec3s normal = normal_at(shot, &spot);
-    if (spot.area > 0) {
+static vec3s color_at(const mt_render_pass *pass, const mt_drawn_shape *shape, float x, float y) {
+    const mt_draw_list *list = pass->list;
+    const mt_surface *surface = &list->surfaces[shape->surface];
+    const mt_barycentric point = mt_barycentric_at(pass, shape, x, y);
+    vec3s normal = normal_at(pass, &point);
+    if (point.area > 0) {
         normal = glms_vec3_negate(normal);
         if (!surface->two_sided) {
             const vec3s stripe = back_face_stripes[(size_t)(x + y) / STRIPE_WIDTH % 2];
             return glms_vec3_scale(stripe, light_on(normal));
         }
     }
-    if (scene->mode == MT_RENDER_NORMALS) {
-        const vec3s halved = glms_vec3_scale(from_camera(&shot->camera, normal), 0.5F);
-        return mt_srgb_decode(&scene->srgb, glms_vec3_adds(halved, 0.5F));
+    if (list->mode == MT_RENDER_NORMALS) {
+        const vec3s halved = glms_vec3_scale(from_camera(&pass->camera, normal), 0.5F);
+        return mt_srgb_decode(&list->srgb, glms_vec3_adds(halved, 0.5F));
     }
-    const vec3s color = unlit_color(shot, &spot, surface);
-    if (spot.corner_count < 3) {
-        return glms_vec3_scale(color, fading(shot, &spot));
+    const vec3s color = unlit_color(pass, &point, surface);
+    if (point.corner_count < 3) {
+        return glms_vec3_scale(color, fading(pass, &point));
     }
     const vec3s lit = glms_vec3_muladds(color, light_on(normal), surface->emission);
     return glms_vec3_muladds(surface->specular, highlight_on(normal, surface->shininess), lit);
@@ -171,11 +172,12 @@ static size_t gather(const mt_sample *corner, size_t side, fragment fragments[PE
     return count;
 }
 
-static void shade_pixel(const mt_shot *shot, const mt_band *band, int x, int y, uint8_t *pixel) {
-    const mt_srgb *srgb = &shot->scene->srgb;
+static void shade_pixel(const mt_render_pass *pass, const mt_band *band, int x, int y,
+                        uint8_t *pixel) {
+    const mt_srgb *srgb = &pass->list->srgb;
     fragment fragments[PER_PIXEL];
     const size_t count =
-        gather(band->samples + (size_t)(y - band->top) * shot->side + x, shot->side, fragments);
+        gather(band->samples + (size_t)(y - band->top) * pass->side + x, pass->side, fragments);
     if (count == 1 && fragments[0].shape == MT_NONE) {
         return;
     }
@@ -184,7 +186,7 @@ static void shade_pixel(const mt_shot *shot, const mt_band *band, int x, int y, 
         const float samples = (float)part->count;
         vec3s color = {{srgb->linear[pixel[0]], srgb->linear[pixel[1]], srgb->linear[pixel[2]]}};
         if (part->shape != MT_NONE) {
-            color = color_at(shot, &shot->scene->shapes[part->shape],
+            color = color_at(pass, &pass->list->shapes[part->shape],
                              (float)x + 0.5F + (float)part->sum_x / samples,
                              (float)y + 0.5F + (float)part->sum_y / samples);
         }
@@ -197,10 +199,11 @@ static void shade_pixel(const mt_shot *shot, const mt_band *band, int x, int y, 
     }
 }
 
-void mt_shot_shade(const mt_shot *shot, const mt_band *band, uint8_t *pixels, size_t stride) {
+void mt_pass_shade(const mt_render_pass *pass, const mt_band *band, uint8_t *pixels,
+                   size_t stride) {
     for (int y = band->top; y < band->bottom; y += ACROSS, pixels += stride) {
-        for (int x = 0; x < (int)shot->side; x += ACROSS) {
-            shade_pixel(shot, band, x, y, pixels + 4 * (size_t)(x / ACROSS));
+        for (int x = 0; x < (int)pass->side; x += ACROSS) {
+            shade_pixel(pass, band, x, y, pixels + 4 * (size_t)(x / ACROSS));
         }
     }
 }

@@ -74,7 +74,7 @@ static mt_wrap wrap_of(const mt_material *material, const mt_texture *texture, s
     return mode == GLTF_MIRRORED_REPEAT ? MT_WRAP_MIRROR : MT_WRAP_REPEAT;
 }
 
-static void place_map(const mt_material *material, const mt_texture *texture, mt_map *map) {
+static void place_map(const mt_material *material, const mt_texture *texture, mt_texture_map *map) {
     const vec2s scale = {{option(texture, "s", 0, 1), option(texture, "s", 1, 1)}};
     const vec2s offset = {{option(texture, "o", 0, 0), option(texture, "o", 1, 0)}};
     const double radians = setting(material, texture, "uv_rotation", 0);
@@ -89,7 +89,7 @@ static void place_map(const mt_material *material, const mt_texture *texture, mt
 }
 
 static mt_status find_map(mt_mipmap_cache *cache, const mt_material *material, const char *key,
-                          const mt_context *context, mt_map *map) {
+                          const mt_context *context, mt_texture_map *map) {
     const mt_texture *texture = mt_material_texture(material, key);
     if (!texture || !(texture->data || texture->found_at)) {
         return MT_OK; /* its reader has warned of a missing one */
@@ -126,7 +126,7 @@ static mt_status apply_maps(mt_surface *surface, const mt_material *material,
         surface->opacity_map = surface->color_map;
     } else if (mask && says(mt_texture_option(mask, "imfchan"), "m") &&
                !surface->opacity_map.mipmap.has_alpha) {
-        surface->opacity_map = (mt_map){0};
+        surface->opacity_map = (mt_texture_map){0};
     }
     if (surface->color_map.mipmap.levels) {
         /* Some exporters write a black Kd to say that the texture replaces it. */
@@ -157,7 +157,7 @@ mt_status mt_surface_apply(mt_surface *surface, const mt_material *material, mt_
     return MT_OK;
 }
 
-vec4s mt_map_sample(const mt_map *map, vec2s uv, float footprint) {
+vec4s mt_texture_map_sample(const mt_texture_map *map, vec2s uv, float footprint) {
     const float growth = fabsf(glms_vec2_cross(map->u_axis, map->v_axis));
     const vec2s along = glms_vec2_muladds(map->v_axis, uv.y, glms_vec2_scale(map->u_axis, uv.x));
     return mt_mip_sample(mt_mipmap_level(&map->mipmap, footprint * growth),
@@ -166,8 +166,8 @@ vec4s mt_map_sample(const mt_map *map, vec2s uv, float footprint) {
 
 float mt_surface_opacity(const mt_surface *surface, const mt_srgb *srgb, vec2s uv,
                          float footprint) {
-    const mt_map *map = &surface->opacity_map;
-    const vec4s texel = mt_map_sample(map, uv, footprint);
+    const mt_texture_map *map = &surface->opacity_map;
+    const vec4s texel = mt_texture_map_sample(map, uv, footprint);
     /* A grey mask holds plain numbers, so its decoding is undone. */
     const float mask = map->mipmap.has_alpha ? texel.w : (float)mt_srgb_encode(srgb, texel.x) / 255;
     const float opacity = surface->opacity * mask;

@@ -7,7 +7,7 @@
 
 #include <meshtool/material.h>
 
-/* The images of one scene, each loaded once. Set the first two fields, and zero the rest. */
+/* The images of one picture, each loaded once. Set the first two fields, and zero the rest. */
 typedef struct mt_mipmap_cache {
     const mt_srgb *srgb;
     uint32_t max_side;
@@ -17,20 +17,20 @@ typedef struct mt_mipmap_cache {
 
 void mt_mipmap_cache_free(mt_mipmap_cache *cache);
 
-typedef struct mt_map {
+typedef struct mt_texture_map {
     mt_mipmap mipmap;             /* borrowed from the cache; empty if there is none */
     vec2s u_axis, v_axis, origin; /* of the mesh's texcoords, in the image */
     mt_wrap wraps[2];
     bool uses_texcoord1;
-} mt_map;
+} mt_texture_map;
 
 typedef struct mt_surface {
     vec3s color, emission, specular;
     float shininess;
     float opacity;
     float cutoff; /* if above 0, the opacity map gives all or nothing */
-    mt_map color_map;
-    mt_map opacity_map;
+    mt_texture_map color_map;
+    mt_texture_map opacity_map;
     bool two_sided; /* its back is meant to be seen */
 } mt_surface;
 
@@ -44,7 +44,7 @@ mt_status mt_surface_apply(mt_surface *surface, const mt_material *material, mt_
                            const mt_context *context);
 
 /* `footprint` is the area in texture coordinates that one pixel covers. */
-vec4s mt_map_sample(const mt_map *map, vec2s uv, float footprint);
+vec4s mt_texture_map_sample(const mt_texture_map *map, vec2s uv, float footprint);
 float mt_surface_opacity(const mt_surface *surface, const mt_srgb *srgb, vec2s uv, float footprint);
 
 #endif

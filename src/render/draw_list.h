@@ -1,6 +1,6 @@
 /* What a mode draws of a model: the same in every pose and from every side. */
-#ifndef MT_RENDER_SCENE_H
-#define MT_RENDER_SCENE_H
+#ifndef MT_RENDER_DRAW_LIST_H
+#define MT_RENDER_DRAW_LIST_H
 
 #include "render/surface.h"
 
@@ -12,12 +12,12 @@ typedef struct mt_drawn_shape {
     uint32_t surface;
 } mt_drawn_shape;
 
-static inline size_t mt_corners_drawn(const mt_drawn_shape *shape) {
+static inline size_t mt_shape_corner_count(const mt_drawn_shape *shape) {
     return shape->vertices[2] != MT_NONE ? 3 : shape->vertices[1] != MT_NONE ? 2 : 1;
 }
 
 /* Zeroed is empty. It points into itself, so it stays put once built. */
-typedef struct mt_scene {
+typedef struct mt_draw_list {
     mt_render_mode mode;
     mt_indexed_mesh *mesh;
     mt_drawn_shape *shapes;
@@ -26,11 +26,11 @@ typedef struct mt_scene {
     bool linear_colors; /* the mesh's own; else they are sRGB */
     mt_mipmap_cache images;
     mt_srgb srgb;
-} mt_scene;
+} mt_draw_list;
 
-/* `size` is the picture's, in pixels. The caller frees the scene, after a failure too. */
-mt_status mt_scene_build(const mt_model *model, mt_render_mode mode, uint32_t size,
-                         const mt_context *context, mt_scene *scene);
-void mt_scene_free(mt_scene *scene);
+/* `size` is the picture's, in pixels. The caller frees the list, after a failure too. */
+mt_status mt_draw_list_build(const mt_model *model, mt_render_mode mode, uint32_t size,
+                             const mt_context *context, mt_draw_list *list);
+void mt_draw_list_free(mt_draw_list *list);
 
 #endif

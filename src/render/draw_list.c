@@ -1,5 +1,5 @@
 /* Choosing the shapes and surfaces that a mode draws. */
-#include "render/scene.h"
+#include "render/draw_list.h"
 
 #include "mesh/model.h"
 
@@ -16,11 +16,6 @@ static bool has_smoothing_groups(const mt_model *model) {
         }
     }
     return false;
-}
-
-/* glTF defines its vertex colours as linear. Scanners and paint programs write sRGB. */
-static bool has_linear_colors(const mt_model *model) {
-    return model->format == MT_FORMAT_GLTF || model->format == MT_FORMAT_GLB;
 }
 
 static uint32_t attributes_for(const mt_model *model, mt_render_mode mode) {
@@ -50,7 +45,7 @@ static mt_status normalize(const mt_model *model, mt_dvec3 **positions) {
     return MT_OK;
 }
 
-static mt_status build_mesh(const mt_model *model, const mt_context *context, mt_scene *scene) {
+static mt_status build_mesh(const mt_model *model, const mt_context *context, mt_draw_list *list) {
     mt_model view = *model;
     view.source_indices = NULL; /* so that the mesh's lead back to today's positions */
     mt_dvec3 *normalized = NULL;
@@ -58,92 +53,92 @@ static mt_status build_mesh(const mt_model *model, const mt_context *context, mt
         MT_TRY(normalize(model, &normalized));
         view.positions = normalized;
     }
-    const mt_mesh_options options = {.attributes = attributes_for(model, scene->mode),
+    const mt_mesh_options options = {.attributes = attributes_for(model, list->mode),
                                      .uv_origin = MT_UV_BOTTOM_LEFT};
-    const mt_status status = mt_indexed_mesh_build(&view, &options, context, &scene->mesh);
+    const mt_status status = mt_indexed_mesh_build(&view, &options, context, &list->mesh);
     mt_release(normalized);
     return status;
 }
 
-static mt_status add_surface(mt_scene *scene, const mt_model *model, const mt_submesh *submesh,
+static mt_status add_surface(mt_draw_list *list, const mt_model *model, const mt_submesh *submesh,
                              const mt_context *context) {
-    const bool shows_colors = scene->mesh->colors != NULL;
+    const bool shows_colors = list->mesh->colors != NULL;
     mt_surface surface = mt_plain_surface(shows_colors ? glms_vec3_one() : clay);
-    if (scene->mode == MT_RENDER_WIREFRAME) {
+    if (list->mode == MT_RENDER_WIREFRAME) {
         surface.color = submesh->primitive == MT_TRIANGLES ? behind_wires : wire;
-    } else if (scene->mode == MT_RENDER_SUBMESHES) {
-        surface.color = mt_distinct_color((uint32_t)mt_count(scene->surfaces));
-    } else if (scene->mode == MT_RENDER_SOLID && submesh->material != MT_NONE) {
+    } else if (list->mode == MT_RENDER_SUBMESHES) {
+        surface.color = mt_distinct_color((uint32_t)mt_count(list->surfaces));
+    } else if (list->mode == MT_RENDER_SOLID && submesh->material != MT_NONE) {
         MT_TRY(mt_surface_apply(&surface, &model->materials[submesh->material],
-                                scene->mesh->texcoords ? &scene->images : NULL, context));
+                                list->mesh->texcoords ? &list->images : NULL, context));
     }
-    return mt_push(scene->surfaces, surface);
+    return mt_push(list->surfaces, surface);
 }
 
 /* It gets the last surface. */
-static mt_status add_shape(mt_scene *scene, mt_primitive primitive, const uint32_t *vertices) {
+static mt_status add_shape(mt_draw_list *list, mt_primitive primitive, const uint32_t *vertices) {
     const mt_drawn_shape shape = {{vertices[0], primitive == MT_POINTS ? MT_NONE : vertices[1],
                                    primitive == MT_TRIANGLES ? vertices[2] : MT_NONE},
-                                  (uint32_t)mt_count(scene->surfaces) - 1};
-    scene->shape_counts[primitive]++;
-    return mt_push(scene->shapes, shape);
+                                  (uint32_t)mt_count(list->surfaces) - 1};
+    list->shape_counts[primitive]++;
+    return mt_push(list->shapes, shape);
 }
 
-static mt_status add_submeshes(mt_scene *scene, const mt_model *model, const mt_context *context) {
-    const mt_indexed_mesh *mesh = scene->mesh;
-    MT_TRY(mt_reserve(scene->shapes, mesh->index_count / 3));
+static mt_status add_submeshes(mt_draw_list *list, const mt_model *model,
+                               const mt_context *context) {
+    const mt_indexed_mesh *mesh = list->mesh;
+    MT_TRY(mt_reserve(list->shapes, mesh->index_count / 3));
     for (size_t s = 0; s < mesh->submesh_count; s++) {
         const mt_submesh *submesh = &mesh->submeshes[s];
         const size_t step = 3 - (size_t)submesh->primitive;
-        MT_TRY(add_surface(scene, model, submesh, context));
+        MT_TRY(add_surface(list, model, submesh, context));
         for (size_t i = 0; i < submesh->index_count; i += step) {
-            MT_TRY(add_shape(scene, submesh->primitive, mesh->indices + submesh->first_index + i));
+            MT_TRY(add_shape(list, submesh->primitive, mesh->indices + submesh->first_index + i));
         }
     }
     return MT_OK;
 }
 
-static mt_status add_vertices(mt_scene *scene) {
-    MT_TRY(
-        mt_push(scene->surfaces, mt_plain_surface(scene->mesh->colors ? glms_vec3_one() : wire)));
-    for (uint32_t vertex = 0; vertex < scene->mesh->vertex_count; vertex++) {
-        MT_TRY(add_shape(scene, MT_POINTS, &vertex));
+static mt_status add_vertices(mt_draw_list *list) {
+    MT_TRY(mt_push(list->surfaces, mt_plain_surface(list->mesh->colors ? glms_vec3_one() : wire)));
+    for (uint32_t vertex = 0; vertex < list->mesh->vertex_count; vertex++) {
+        MT_TRY(add_shape(list, MT_POINTS, &vertex));
     }
     return MT_OK;
 }
 
-static mt_status add_outline(mt_scene *scene, const mt_model *model, size_t face,
+static mt_status add_outline(mt_draw_list *list, const mt_model *model, size_t face,
                              const uint32_t *vertex_at) {
     const uint32_t *positions = model->corner_positions + model->face_starts[face];
     const size_t size = mt_face_size(model, face);
     for (size_t i = 0; i < size; i++) {
         const uint32_t ends[3] = {vertex_at[positions[i]], vertex_at[positions[(i + 1) % size]]};
-        MT_TRY(add_shape(scene, MT_LINES, ends));
+        MT_TRY(add_shape(list, MT_LINES, ends));
     }
     return MT_OK;
 }
 
 /* The polygons' own edges, without the diagonals that triangulating adds. */
-static mt_status add_outlines(mt_scene *scene, const mt_model *model) {
-    MT_TRY(mt_push(scene->surfaces, mt_plain_surface(wire)));
+static mt_status add_outlines(mt_draw_list *list, const mt_model *model) {
+    MT_TRY(mt_push(list->surfaces, mt_plain_surface(wire)));
     uint32_t *vertex_at = NULL;
     MT_TRY(mt_resize_zeroed(vertex_at, mt_count(model->positions)));
-    for (uint32_t vertex = 0; vertex < scene->mesh->vertex_count; vertex++) {
-        vertex_at[scene->mesh->source_indices[vertex]] = vertex;
+    for (uint32_t vertex = 0; vertex < list->mesh->vertex_count; vertex++) {
+        vertex_at[list->mesh->source_indices[vertex]] = vertex;
     }
     mt_status status = MT_OK;
     for (size_t run = 0; run < mt_count(model->runs); run++) {
         const size_t end = model->runs[run].primitive == MT_TRIANGLES ? mt_run_end(model, run) : 0;
         for (size_t face = model->runs[run].first_face; face < end && status == MT_OK; face++) {
-            status = add_outline(scene, model, face, vertex_at);
+            status = add_outline(list, model, face, vertex_at);
         }
     }
     mt_release(vertex_at);
     return status;
 }
 
-mt_status mt_scene_build(const mt_model *model, mt_render_mode mode, uint32_t size,
-                         const mt_context *context, mt_scene *scene) {
+mt_status mt_draw_list_build(const mt_model *model, mt_render_mode mode, uint32_t size,
+                             const mt_context *context, mt_draw_list *list) {
     if (mode == MT_RENDER_WEIGHTS && !model->influences) {
         return mt_fail(context, MT_E_MISSING_ATTRIBUTE, mt_in_file(model->path),
                        "there are no weights to draw; an OBJ gets them from --rig");
@@ -153,22 +148,22 @@ mt_status mt_scene_build(const mt_model *model, mt_render_mode mode, uint32_t si
         return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(model->path),
                        "a picture holds at most %u corners", MT_MAX_ELEMENTS / 2);
     }
-    scene->mode = mode;
-    scene->linear_colors = has_linear_colors(model);
-    mt_srgb_init(&scene->srgb);
-    scene->images.srgb = &scene->srgb;
-    scene->images.max_side = MT_MAX(LEAST_TEXTURE_SIDE, 2 * size);
-    MT_TRY(build_mesh(model, context, scene));
+    list->mode = mode;
+    list->linear_colors = model->linear_colors;
+    mt_srgb_init(&list->srgb);
+    list->images.srgb = &list->srgb;
+    list->images.max_side = MT_MAX(LEAST_TEXTURE_SIDE, 2 * size);
+    MT_TRY(build_mesh(model, context, list));
     if (mode == MT_RENDER_POINTS) {
-        return add_vertices(scene);
+        return add_vertices(list);
     }
-    MT_TRY(add_submeshes(scene, model, context));
-    return mode == MT_RENDER_WIREFRAME ? add_outlines(scene, model) : MT_OK;
+    MT_TRY(add_submeshes(list, model, context));
+    return mode == MT_RENDER_WIREFRAME ? add_outlines(list, model) : MT_OK;
 }
 
-void mt_scene_free(mt_scene *scene) {
-    mt_indexed_mesh_free(scene->mesh);
-    mt_release(scene->shapes);
-    mt_release(scene->surfaces);
-    mt_mipmap_cache_free(&scene->images);
+void mt_draw_list_free(mt_draw_list *list) {
+    mt_indexed_mesh_free(list->mesh);
+    mt_release(list->shapes);
+    mt_release(list->surfaces);
+    mt_mipmap_cache_free(&list->images);
 }
