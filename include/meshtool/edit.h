@@ -93,6 +93,11 @@ MT_API mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *cont
  * vertex, and has no morphs or animations. Pointers into the old rig are no longer valid. */
 MT_API mt_status mt_model_bake_keeping_joints(mt_model *model, const mt_context *context);
 
+/* Keeps the `most` largest weights of each position, scaled to sum to 1, and warns if any had more.
+ * A rig that is read later, and subdividing, keep to the limit too. It may be MT_ALL_WEIGHTS, and 0
+ * is MT_BAD_REQUEST. */
+MT_API mt_status mt_model_limit_weights(mt_model *model, uint32_t most, const mt_context *context);
+
 MT_END_DECLARATIONS
 
 #endif

@@ -17,7 +17,9 @@ typedef enum mt_attribute {
     MT_COLOR,
     MT_JOINTS,
     MT_WEIGHTS,
-    MT_SOURCE_INDEX /* the position's index in its file, from 0 */
+    MT_SOURCE_INDEX, /* the position's index in its file, from 0 */
+    MT_JOINTS1,      /* the fifth to eighth */
+    MT_WEIGHTS1
 } mt_attribute;
 
 /* A set of attributes is the OR of their bits. */
@@ -91,7 +93,8 @@ typedef struct mt_mesh_options {
     bool split; /* cut submeshes into ranges whose indices stay below 0xFFFF */
     /* Store no vertices: mt_pack and mt_blob_write then read them from the model, which gives the
      * same bytes sooner and in less memory. The vertex arrays are NULL, and all else is as usual.
-     * The model must outlive the mesh unchanged, and mt_skinner_create refuses such a mesh. */
+     * The model must outlive the mesh unchanged, and mt_skinner_create refuses such a mesh. A mesh
+     * that needs `arrays` or more than four weights stores its vertices all the same. */
     bool lazy;
     bool all_sets; /* also build every attribute of the model that mt_attribute has no name for */
 } mt_mesh_options;

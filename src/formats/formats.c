@@ -10,6 +10,8 @@
 
 #include <meshtool/files.h>
 
+#include <meshtool/edit.h>
+
 #include <strings.h>
 
 /* A format has at most one reader and one writer: of a flat model, or of a scene with its tree. */
@@ -19,18 +21,20 @@ typedef struct format_row {
     mt_writer *write;
     mt_scene_reader *read_scene;
     mt_scene_writer *write_scene;
+    bool split_at_seams; /* see mt_model */
 } format_row;
 
 static const format_row formats[] = {
     [MT_FORMAT_OBJ] = {"obj", .read = mt_obj_read, .write = mt_obj_write},
     [MT_FORMAT_MTL] = {"mtl", .read = mt_mtl_read, .write = mt_mtl_write},
-    [MT_FORMAT_GLTF] = {"gltf", .read = mt_gltf_read, .write = mt_gltf_write},
-    [MT_FORMAT_GLB] = {"glb", .read = mt_gltf_read, .write = mt_gltf_write},
-    [MT_FORMAT_PMX] = {"pmx", .read = mt_pmx_read},
-    [MT_FORMAT_PMD] = {"pmd", .read = mt_pmd_read},
-    [MT_FORMAT_PLY] = {"ply", .read = mt_ply_read, .write = mt_ply_write},
-    [MT_FORMAT_STL] = {"stl", .read = mt_stl_read, .write = mt_stl_write},
-    [MT_FORMAT_MESHBIN] = {"meshbin", .read = mt_meshbin_read},
+    [MT_FORMAT_GLTF] = {"gltf", .read = mt_gltf_read, .write = mt_gltf_write,
+                        .split_at_seams = true},
+    [MT_FORMAT_GLB] = {"glb", .read = mt_gltf_read, .write = mt_gltf_write, .split_at_seams = true},
+    [MT_FORMAT_PMX] = {"pmx", .read = mt_pmx_read, .split_at_seams = true},
+    [MT_FORMAT_PMD] = {"pmd", .read = mt_pmd_read, .split_at_seams = true},
+    [MT_FORMAT_PLY] = {"ply", .read = mt_ply_read, .write = mt_ply_write, .split_at_seams = true},
+    [MT_FORMAT_STL] = {"stl", .read = mt_stl_read, .write = mt_stl_write, .split_at_seams = true},
+    [MT_FORMAT_MESHBIN] = {"meshbin", .read = mt_meshbin_read, .split_at_seams = true},
     [MT_FORMAT_BIN] = {.name = "bin"},
 };
 
@@ -71,10 +75,16 @@ static mt_status fill_scene(const mt_input *input, const mt_read_options *option
                             const mt_context *context, mt_scene *scene) {
     const format_row *format = &formats[options->format];
     scene->model->format = options->format;
+    scene->model->split_at_seams = format->split_at_seams;
     scene->flat = format->read != NULL;
     MT_TRY(scene->flat ? format->read(input, options, context, scene->model)
                        : format->read_scene(input, options, context, scene));
     MT_TRY(mt_scene_finish(scene, context));
+    const uint32_t most = options->max_weights ? options->max_weights : MT_ALL_WEIGHTS;
+    MT_TRY(mt_model_limit_weights(scene->model, most, context));
+    for (size_t i = 0; !scene->flat && i < mt_count(scene->meshes); i++) {
+        MT_TRY(mt_model_limit_weights(scene->meshes[i].geometry, most, context));
+    }
     return mt_model_note_source_files(scene->model);
 }
 
@@ -108,8 +118,12 @@ mt_status mt_model_read(const mt_input *input, const mt_read_options *options,
                         const mt_context *context, mt_model **model) {
     *model = NULL;
     mt_scene *scene;
-    MT_TRY(mt_scene_read(input, options, context, &scene));
-    return mt_scene_flatten(scene, context, model);
+    mt_read_options whole = options ? *options : (mt_read_options){0};
+    const uint32_t most = whole.max_weights ? whole.max_weights : MT_USUAL_WEIGHTS;
+    whole.max_weights = MT_ALL_WEIGHTS; /* so that one warning covers all meshes */
+    MT_TRY(mt_scene_read(input, &whole, context, &scene));
+    MT_TRY(mt_scene_flatten(scene, context, model));
+    return mt_model_limit_weights(*model, most, context);
 }
 
 typedef struct write_call {

@@ -3,8 +3,8 @@
 #include "inspect/check.h"
 
 #include "base/io/stream.h"
+#include "mesh/model.h"
 #include "mesh/texture_export.h"
-#include "mesh/weights.h"
 
 #include <inttypes.h>
 #include <meshtool/inspect.h>
@@ -93,11 +93,12 @@ static mt_status check_position_use(const mt_model *model, const mt_context *con
 
 /* Readers check the weights that come with a rig. These are `vw` lines that await one. */
 static mt_status check_source_weights(const mt_model *model, const mt_context *context) {
-    mt_influences *influences = NULL;
+    mt_weight_table table = {0};
     mt_weight_faults faults = {0};
-    MT_TRY(mt_resize(influences, mt_count(model->positions)));
-    const mt_status status = mt_influences_of_source_weights(model, influences, &faults);
-    mt_release(influences);
+    const mt_status status = mt_weight_table_of_source_weights(
+        model->source_weights, mt_count(model->positions), &table, &faults);
+    mt_weight_table_limit_aloud(&table, model->max_weights, mt_in_file(model->path), context);
+    mt_weight_table_free(&table);
     mt_weight_faults_report(&faults, mt_in_file(model->path), context);
     return status;
 }

@@ -34,7 +34,7 @@ static bool has_bad_normal(const mt_model *model, uint32_t face, mt_dvec3 facing
     const double rounding = 1e-3; /* lets a normal that lies in the face's plane pass */
     for (size_t corner = model->face_starts[face]; corner < model->face_starts[face + 1];
          corner++) {
-        const float *value = mt_corner_value(model, MT_CORNER_NORMAL, corner);
+        const float *value = mt_corner_value(model, MT_STREAM_NORMAL, corner);
         if (!value) {
             continue;
         }
@@ -70,7 +70,7 @@ static mt_status look_at_face(face_scan *scan) {
     if (degenerate) {
         mt_tally_add(&checker->tallies[MT_W_DEGENERATE_FACE], face, MT_NONE);
     }
-    if (model->attributes[MT_CORNER_NORMAL].indices &&
+    if (model->streams[MT_STREAM_NORMAL].indices &&
         has_bad_normal(model, face, degenerate ? (mt_dvec3){0, 0, 0} : mt_dvec3_unit(area))) {
         mt_tally_add(&checker->tallies[MT_W_BAD_NORMAL], face, MT_NONE);
     }

@@ -6,20 +6,16 @@
 
 enum { MOST_OF_A_KIND = 10 };
 
-/* Joints are compared as part of the weights. */
-static const mt_attribute compared_attributes[] = {MT_POSITION,  MT_NORMAL, MT_TANGENT, MT_TEXCOORD,
-                                                   MT_TEXCOORD1, MT_COLOR,  MT_WEIGHTS};
-
-static const mt_attribute corner_attributes[MT_CORNER_KIND_COUNT] = {
-    [MT_CORNER_TEXCOORD] = MT_TEXCOORD,
-    [MT_CORNER_NORMAL] = MT_NORMAL,
-    [MT_CORNER_TANGENT] = MT_TANGENT,
-    [MT_CORNER_TEXCOORD1] = MT_TEXCOORD1,
-};
+/* Joints and further weights are compared as part of the weights. */
+static bool is_compared(mt_attribute attribute) {
+    const mt_attribute_row *row = mt_attribute_row_of(attribute);
+    return row && attribute != MT_BITANGENT && attribute != MT_SOURCE_INDEX &&
+           attribute != MT_WEIGHTS1 && row->meaning != MT_JOINTS;
+}
 
 typedef struct owned_difference {
     mt_difference view;
-    mt_attribute_difference attributes[MT_LENGTH(compared_attributes)];
+    mt_attribute_difference attributes[MT_ATTRIBUTE_LIMIT];
     char **pose_names;
 } owned_difference;
 
@@ -48,17 +44,17 @@ static size_t pose_count(const mt_model *model) {
     return MT_MAX(mt_count(model->frames), 1);
 }
 
-/* A shallow copy of the model, with a pose's attribute values in place of its own. */
-static mt_model in_pose(const mt_model *model, size_t pose, bool *varies) {
-    mt_model view = *model;
-    *varies = false;
-    for (size_t kind = 0; pose < mt_count(model->frames) && kind < MT_CORNER_KIND_COUNT; kind++) {
-        if (model->frames[pose].values[kind]) {
-            view.attributes[kind].values = model->frames[pose].values[kind];
-            *varies = true;
+/* Points the side's view at a pose's attribute values, and tells whether the pose has its own. */
+static bool view_pose(mt_diff_side *side, size_t pose) {
+    const mt_model *model = side->model;
+    bool varies = false;
+    for (size_t row = 0; pose < mt_count(model->frames) && row < MT_FIXED_STREAMS; row++) {
+        if (model->frames[pose].values[row]) {
+            side->view.streams[row].values = model->frames[pose].values[row];
+            varies = true;
         }
     }
-    return view;
+    return varies;
 }
 
 static bool same_indices(const uint32_t *a, const uint32_t *b) {
@@ -77,11 +73,10 @@ static mt_status set_pose(mt_differ *differ, mt_diff_side *side, size_t pose) {
     const mt_model *model = side->model, *first = differ->sides[0].model;
     const bool moves = pose < mt_count(model->frames) && model->frames[pose].positions;
     side->positions = moves ? model->frames[pose].positions : model->positions;
-    bool varies;
-    mt_model view = in_pose(model, pose, &varies);
-    if (side->mesh && !varies) {
+    if (!view_pose(side, pose) && side->mesh) {
         return MT_OK;
     }
+    mt_model view = side->view;
     view.source_indices = NULL;
     /* The same polygons are cut the same way, or a nudge that flips a diagonal would look huge. */
     if (mt_count(model->positions) == mt_count(first->positions) &&
@@ -103,10 +98,10 @@ static mt_status set_pose(mt_differ *differ, mt_diff_side *side, size_t pose) {
 }
 
 /* Building a mesh replaces values that are not finite, so they are looked for in the model. */
-static uint32_t first_non_finite(const mt_model *model, mt_corner_kind kind) {
-    for (size_t corner = 0; corner < mt_count(model->attributes[kind].indices); corner++) {
+static uint32_t first_non_finite(const mt_model *model, uint32_t kind) {
+    for (size_t corner = 0; corner < mt_count(model->streams[kind].indices); corner++) {
         const float *value = mt_corner_value(model, kind, corner);
-        for (size_t i = 0; value && i < mt_corner_width(kind); i++) {
+        for (size_t i = 0; value && i < model->streams[kind].width; i++) {
             if (!isfinite(value[i])) {
                 return model->corner_positions[corner];
             }
@@ -126,18 +121,16 @@ static uint32_t vertex_paired_with(const mt_differ *differ, size_t side, uint32_
     return 0;
 }
 
-static void note_non_finite(const mt_differ *differ, size_t pose, const char *name,
+static void note_non_finite(const mt_differ *differ, const char *name,
                             mt_attribute_difference *total) {
-    for (mt_corner_kind kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        for (size_t side = 0; side < 2 && corner_attributes[kind] == total->attribute; side++) {
-            bool varies;
-            const mt_model view = in_pose(differ->sides[side].model, pose, &varies);
-            const uint32_t position = first_non_finite(&view, kind);
-            if (position != MT_NONE && isfinite(total->max_error)) {
-                total->max_error = total->rms_error = INFINITY;
-                total->worst_pose = name;
-                total->worst_vertex = vertex_paired_with(differ, side, position);
-            }
+    for (size_t side = 0; side < 2; side++) {
+        const mt_model *view = &differ->sides[side].view;
+        const uint32_t row = mt_stream_of_attribute(view, total->attribute);
+        const uint32_t position = row == MT_NONE ? MT_NONE : first_non_finite(view, row);
+        if (position != MT_NONE && isfinite(total->max_error)) {
+            total->max_error = total->rms_error = INFINITY;
+            total->worst_pose = name;
+            total->worst_vertex = vertex_paired_with(differ, side, position);
         }
     }
 }
@@ -167,8 +160,10 @@ static mt_status choose_attributes(mt_differ *differ, const mt_diff_options *opt
                                    owned_difference *result) {
     const uint32_t first = mt_model_attributes(differ->sides[0].model);
     const uint32_t second = mt_model_attributes(differ->sides[1].model);
-    for (size_t i = 0; i < MT_LENGTH(compared_attributes); i++) {
-        const mt_attribute attribute = compared_attributes[i];
+    for (mt_attribute attribute = MT_POSITION; mt_attribute_name(attribute); attribute++) {
+        if (!is_compared(attribute)) {
+            continue;
+        }
         const bool in_degrees = attribute == MT_NORMAL || attribute == MT_TANGENT;
         double tolerance = in_degrees ? 0.1 : 1e-5;
         for (size_t t = 0; options && t < options->tolerance_count; t++) {
@@ -233,7 +228,7 @@ static mt_status diff_poses(mt_differ *differ, owned_difference *result) {
         MT_TRY(set_pose(differ, &differ->sides[1], pose));
         for (size_t i = 0; i < result->view.attribute_count; i++) {
             mt_diff_attribute(differ, name, &result->attributes[i]);
-            note_non_finite(differ, pose, name, &result->attributes[i]);
+            note_non_finite(differ, name, &result->attributes[i]);
         }
     }
     return MT_OK;
@@ -243,6 +238,9 @@ static mt_status compare(mt_differ *differ, const mt_diff_options *options,
                          owned_difference *result) {
     MT_TRY(choose_attributes(differ, options, result));
     MT_TRY(map_joints(differ));
+    for (size_t side = 0; side < 2; side++) {
+        MT_TRY(mt_model_view(differ->sides[side].model, &differ->sides[side].view));
+    }
     MT_TRY(diff_poses(differ, result));
     MT_TRY(diff_submeshes(differ));
     result->view.equal = mt_count(differ->mismatches) == 0;
@@ -258,14 +256,11 @@ static mt_status compare(mt_differ *differ, const mt_diff_options *options,
 
 static mt_status check_tolerances(const mt_diff_options *options, const mt_context *context) {
     for (size_t t = 0; options && t < options->tolerance_count; t++) {
-        bool is_compared = false;
-        for (size_t i = 0; i < MT_LENGTH(compared_attributes); i++) {
-            is_compared |= compared_attributes[i] == options->tolerances[t].attribute;
-        }
-        if (!is_compared || !(options->tolerances[t].limit >= 0)) {
+        if (!is_compared(options->tolerances[t].attribute) ||
+            !(options->tolerances[t].limit >= 0)) {
             return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                            "a tolerance is zero or more, and is for position, normal, tangent, "
-                           "texcoord, texcoord1, color or weights");
+                           "weights, or a set of texcoords or colours");
         }
     }
     return MT_OK;
@@ -279,8 +274,10 @@ mt_status mt_diff(const mt_model *a, const mt_model *b, const mt_diff_options *o
     MT_TRY(mt_allocated(result));
     mt_differ differ = {.sides = {{.model = a}, {.model = b}}, .context = context};
     const mt_status status = compare(&differ, options, result);
-    mt_indexed_mesh_free(differ.sides[0].mesh);
-    mt_indexed_mesh_free(differ.sides[1].mesh);
+    for (size_t side = 0; side < 2; side++) {
+        mt_indexed_mesh_free(differ.sides[side].mesh);
+        mt_release(differ.sides[side].view.streams);
+    }
     mt_release(differ.joint_map);
     result->view.attributes = result->attributes;
     result->view.mismatches = differ.mismatches;

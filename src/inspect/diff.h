@@ -2,6 +2,7 @@
 #ifndef MT_INSPECT_DIFF_H
 #define MT_INSPECT_DIFF_H
 
+#include "mesh/attributes.h"
 #include "mesh/model.h"
 
 #include <meshtool/inspect.h>
@@ -9,6 +10,7 @@
 /* One of the two models, in the pose being compared. */
 typedef struct mt_diff_side {
     const mt_model *model;
+    mt_model view;             /* with the pose's attribute values */
     mt_indexed_mesh *mesh;     /* its `source_indices` are indices into `positions` */
     const mt_dvec3 *positions; /* doubles, so that map coordinates count */
 } mt_diff_side;

@@ -28,24 +28,29 @@ static double degrees_between(const float *first, const float *second) {
     return mt_atan2(sine, cosine) * (180 / MT_PI);
 }
 
+/* The joint's number in the first model. */
+static uint32_t common_joint(const mt_differ *differ, size_t side, uint32_t joint) {
+    return side == 1 && joint < mt_count(differ->joint_map) ? differ->joint_map[joint] : joint;
+}
+
 /* The largest change in any one joint's weight, whichever slot holds it. */
 static double weight_gap(const mt_differ *differ, const size_t vertices[2]) {
-    uint32_t joints[8];
-    double weights[8];
-    for (size_t i = 0; i < 8; i++) {
-        const mt_indexed_mesh *mesh = differ->sides[i / 4].mesh;
-        const size_t slot = 4 * vertices[i / 4] + i % 4;
-        const bool is_mapped = i >= 4 && mesh->joints[slot] < mt_count(differ->joint_map);
-        joints[i] = is_mapped ? differ->joint_map[mesh->joints[slot]] : mesh->joints[slot];
-        weights[i] = i < 4 ? mesh->weights[slot] : -mesh->weights[slot];
+    mt_influences rows[2];
+    for (size_t i = 0; i < 2; i++) {
+        const mt_diff_side *side = &differ->sides[i];
+        rows[i] = mt_influences_at(&side->model->weights, side->mesh->source_indices[vertices[i]]);
     }
     double gap = 0;
-    for (size_t i = 0; i < 8; i++) {
-        double change = 0;
-        for (size_t j = 0; j < 8; j++) {
-            change += joints[j] == joints[i] ? weights[j] : 0;
+    for (size_t side = 0; side < 2; side++) {
+        for (uint32_t i = 0; i < rows[side].count; i++) {
+            const uint32_t joint = common_joint(differ, side, rows[side].joints[i]);
+            double change = rows[side].weights[i];
+            for (uint32_t j = 0; j < rows[!side].count; j++) {
+                const bool same = common_joint(differ, !side, rows[!side].joints[j]) == joint;
+                change -= same ? rows[!side].weights[j] : 0;
+            }
+            gap = larger(gap, fabs(change));
         }
-        gap = larger(gap, fabs(change));
     }
     return gap;
 }
@@ -62,14 +67,14 @@ static double error_between(const mt_differ *differ, mt_attribute attribute, siz
         /* The other handedness turns the bitangent right round. */
         return larger(degrees_between(a->tangents + 4 * u, b->tangents + 4 * v),
                       (a->tangents[4 * u + 3] < 0) != (b->tangents[4 * v + 3] < 0) ? 180 : 0);
-    case MT_TEXCOORD:
-        return largest_gap(a->texcoords + 2 * u, b->texcoords + 2 * v, 2);
-    case MT_TEXCOORD1:
-        return largest_gap(a->texcoords1 + 2 * u, b->texcoords1 + 2 * v, 2);
-    case MT_COLOR:
-        return largest_gap(a->colors + 4 * u, b->colors + 4 * v, 4);
-    default:
+    case MT_WEIGHTS:
         return weight_gap(differ, (const size_t[]){u, v});
+    default: {
+        const size_t width = mt_attribute_row_of(attribute)->width;
+        const float *first = mt_attribute_values(a, attribute),
+                    *second = mt_attribute_values(b, attribute);
+        return largest_gap(first + width * u, second + width * v, width);
+    }
     }
 }
 

@@ -124,8 +124,8 @@ static void count_runs(const mt_model *model, mt_part *objects, mt_part *groups,
 
 static mt_status summarize(const mt_model *model, mt_pool *pool, mt_summary *summary) {
     summary->source.positions = mt_count(model->positions);
-    summary->source.texcoords = mt_value_count(model, MT_CORNER_TEXCOORD);
-    summary->source.normals = mt_value_count(model, MT_CORNER_NORMAL);
+    summary->source.texcoords = mt_value_count(&model->streams[MT_STREAM_TEXCOORD]);
+    summary->source.normals = mt_value_count(&model->streams[MT_STREAM_NORMAL]);
     summary->attributes = mt_model_attributes(model);
 
     mt_part *objects = NULL, *groups = NULL;

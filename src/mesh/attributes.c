@@ -1,23 +1,92 @@
-/* The names of attributes, and which ones a model has. */
+/* The table of attributes. Layouts, packing, .meshbin files and mt_diff all work from it. */
+#include "mesh/attributes.h"
+
 #include "mesh/model.h"
 
+#define FIELD(name) offsetof(mt_indexed_mesh, name)
+
+static const mt_attribute_row rows[MT_ATTRIBUTE_LIMIT] = {
+    [MT_POSITION] = {"position", MT_POSITION, 0, 3, FIELD(positions)},
+    [MT_NORMAL] = {"normal", MT_NORMAL, 0, 3, FIELD(normals)},
+    [MT_TANGENT] = {"tangent", MT_TANGENT, 0, 4, FIELD(tangents)},
+    [MT_BITANGENT] = {"bitangent", MT_BITANGENT, 0, 3, 0},
+    [MT_TEXCOORD] = {"texcoord", MT_TEXCOORD, 0, 2, FIELD(texcoords)},
+    [MT_TEXCOORD1] = {"texcoord1", MT_TEXCOORD, 1, 2, FIELD(texcoords1)},
+    [MT_COLOR] = {"color", MT_COLOR, 0, 4, FIELD(colors)},
+    [MT_JOINTS] = {"joints", MT_JOINTS, 0, 4, FIELD(joints)},
+    [MT_WEIGHTS] = {"weights", MT_WEIGHTS, 0, 4, FIELD(weights)},
+    [MT_SOURCE_INDEX] = {"source_index", MT_SOURCE_INDEX, 0, 1, FIELD(source_indices)},
+    [MT_JOINTS1] = {"joints1", MT_JOINTS, 1, 4, 0},
+    [MT_WEIGHTS1] = {"weights1", MT_WEIGHTS, 1, 4, 0},
+};
+
+const mt_attribute_row *mt_attribute_row_of(mt_attribute attribute) {
+    return (size_t)attribute < MT_LENGTH(rows) && rows[attribute].name ? &rows[attribute] : NULL;
+}
+
 const char *mt_attribute_name(mt_attribute attribute) {
-    static const char *const names[] = {
-        [MT_POSITION] = "position", [MT_NORMAL] = "normal",
-        [MT_TANGENT] = "tangent",   [MT_BITANGENT] = "bitangent",
-        [MT_TEXCOORD] = "texcoord", [MT_TEXCOORD1] = "texcoord1",
-        [MT_COLOR] = "color",       [MT_JOINTS] = "joints",
-        [MT_WEIGHTS] = "weights",   [MT_SOURCE_INDEX] = "source_index",
-    };
-    return (size_t)attribute < MT_LENGTH(names) ? names[attribute] : NULL;
+    return mt_attribute_row_of(attribute) ? rows[attribute].name : NULL;
+}
+
+mt_attribute mt_attribute_of_set(mt_attribute meaning, uint32_t set) {
+    for (mt_attribute attribute = MT_POSITION; mt_attribute_row_of(attribute); attribute++) {
+        if (rows[attribute].meaning == meaning && rows[attribute].set == set) {
+            return attribute;
+        }
+    }
+    return MT_NO_ATTRIBUTE;
+}
+
+uint32_t mt_stream_of_attribute(const mt_model *model, mt_attribute attribute) {
+    return mt_model_find_stream(model, rows[attribute].meaning, rows[attribute].set);
 }
 
 uint32_t mt_model_attributes(const mt_model *model) {
-    const mt_corner_attribute *corners = model->attributes;
-    return MT_BIT(MT_POSITION) | (corners[MT_CORNER_NORMAL].indices ? MT_BIT(MT_NORMAL) : 0) |
-           (corners[MT_CORNER_TANGENT].indices ? MT_BIT(MT_TANGENT) : 0) |
-           (corners[MT_CORNER_TEXCOORD].indices ? MT_BIT(MT_TEXCOORD) : 0) |
-           (corners[MT_CORNER_TEXCOORD1].indices ? MT_BIT(MT_TEXCOORD1) : 0) |
-           (model->colors ? MT_BIT(MT_COLOR) : 0) |
-           (model->influences ? MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS) : 0);
+    uint32_t set = MT_BIT(MT_POSITION);
+    for (size_t row = 0; row < mt_count(model->streams); row++) {
+        const mt_vertex_stream *stream = &model->streams[row];
+        if (mt_stream_is_filled(stream)) {
+            set |= MT_BIT(mt_attribute_of_set(stream->meaning, stream->set));
+        }
+    }
+    if (model->weights.starts) {
+        set |= MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS);
+    }
+    return set & ~MT_BIT(MT_NO_ATTRIBUTE);
+}
+
+const void *mt_attribute_values(const mt_indexed_mesh *mesh, mt_attribute attribute) {
+    const mt_attribute_row *row = &rows[attribute];
+    const void *values = NULL;
+    if (row->field) {
+        memcpy(&values, (const char *)mesh + row->field, sizeof values);
+        return values;
+    }
+    for (size_t i = 0; i < mesh->array_count; i++) {
+        const mt_vertex_array *array = &mesh->arrays[i];
+        if (array->meaning == row->meaning && array->set == row->set &&
+            array->width == row->width) {
+            values = array->values;
+        }
+    }
+    return values;
+}
+
+mt_indexed_mesh mt_vertex_slice(const mt_indexed_mesh *mesh, size_t first, size_t count) {
+    mt_indexed_mesh slice = {
+        .vertex_count = count,
+        .extra_starts = mesh->extra_starts ? mesh->extra_starts + first : NULL,
+        .extra_joints = mesh->extra_joints,
+        .extra_weights = mesh->extra_weights,
+        .arrays = mesh->arrays,
+        .array_count = mesh->array_count,
+    };
+    for (mt_attribute attribute = MT_POSITION; mt_attribute_row_of(attribute); attribute++) {
+        const char *values = rows[attribute].field ? mt_attribute_values(mesh, attribute) : NULL;
+        if (values) {
+            values += first * mt_attribute_size(&rows[attribute]);
+            memcpy((char *)&slice + rows[attribute].field, &values, sizeof values);
+        }
+    }
+    return slice;
 }

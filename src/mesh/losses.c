@@ -11,7 +11,7 @@ static const char feature_names[][MT_FEATURE_NAME_SIZE] = {"lines",
                                                            "tangents",
                                                            "texcoords",
                                                            "third texcoord numbers",
-                                                           "second set of texcoords",
+                                                           "further sets of texcoords",
                                                            "vertex colours",
                                                            "vertex alpha",
                                                            "materials",
@@ -27,7 +27,9 @@ static const char feature_names[][MT_FEATURE_NAME_SIZE] = {"lines",
                                                            "IK",
                                                            "append",
                                                            "bone morphs",
-                                                           "group morphs"};
+                                                           "group morphs",
+                                                           "further sets of colours",
+                                                           "custom attributes"};
 
 static unsigned when(bool condition, mt_feature feature) {
     return condition ? feature : 0;
@@ -73,16 +75,22 @@ unsigned mt_rigging_features(const mt_model *model) {
 }
 
 unsigned mt_model_features(const mt_model *model) {
-    const mt_corner_attribute *attributes = model->attributes;
-    unsigned features = when(attributes[MT_CORNER_NORMAL].indices, MT_HAS_NORMALS) |
-                        when(attributes[MT_CORNER_TANGENT].indices, MT_HAS_TANGENTS) |
-                        when(attributes[MT_CORNER_TEXCOORD].indices, MT_HAS_TEXCOORDS) |
-                        when(attributes[MT_CORNER_TEXCOORD1].indices, MT_HAS_TEXCOORDS1) |
+    const mt_vertex_stream *streams = model->streams;
+    unsigned features = when(streams[MT_STREAM_NORMAL].indices, MT_HAS_NORMALS) |
+                        when(streams[MT_STREAM_TANGENT].indices, MT_HAS_TANGENTS) |
+                        when(streams[MT_STREAM_TEXCOORD].indices, MT_HAS_TEXCOORDS) |
+
                         when(any_differs(model->texcoord_depths, 0, 1, 0), MT_HAS_TEXCOORD_DEPTHS) |
-                        when(model->colors, MT_HAS_COLORS) |
-                        when(any_differs(model->colors, 3, 4, 1), MT_HAS_ALPHA) |
+                        when(streams[MT_STREAM_COLOR].values, MT_HAS_COLORS) |
+                        when(any_differs(streams[MT_STREAM_COLOR].values, 3, 4, 1), MT_HAS_ALPHA) |
                         when(mt_count(model->source_weights) > 0, MT_HAS_SOURCE_WEIGHTS) |
                         mt_rigging_features(model);
+    for (size_t row = MT_FIXED_STREAMS; row < mt_count(streams); row++) {
+        const mt_feature further = streams[row].meaning == MT_TEXCOORD ? MT_HAS_TEXCOORDS1
+                                   : streams[row].meaning == MT_COLOR  ? MT_HAS_MORE_COLORS
+                                                                       : MT_HAS_CUSTOM_ATTRIBUTES;
+        features |= when(mt_stream_is_filled(&streams[row]), further);
+    }
     for (size_t i = 0; i < mt_count(model->runs); i++) {
         features |= features_of_run(&model->runs[i]);
     }

@@ -28,7 +28,9 @@ typedef enum mt_feature {
     MT_HAS_IK = 1 << 19,
     MT_HAS_APPEND = 1 << 20,
     MT_HAS_BONE_MORPHS = 1 << 21,
-    MT_HAS_GROUP_MORPHS = 1 << 22
+    MT_HAS_GROUP_MORPHS = 1 << 22,
+    MT_HAS_MORE_COLORS = 1 << 23,
+    MT_HAS_CUSTOM_ATTRIBUTES = 1 << 24
 } mt_feature;
 
 enum {

@@ -5,14 +5,24 @@
 #include "material/material.h"
 #include "rig/rig.h"
 
+#include <meshtool/edit.h>
+
 mt_status mt_model_create(const char *path, mt_model **model) {
+    const mt_vertex_stream fixed[MT_FIXED_STREAMS] = {
+        [MT_STREAM_TEXCOORD] = mt_empty_stream(MT_TEXCOORD, 0),
+        [MT_STREAM_NORMAL] = mt_empty_stream(MT_NORMAL, 0),
+        [MT_STREAM_TANGENT] = mt_empty_stream(MT_TANGENT, 0),
+        [MT_STREAM_COLOR] = mt_empty_stream(MT_COLOR, 0),
+    };
     *model = calloc(1, sizeof **model);
     if (!*model || mt_text_copy(path, &(*model)->path) != MT_OK ||
+        mt_append((*model)->streams, fixed, MT_FIXED_STREAMS) != MT_OK ||
         mt_resize_zeroed((*model)->face_starts, 1) != MT_OK) {
         mt_model_free(*model);
         *model = NULL;
         return MT_OUT_OF_MEMORY;
     }
+    (*model)->max_weights = MT_USUAL_WEIGHTS;
     return MT_OK;
 }
 
@@ -92,9 +102,16 @@ mt_bounds mt_model_bounds(const mt_model *model) {
     return bounds;
 }
 
-void mt_corner_attribute_free(mt_corner_attribute *attribute) {
-    mt_release(attribute->values);
-    mt_release(attribute->indices);
+mt_status mt_model_limit_weights(mt_model *model, uint32_t most, const mt_context *context) {
+    if (most == 0) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "a vertex must keep a weight");
+    }
+    model->max_weights = most;
+    mt_weight_table_limit_aloud(&model->weights, most, mt_in_file(model->path), context);
+    for (size_t i = 0; most == 1 && i < mt_count(model->blendings); i++) {
+        model->blendings[i].blend = MT_BLEND_LINEAR; /* SDEF needs two joints */
+    }
+    return MT_OK;
 }
 
 void mt_morph_targets_free(mt_morph_target *targets) {
@@ -110,15 +127,16 @@ void mt_morph_targets_free(mt_morph_target *targets) {
 
 static void free_geometry(mt_model *model) {
     mt_release(model->positions);
-    mt_release(model->colors);
-    mt_release(model->influences);
+    mt_weight_table_free(&model->weights);
     mt_release(model->blendings);
     mt_release(model->source_indices);
     mt_release(model->position_lines);
     mt_release(model->corner_positions);
-    for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        mt_corner_attribute_free(&model->attributes[kind]);
+    for (size_t row = 0; row < mt_count(model->streams); row++) {
+        mt_stream_clear(&model->streams[row]);
+        free(model->streams[row].name);
     }
+    mt_release(model->streams);
     mt_release(model->texcoord_depths);
     mt_release(model->face_starts);
     mt_release(model->face_lines);
@@ -144,7 +162,7 @@ void mt_frames_free(mt_frame *frames) {
     for (size_t i = 0; i < mt_count(frames); i++) {
         free(frames[i].name);
         mt_release(frames[i].positions);
-        for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+        for (size_t kind = 0; kind < MT_FIXED_STREAMS; kind++) {
             mt_release(frames[i].values[kind]);
         }
     }

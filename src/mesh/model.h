@@ -7,6 +7,8 @@
 #include "base/math/dvec3.h"
 #include "base/names.h"
 #include "base/report.h"
+#include "mesh/streams.h"
+#include "mesh/weights.h"
 
 #include <meshtool/mesh.h>
 
@@ -15,24 +17,6 @@
 
 /* A few typed digits must not be able to ask for all memory, by generating or subdividing. */
 enum { MT_MAX_MADE_FACES = 32000000 };
-
-typedef enum mt_corner_kind {
-    MT_CORNER_TEXCOORD,
-    MT_CORNER_NORMAL,
-    MT_CORNER_TANGENT,
-    MT_CORNER_TEXCOORD1,
-    MT_CORNER_KIND_COUNT
-} mt_corner_kind;
-
-/* Floats per value. */
-static inline size_t mt_corner_width(mt_corner_kind kind) {
-    return kind == MT_CORNER_TANGENT ? 4 : kind == MT_CORNER_NORMAL ? 3 : 2;
-}
-
-typedef struct mt_corner_attribute {
-    float *values;     /* may hold unused values; a normal may be zero or not finite */
-    uint32_t *indices; /* per corner, MT_NONE where it has none; NULL if no corner has one */
-} mt_corner_attribute;
 
 /* `mt_run.smoothing` before any `s` statement, which is one smooth group; 0 is `s off`. */
 #define MT_SMOOTHING_UNSET MT_NONE
@@ -50,20 +34,6 @@ typedef struct mt_run {
 
 #define MT_PLAIN_RUN                                                                               \
     ((mt_run){.material = MT_NONE, .object = MT_NONE, .smoothing = MT_SMOOTHING_UNSET})
-
-/* Largest weight first, summing to 1; unused slots are joint 0 with weight 0. A position whose
- * weights are all 0 stays put. */
-typedef struct mt_influences {
-    uint16_t joints[4];
-    float weights[4];
-} mt_influences;
-
-/* One of an OBJ's `vw` pairs, as written. */
-typedef struct mt_source_weight {
-    uint32_t position;
-    uint32_t joint;
-    float weight;
-} mt_source_weight;
 
 typedef enum mt_blend { MT_BLEND_LINEAR, MT_BLEND_DUAL_QUATERNION, MT_BLEND_SDEF } mt_blend;
 
@@ -88,7 +58,7 @@ typedef struct mt_morph_target {
 typedef struct mt_frame {
     char *name;
     mt_dvec3 *positions;
-    float *values[MT_CORNER_KIND_COUNT];
+    float *values[MT_FIXED_STREAMS];
 } mt_frame;
 
 typedef struct mt_file_id {
@@ -105,19 +75,22 @@ struct mt_model {
     bool uv_top_left;
     bool linear_colors;   /* else vertex colours are sRGB */
     bool float_positions; /* each is exactly a float32, and is printed as one */
+    bool split_at_seams;  /* the file has one index for all of a vertex, so it repeats positions */
     bool lists_points;    /* an OBJ named its points in `p` lines, so vertices alone will not do */
+
+    mt_vertex_stream *streams; /* the fixed rows, then any further sets */
+    uint32_t max_weights;      /* what a position keeps of the weights that it gains later */
 
     /* One per position. */
     mt_dvec3 *positions;
-    float *colors;             /* rgba */
-    mt_influences *influences; /* only with a rig */
-    mt_blending *blendings;    /* only if some position is not MT_BLEND_LINEAR */
-    uint32_t *source_indices;  /* only once an edit has renumbered positions */
-    uint64_t *position_lines;  /* only with `keep_lines` */
+    mt_weight_table weights;  /* only with a rig */
+    mt_blending *blendings;   /* only if some position is not MT_BLEND_LINEAR */
+    uint32_t *source_indices; /* only once an edit has renumbered positions */
+    uint64_t *position_lines; /* only with `keep_lines` */
 
     /* One per corner. */
     uint32_t *corner_positions;
-    mt_corner_attribute attributes[MT_CORNER_KIND_COUNT];
+
     float *texcoord_depths; /* per texcoord value: OBJ's third number */
 
     /* Face f has corners [face_starts[f], face_starts[f + 1]); there is always a first entry, 0. */
@@ -133,7 +106,7 @@ struct mt_model {
     mt_names material_names; /* owns the materials' names, in the same order */
     uint8_t **images;        /* the embedded files that textures point at */
 
-    mt_source_weight *source_weights; /* in file order; a rig turns them into influences */
+    mt_source_weight *source_weights; /* in file order; a rig turns them into `weights` */
     mt_rig *rig;
     unsigned baked_features;        /* losses.h's: what went with the rig, for writers to warn of */
     mt_morph_target *morph_targets; /* one per morph of the rig */
@@ -157,7 +130,6 @@ mt_status mt_model_add_face(mt_model *model, const uint32_t *positions, size_t c
 /* Makes a face of the corners that were appended since the last one. */
 mt_status mt_model_end_face(mt_model *model);
 
-void mt_corner_attribute_free(mt_corner_attribute *attribute);
 void mt_morph_targets_free(mt_morph_target *targets);
 void mt_frames_free(mt_frame *frames);
 
@@ -189,18 +161,19 @@ static inline uint32_t mt_run_end(const mt_model *model, size_t run) {
                                            : (uint32_t)mt_face_count(model);
 }
 
-static inline size_t mt_value_count(const mt_model *model, mt_corner_kind kind) {
-    return mt_count(model->attributes[kind].values) / mt_corner_width(kind);
+/* The corner's index into the stream's values, or MT_NONE if it has none. */
+static inline uint32_t mt_corner_index(const mt_model *model, uint32_t row, size_t corner) {
+    const mt_vertex_stream *stream = &model->streams[row];
+    if (!mt_stream_is_filled(stream)) {
+        return MT_NONE;
+    }
+    return (stream->per_position ? model->corner_positions : stream->indices)[corner];
 }
 
 /* NULL if the corner has none. */
-static inline const float *mt_corner_value(const mt_model *model, mt_corner_kind kind,
-                                           size_t corner) {
-    const mt_corner_attribute *attribute = &model->attributes[kind];
-    if (!attribute->indices || attribute->indices[corner] == MT_NONE) {
-        return NULL;
-    }
-    return attribute->values + attribute->indices[corner] * mt_corner_width(kind);
+static inline const float *mt_corner_value(const mt_model *model, uint32_t row, size_t corner) {
+    const size_t index = mt_corner_index(model, row, corner);
+    return index == MT_NONE ? NULL : model->streams[row].values + index * model->streams[row].width;
 }
 
 #endif

@@ -139,7 +139,7 @@ static mt_status add_outlines(mt_draw_list *list, const mt_model *model) {
 
 mt_status mt_draw_list_build(const mt_model *model, mt_render_mode mode, uint32_t size,
                              const mt_context *context, mt_draw_list *list) {
-    if (mode == MT_RENDER_WEIGHTS && !model->influences) {
+    if (mode == MT_RENDER_WEIGHTS && !model->weights.starts) {
         return mt_fail(context, MT_E_MISSING_ATTRIBUTE, mt_in_file(model->path),
                        "there are no weights to draw; an OBJ gets them from --rig");
     }

@@ -39,6 +39,7 @@ mt_status mt_scene_add_mesh(mt_scene *scene, const char *name) {
     mt_scene_mesh *mesh = &mt_last(scene->meshes);
     MT_TRY(mt_model_create(scene->model->path, &mesh->geometry));
     mesh->geometry->uv_top_left = scene->model->uv_top_left;
+    mesh->geometry->split_at_seams = scene->model->split_at_seams;
     mesh->geometry->linear_colors = scene->model->linear_colors;
     return mt_text_copy(name, &mesh->name);
 }

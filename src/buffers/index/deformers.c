@@ -57,12 +57,12 @@ static mt_status carry_target(carrying *c, const mt_morph_target *from, mt_morph
     return MT_OK;
 }
 
-static mt_status carry(carrying *c, const mt_draft *draft, struct mt_deformers *deformers) {
-    const mt_model *model = &draft->model;
-    const size_t count = draft->vertex_count;
+static mt_status carry(carrying *c, const mt_lazy_mesh *lazy, struct mt_deformers *deformers) {
+    const mt_model *model = &lazy->model;
+    const size_t count = lazy->vertex_count;
     MT_TRY(mt_resize(c->positions, count));
     for (size_t vertex = 0; vertex < count; vertex++) {
-        c->positions[vertex] = mt_draft_lookup(draft->corners, model->corner_positions, vertex);
+        c->positions[vertex] = mt_lazy_mesh_lookup(lazy->corners, model->corner_positions, vertex);
     }
     if (model->blendings) {
         MT_TRY(mt_resize(deformers->blendings, count));
@@ -80,15 +80,15 @@ static mt_status carry(carrying *c, const mt_draft *draft, struct mt_deformers *
     return MT_OK;
 }
 
-mt_status mt_draft_add_deformers(const mt_draft *draft, mt_indexed_mesh *mesh) {
-    if (!draft->model.morph_targets && !draft->model.blendings) {
+mt_status mt_lazy_mesh_add_deformers(const mt_lazy_mesh *lazy, mt_indexed_mesh *mesh) {
+    if (!lazy->model.morph_targets && !lazy->model.blendings) {
         return MT_OK;
     }
     struct mt_deformers *deformers = calloc(1, sizeof *deformers);
     MT_TRY(mt_allocated(deformers));
     mesh->deformers = deformers;
-    carrying c = {.mesh = mesh, .flip_v = draft->flip_v};
-    const mt_status status = carry(&c, draft, deformers);
+    carrying c = {.mesh = mesh, .flip_v = lazy->flip_v};
+    const mt_status status = carry(&c, lazy, deformers);
     mt_release(c.positions);
     mt_buckets_free(&c.vertices);
     mt_release(c.moves);

@@ -1,15 +1,15 @@
 /* Copying vertices' values out of the model, as floats. */
 #include "base/cpu.h"
+#include "base/text/text.h"
 #include "base/threads/parallel.h"
 #include "buffers/index/lazy_mesh.h"
-#include "buffers/pack/pack.h"
 
 /* Attributes are gathered in turn, so a block's corners must stay in the cache. */
 enum { BLOCK_VERTICES = 1 << 12, PREFETCH_VERTICES = 512 };
 
 /* How many vertices past a range it is safe to look. */
-static size_t reach_after(const mt_draft *draft, size_t end) {
-    return MT_MIN(draft->vertex_count - end, PREFETCH_VERTICES);
+static size_t reach_after(const mt_lazy_mesh *lazy, size_t end) {
+    return MT_MIN(lazy->vertex_count - end, PREFETCH_VERTICES);
 }
 
 /* Vertices reach into the corner arrays in no order that the CPU could foresee. */
@@ -18,141 +18,177 @@ MT_ALWAYS_INLINE uint32_t look_up(const uint32_t *corners, const uint32_t *per_c
     if (corners) {
         __builtin_prefetch(per_corner + corners[vertex + reach]);
     }
-    return mt_draft_lookup(corners, per_corner, vertex);
+    return mt_lazy_mesh_lookup(corners, per_corner, vertex);
 }
 
-static void gather_positions(const mt_draft *draft, size_t first, size_t count, float *out) {
-    const mt_dvec3 *positions = draft->model.positions;
-    const uint32_t *corners = draft->corners, *indices = draft->model.corner_positions;
-    const size_t reach = reach_after(draft, first + count);
+static uint32_t position_of(const mt_lazy_mesh *lazy, size_t vertex) {
+    return mt_lazy_mesh_lookup(lazy->corners, lazy->model.corner_positions, vertex);
+}
+
+static void gather_positions(const mt_lazy_mesh *lazy, size_t first, size_t count, float *out) {
+    const mt_dvec3 *positions = lazy->model.positions;
+    const uint32_t *corners = lazy->corners, *indices = lazy->model.corner_positions;
+    const size_t reach = reach_after(lazy, first + count);
     for (size_t i = 0; i < count; i++) {
         mt_dvec3_to_floats(positions[look_up(corners, indices, first + i, reach)], out + 3 * i);
     }
 }
 
-/* Inlined, so that each kind's width is a constant. A corner without a value gets zeros. */
-MT_ALWAYS_INLINE void gather_values(const mt_draft *draft, mt_corner_kind kind, size_t first,
-                                    size_t count, float *out) {
-    const mt_corner_attribute attribute = draft->model.attributes[kind];
-    const uint32_t *corners = draft->corners;
-    const size_t width = mt_corner_width(kind), reach = reach_after(draft, first + count);
-    const bool flip = draft->flip_v && width == 2;
+/* Inlined, so that the width is a constant. */
+MT_ALWAYS_INLINE void gather_values(const mt_lazy_mesh *lazy, const mt_vertex_stream *stream,
+                                    size_t width, size_t first, size_t count, float *out) {
+    const uint32_t *corners = lazy->corners;
+    const uint32_t *indices = stream->per_position ? lazy->model.corner_positions : stream->indices;
+    const float *values = stream->values, one = mt_stream_blank(stream);
+    const float blank[MT_MAX_STREAM_WIDTH] = {one, one, one, one};
+    const size_t reach = reach_after(lazy, first + count);
+    const bool flip = width == 2 && lazy->flip_v && stream->meaning == MT_TEXCOORD;
     for (size_t i = 0; i < count; i++, out += width) {
-        const uint32_t index = look_up(corners, attribute.indices, first + i, reach);
+        const uint32_t index = look_up(corners, indices, first + i, reach);
         if (index == MT_NONE) {
-            memset(out, 0, width * sizeof *out);
+            memcpy(out, blank, width * sizeof *out);
             continue;
         }
-        memcpy(out, attribute.values + index * width, width * sizeof *out);
+        memcpy(out, values + index * width, width * sizeof *out);
         if (flip) {
             out[1] = 1 - out[1];
         }
     }
 }
 
-static void gather_extras(const mt_draft *draft, size_t first, const mt_indexed_mesh *slice) {
-    const mt_model *model = &draft->model;
-    float *colors = (float *)slice->colors, *weights = (float *)slice->weights;
-    uint16_t *joints = (uint16_t *)slice->joints;
-    uint32_t *sources = (uint32_t *)slice->source_indices;
-    for (size_t i = 0; i < slice->vertex_count; i++) {
-        const size_t position = mt_draft_lookup(draft->corners, model->corner_positions, first + i);
-        if (colors) {
-            memcpy(colors + 4 * i, model->colors + 4 * position, 4 * sizeof *colors);
-        }
-        if (joints) {
-            memcpy(joints + 4 * i, model->influences[position].joints, 4 * sizeof *joints);
-            memcpy(weights + 4 * i, model->influences[position].weights, 4 * sizeof *weights);
-        }
-        if (sources) {
-            sources[i] =
-                model->source_indices ? model->source_indices[position] : (uint32_t)position;
-        }
+static void gather_stream(const mt_lazy_mesh *lazy, uint32_t row, size_t first, size_t count,
+                          float *out) {
+    const mt_vertex_stream *stream = &lazy->model.streams[row];
+    if (row == MT_STREAM_TANGENT && lazy->tangents) {
+        memcpy(out, lazy->tangents + 4 * first, 4 * count * sizeof *out);
+    } else if (stream->width == 1) {
+        gather_values(lazy, stream, 1, first, count, out);
+    } else if (stream->width == 2) {
+        gather_values(lazy, stream, 2, first, count, out);
+    } else if (stream->width == 3) {
+        gather_values(lazy, stream, 3, first, count, out);
+    } else {
+        gather_values(lazy, stream, 4, first, count, out);
     }
 }
 
-/* Writes each array that the slice has. They are const only to the mesh's users. */
-static void fill_slice(const mt_draft *draft, size_t first, const mt_indexed_mesh *slice) {
+static void gather_four_weights(const mt_lazy_mesh *lazy, size_t first, size_t count,
+                                uint16_t *joints, float *weights) {
+    for (size_t i = 0; i < count; i++) {
+        const mt_influences row =
+            mt_influences_at(&lazy->model.weights, position_of(lazy, first + i));
+        mt_first_four(row, joints + 4 * i, weights + 4 * i);
+    }
+}
+
+static void gather_source_indices(const mt_lazy_mesh *lazy, size_t first, size_t count,
+                                  uint32_t *out) {
+    const uint32_t *sources = lazy->model.source_indices;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t position = position_of(lazy, first + i);
+        out[i] = sources ? sources[position] : position;
+    }
+}
+
+/* Writes each field that the slice has. They are const only to the mesh's users. */
+static void fill_slice(const mt_lazy_mesh *lazy, size_t first, const mt_indexed_mesh *slice) {
     const size_t count = slice->vertex_count;
-    if (slice->positions) {
-        gather_positions(draft, first, count, (float *)slice->positions);
-    }
-    if (slice->normals) {
-        gather_values(draft, MT_CORNER_NORMAL, first, count, (float *)slice->normals);
-    }
-    if (slice->texcoords) {
-        gather_values(draft, MT_CORNER_TEXCOORD, first, count, (float *)slice->texcoords);
-    }
-    if (slice->texcoords1) {
-        gather_values(draft, MT_CORNER_TEXCOORD1, first, count, (float *)slice->texcoords1);
-    }
-    if (slice->tangents && draft->tangents) {
-        memcpy((float *)slice->tangents, draft->tangents + 4 * first, 4 * count * sizeof(float));
-    } else if (slice->tangents) {
-        gather_values(draft, MT_CORNER_TANGENT, first, count, (float *)slice->tangents);
-    }
-    if (slice->colors || slice->joints || slice->source_indices) {
-        gather_extras(draft, first, slice);
+    for (mt_attribute attribute = MT_POSITION; mt_attribute_row_of(attribute); attribute++) {
+        void *out = mt_attribute_row_of(attribute)->field
+                        ? (void *)mt_attribute_values(slice, attribute)
+                        : NULL;
+        if (!out || attribute == MT_JOINTS) {
+            continue;
+        }
+        if (attribute == MT_POSITION) {
+            gather_positions(lazy, first, count, out);
+        } else if (attribute == MT_WEIGHTS) {
+            gather_four_weights(lazy, first, count, (uint16_t *)slice->joints, out);
+        } else if (attribute == MT_SOURCE_INDEX) {
+            gather_source_indices(lazy, first, count, out);
+        } else {
+            gather_stream(lazy, mt_stream_of_attribute(&lazy->model, attribute), first, count, out);
+        }
     }
 }
 
-mt_indexed_mesh mt_draft_peek(const mt_draft *draft, uint32_t attributes, size_t first,
-                              size_t count, mt_peek_room *room) {
-    const float *floats[MT_SOURCE_INDEX];
-    for (mt_attribute attribute = 0; attribute < MT_SOURCE_INDEX; attribute++) {
-        floats[attribute] = attributes & MT_BIT(attribute) ? room->floats[attribute] : NULL;
+mt_indexed_mesh mt_lazy_mesh_peek(const mt_lazy_mesh *lazy, uint32_t attributes, size_t first,
+                                  size_t count, mt_peek_room *room) {
+    mt_indexed_mesh slice = {.vertex_count = count};
+    for (mt_attribute attribute = MT_POSITION; attribute < MT_LENGTH(room->arrays); attribute++) {
+        const size_t field = mt_attribute_row_of(attribute)->field;
+        if (field && attributes & MT_BIT(attribute)) {
+            const void *array = &room->arrays[attribute];
+            memcpy((char *)&slice + field, &array, sizeof array);
+        }
     }
-    const mt_indexed_mesh slice = {
-        .vertex_count = count,
-        .positions = floats[MT_POSITION],
-        .normals = floats[MT_NORMAL],
-        .tangents = floats[MT_TANGENT],
-        .texcoords = floats[MT_TEXCOORD],
-        .texcoords1 = floats[MT_TEXCOORD1],
-        .colors = floats[MT_COLOR],
-        .joints = floats[MT_WEIGHTS] ? room->joints : NULL,
-        .weights = floats[MT_WEIGHTS],
-        .source_indices = attributes & MT_BIT(MT_SOURCE_INDEX) ? room->source_indices : NULL,
-    };
-    fill_slice(draft, first, &slice);
+    fill_slice(lazy, first, &slice);
     return slice;
 }
 
+bool mt_lazy_mesh_wants_array(const mt_lazy_mesh *lazy, uint32_t row) {
+    const mt_vertex_stream *stream = &lazy->model.streams[row];
+    const mt_attribute attribute = mt_attribute_of_set(stream->meaning, stream->set);
+    if (!mt_stream_is_filled(stream) || (attribute && mt_attribute_row_of(attribute)->field)) {
+        return false;
+    }
+    return lazy->all_sets || (attribute && lazy->attributes & MT_BIT(attribute));
+}
+
 typedef struct gathering {
-    const mt_draft *draft;
+    const mt_lazy_mesh *lazy;
     const mt_indexed_mesh *mesh;
 } gathering;
 
 static void gather_block(void *user, size_t begin, size_t end, unsigned worker) {
     (void)worker;
-    const gathering *g = user;
-    const mt_indexed_mesh slice = mt_vertex_slice(g->mesh, begin, end - begin);
-    fill_slice(g->draft, begin, &slice);
+    const gathering *job = user;
+    const mt_indexed_mesh slice = mt_vertex_slice(job->mesh, begin, end - begin);
+    fill_slice(job->lazy, begin, &slice);
+    for (size_t i = 0; i < job->mesh->array_count; i++) {
+        const mt_vertex_array *array = &job->mesh->arrays[i];
+        gather_stream(job->lazy,
+                      mt_model_find_stream(&job->lazy->model, array->meaning, array->set), begin,
+                      end - begin, (float *)array->values + begin * array->width);
+    }
 }
 
-mt_status mt_draft_gather(const mt_draft *draft, mt_pool *pool, mt_indexed_mesh *mesh) {
-    const struct {
-        mt_attribute attribute;
-        void *address;
-        size_t vertex_size;
-    } arrays[] = {
-        {MT_POSITION, &mesh->positions, 3 * sizeof(float)},
-        {MT_NORMAL, &mesh->normals, 3 * sizeof(float)},
-        {MT_TANGENT, &mesh->tangents, 4 * sizeof(float)},
-        {MT_TEXCOORD, &mesh->texcoords, 2 * sizeof(float)},
-        {MT_TEXCOORD1, &mesh->texcoords1, 2 * sizeof(float)},
-        {MT_COLOR, &mesh->colors, 4 * sizeof(float)},
-        {MT_JOINTS, &mesh->joints, 4 * sizeof(uint16_t)},
-        {MT_WEIGHTS, &mesh->weights, 4 * sizeof(float)},
-        {MT_SOURCE_INDEX, &mesh->source_indices, sizeof(uint32_t)},
-    };
-    for (size_t i = 0; i < MT_LENGTH(arrays); i++) {
-        if (draft->attributes & MT_BIT(arrays[i].attribute)) {
-            MT_TRY(mt_array_resize(arrays[i].address, arrays[i].vertex_size, draft->vertex_count,
-                                   false));
+static mt_status allocate_array(const mt_lazy_mesh *lazy, uint32_t row, mt_indexed_mesh *mesh) {
+    const mt_vertex_stream *stream = &lazy->model.streams[row];
+    MT_TRY(mt_array_resize(&mesh->arrays, sizeof *mesh->arrays, mesh->array_count + 1, true));
+    mt_vertex_array *array = (mt_vertex_array *)&mesh->arrays[mesh->array_count++];
+    *array =
+        (mt_vertex_array){.meaning = stream->meaning, .set = stream->set, .width = stream->width};
+    MT_TRY(mt_text_copy(stream->name, (char **)&array->name));
+    return mt_array_resize(&array->values, stream->width * sizeof(float), lazy->vertex_count,
+                           false);
+}
+
+static mt_status gather_extra_weights(const mt_lazy_mesh *lazy, mt_indexed_mesh *mesh) {
+    mt_weight_table extra = {0};
+    mt_status status = mt_weight_table_reserve(&extra, lazy->vertex_count, 0);
+    for (size_t vertex = 0; status == MT_OK && vertex < lazy->vertex_count; vertex++) {
+        const mt_influences row = mt_influences_at(&lazy->model.weights, position_of(lazy, vertex));
+        status = mt_weight_table_add_row(&extra, mt_past_four(row));
+    }
+    mesh->extra_starts = extra.starts;
+    mesh->extra_joints = extra.joints;
+    mesh->extra_weights = extra.weights;
+    return status;
+}
+
+mt_status mt_lazy_mesh_gather(const mt_lazy_mesh *lazy, mt_pool *pool, mt_indexed_mesh *mesh) {
+    for (mt_attribute attribute = MT_POSITION; mt_attribute_row_of(attribute); attribute++) {
+        const mt_attribute_row *row = mt_attribute_row_of(attribute);
+        if (row->field && lazy->attributes & MT_BIT(attribute)) {
+            MT_TRY(mt_array_resize((char *)mesh + row->field, mt_attribute_size(row),
+                                   lazy->vertex_count, false));
         }
     }
-    mt_parallel_for(pool, draft->vertex_count, BLOCK_VERTICES, gather_block,
-                    &(gathering){draft, mesh});
-    return MT_OK;
+    for (uint32_t row = 0; row < mt_count(lazy->model.streams); row++) {
+        MT_TRY(mt_lazy_mesh_wants_array(lazy, row) ? allocate_array(lazy, row, mesh) : MT_OK);
+    }
+    mt_parallel_for(pool, lazy->vertex_count, BLOCK_VERTICES, gather_block,
+                    &(gathering){lazy, mesh});
+    return lazy->extra_weights ? gather_extra_weights(lazy, mesh) : MT_OK;
 }

@@ -1,12 +1,17 @@
 /* From a model to an indexed mesh: decide what is missing, number the vertices, write the indices,
  * duplicate vertices for tangents and ranges, and only then copy any values. */
+#include "base/text/text.h"
 #include "base/threads/pipeline.h"
 #include "buffers/index/lazy_mesh.h"
 #include "mesh/normals/normals.h"
 
+enum {
+    FIRST_WEIGHTS = MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS),
+    ALL_WEIGHTS = FIRST_WEIGHTS | MT_BIT(MT_JOINTS1) | MT_BIT(MT_WEIGHTS1)
+};
+
 uint32_t mt_attributes_needed(uint32_t attributes) {
-    const uint32_t influences = MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS);
-    return attributes | (attributes & influences ? influences : 0) |
+    return attributes | (attributes & ALL_WEIGHTS ? FIRST_WEIGHTS : 0) |
            (attributes & MT_BIT(MT_BITANGENT) ? MT_BIT(MT_NORMAL) | MT_BIT(MT_TANGENT) : 0);
 }
 
@@ -15,13 +20,14 @@ static mt_status check_attributes(const mt_model *model, uint32_t wanted,
     const uint32_t present = mt_model_attributes(model);
     const uint32_t frame = MT_BIT(MT_TANGENT) | MT_BIT(MT_BITANGENT);
     const uint32_t available = present | MT_BIT(MT_NORMAL) | MT_BIT(MT_SOURCE_INDEX) |
+                               (present & FIRST_WEIGHTS ? ALL_WEIGHTS : 0) |
                                (present & (MT_BIT(MT_TANGENT) | MT_BIT(MT_TEXCOORD)) ? frame : 0);
     for (mt_attribute attribute = MT_POSITION; mt_attribute_name(attribute); attribute++) {
         if (wanted & MT_BIT(attribute) & ~available) {
-            const bool of_rig = attribute == MT_JOINTS || attribute == MT_WEIGHTS;
+            const bool of_rig = MT_BIT(attribute) & ALL_WEIGHTS;
             return mt_fail(context, MT_E_MISSING_ATTRIBUTE, mt_in_file(model->path),
                            "the mesh has no %s attribute%s", mt_attribute_name(attribute),
-                           of_rig                      ? "; --rig gives it one"
+                           of_rig                      ? ", since it has no rig"
                            : MT_BIT(attribute) & frame ? ", and no texcoord to derive one from"
                                                        : "");
         }
@@ -29,82 +35,96 @@ static mt_status check_attributes(const mt_model *model, uint32_t wanted,
     return MT_OK;
 }
 
+/* Peeking fills only the mesh's own fields. */
+static bool can_stay_lazy(const mt_lazy_mesh *lazy) {
+    bool can = !lazy->extra_weights;
+    for (uint32_t row = 0; row < mt_count(lazy->model.streams); row++) {
+        can &= !mt_lazy_mesh_wants_array(lazy, row);
+    }
+    return can;
+}
+
 /* `numbering` is the caller's to free, as soon as it can: it is the largest of the temporaries. */
-static mt_status index_vertices(mt_draft *draft, bool will_duplicate, bool lazy,
+static mt_status index_vertices(mt_lazy_mesh *lazy, bool will_duplicate, bool may_borrow,
                                 const mt_context *context, mt_numbering *numbering,
                                 mt_indexed_mesh *mesh) {
-    mt_corner_keys keys = mt_model_corner_keys(&draft->model);
-    keys.keys[MT_MAX_KEYS - 1] = draft->normals.indices;
+    mt_corner_keys keys = mt_model_corner_keys(&lazy->model);
+    keys.extra = lazy->normals.indices;
     MT_TRY(mt_number_vertices(&keys, mt_pool_of(context), numbering));
-    MT_TRY(mt_measure_positions(&draft->model, numbering, context, mesh));
-    draft->vertex_count = numbering->vertex_count;
+    MT_TRY(mt_measure_positions(&lazy->model, numbering, context, mesh));
+    lazy->vertex_count = numbering->vertex_count;
     if (numbering->firsts || will_duplicate) {
-        MT_TRY(mt_resize(draft->corners, draft->vertex_count));
+        MT_TRY(mt_resize(lazy->corners, lazy->vertex_count));
     }
-    return mt_draft_index(draft, numbering, lazy, mt_pool_of(context));
+    return mt_lazy_mesh_index(lazy, numbering, may_borrow, mt_pool_of(context));
 }
 
-static mt_status complete_draft(mt_draft *draft, const mt_mesh_options *options,
-                                const mt_context *context, mt_indexed_mesh *mesh) {
-    mt_model *model = &draft->model;
+static mt_status complete(mt_lazy_mesh *lazy, const mt_mesh_options *options,
+                          const mt_context *context, mt_indexed_mesh *mesh) {
+    mt_model *model = &lazy->model;
     mt_pool *pool = mt_pool_of(context);
-    const bool needs_tangents = draft->attributes & MT_BIT(MT_TANGENT) &&
-                                mt_lacks_directions(model, MT_CORNER_TANGENT, pool);
-    if ((draft->attributes & MT_BIT(MT_NORMAL) || needs_tangents) &&
-        mt_lacks_directions(model, MT_CORNER_NORMAL, pool)) {
-        MT_TRY(mt_complete_normals(model, context, &draft->normals));
+    const bool needs_tangents = lazy->attributes & MT_BIT(MT_TANGENT) &&
+                                mt_lacks_directions(&model->streams[MT_STREAM_TANGENT], pool);
+    if ((lazy->attributes & MT_BIT(MT_NORMAL) || needs_tangents) &&
+        mt_lacks_directions(&model->streams[MT_STREAM_NORMAL], pool)) {
+        MT_TRY(mt_complete_normals(model, context, &lazy->normals));
     }
     mt_numbering numbering;
-    const mt_status status = index_vertices(draft, needs_tangents || options->split, options->lazy,
-                                            context, &numbering, mesh);
+    const mt_status status =
+        index_vertices(lazy, needs_tangents || options->split, options->lazy && can_stay_lazy(lazy),
+                       context, &numbering, mesh);
     mt_numbering_free(&numbering);
     MT_TRY(status);
-    if (draft->normals.indices) {
-        model->attributes[MT_CORNER_NORMAL] = draft->normals;
+    if (lazy->normals.indices) {
+        model->streams[MT_STREAM_NORMAL] = lazy->normals;
     }
     if (needs_tangents) {
-        MT_TRY(mt_draft_add_tangents(draft, context));
+        MT_TRY(mt_lazy_mesh_add_tangents(lazy, context));
     }
-    return options->split ? mt_draft_split(draft, context) : MT_OK;
+    return options->split ? mt_lazy_mesh_split(lazy, context) : MT_OK;
 }
 
-static void free_draft(mt_draft *draft) {
-    mt_corner_attribute_free(&draft->normals);
-    mt_release(draft->corners);
-    mt_release(draft->tangents);
-    mt_release(draft->indices);
-    mt_release(draft->submeshes);
-    free(draft);
+static void free_lazy_mesh(mt_lazy_mesh *lazy) {
+    mt_release(lazy->model.streams);
+    mt_stream_clear(&lazy->normals);
+    mt_release(lazy->corners);
+    mt_release(lazy->tangents);
+    mt_release(lazy->indices);
+    mt_release(lazy->submeshes);
+    free(lazy);
 }
 
-/* The indices and submeshes are the draft's for as long as the mesh has one. */
+/* The indices and submeshes are the lazy mesh's for as long as the mesh has one. */
 static mt_status build(const mt_model *model, const mt_mesh_options *options,
                        const mt_context *context, mt_indexed_mesh *mesh) {
     const uint32_t wanted = options->attributes ? options->attributes : mt_model_attributes(model);
     MT_TRY(check_attributes(model, wanted, context));
-    mt_draft *draft = malloc(sizeof *draft);
-    MT_TRY(mt_allocated(draft));
+    mt_lazy_mesh *lazy = malloc(sizeof *lazy);
+    MT_TRY(mt_allocated(lazy));
     mesh->uv_top_left = options->uv_origin == MT_UV_AS_SOURCE
                             ? model->uv_top_left
                             : options->uv_origin == MT_UV_TOP_LEFT;
-    *draft = (mt_draft){.model = *model,
-                        .attributes = mt_attributes_needed(wanted) | MT_BIT(MT_POSITION),
-                        .flip_v = mesh->uv_top_left != model->uv_top_left};
-    mesh->draft = draft;
-    MT_TRY(complete_draft(draft, options, context, mesh));
-    mesh->vertex_count = draft->vertex_count;
-    mesh->indices = draft->indices ? draft->indices : model->corner_positions;
+    *lazy = (mt_lazy_mesh){.all_sets = options->all_sets,
+                           .attributes = mt_attributes_needed(wanted) | MT_BIT(MT_POSITION),
+                           .flip_v = mesh->uv_top_left != model->uv_top_left};
+    mesh->draft = lazy;
+    MT_TRY(mt_model_view(model, &lazy->model));
+    lazy->extra_weights =
+        wanted & ALL_WEIGHTS && mt_weight_table_longest_row(&model->weights) > MT_USUAL_WEIGHTS;
+    MT_TRY(complete(lazy, options, context, mesh));
+    mesh->vertex_count = lazy->vertex_count;
+    mesh->indices = lazy->indices ? lazy->indices : model->corner_positions;
     mesh->index_count = mt_count(mesh->indices);
-    mesh->submeshes = draft->submeshes;
-    mesh->submesh_count = mt_count(draft->submeshes);
-    if (options->lazy) {
+    mesh->submeshes = lazy->submeshes;
+    mesh->submesh_count = mt_count(lazy->submeshes);
+    if (options->lazy && can_stay_lazy(lazy)) {
         return MT_OK;
     }
-    MT_TRY(mt_draft_gather(draft, mt_pool_of(context), mesh));
-    MT_TRY(mt_draft_add_deformers(draft, mesh));
-    draft->indices = NULL;
-    draft->submeshes = NULL;
-    free_draft(draft);
+    MT_TRY(mt_lazy_mesh_gather(lazy, mt_pool_of(context), mesh));
+    MT_TRY(mt_lazy_mesh_add_deformers(lazy, mesh));
+    lazy->indices = NULL;
+    lazy->submeshes = NULL;
+    free_lazy_mesh(lazy);
     mesh->draft = NULL;
     return MT_OK;
 }
@@ -126,15 +146,21 @@ void mt_indexed_mesh_free(mt_indexed_mesh *mesh) {
     if (!mesh) {
         return;
     }
-    const void *const arrays[] = {
-        mesh->positions, mesh->normals, mesh->tangents, mesh->texcoords,      mesh->texcoords1,
-        mesh->colors,    mesh->joints,  mesh->weights,  mesh->source_indices,
-    };
-    for (size_t i = 0; i < MT_LENGTH(arrays); i++) {
-        mt_release_const(arrays[i]);
+    for (mt_attribute attribute = MT_POSITION; mt_attribute_row_of(attribute); attribute++) {
+        if (mt_attribute_row_of(attribute)->field) {
+            mt_release_const(mt_attribute_values(mesh, attribute));
+        }
     }
+    for (size_t i = 0; i < mesh->array_count; i++) {
+        mt_free_const(mesh->arrays[i].name);
+        mt_release_const(mesh->arrays[i].values);
+    }
+    mt_release_const(mesh->arrays);
+    mt_release_const(mesh->extra_starts);
+    mt_release_const(mesh->extra_joints);
+    mt_release_const(mesh->extra_weights);
     if (mesh->draft) {
-        free_draft((mt_draft *)mesh->draft);
+        free_lazy_mesh((mt_lazy_mesh *)mesh->draft);
     } else {
         mt_release_const(mesh->indices);
         mt_release_const(mesh->submeshes);

@@ -118,22 +118,22 @@ static bool corners_are_indices(const mt_model *model, const mt_submesh_plan *pl
     return plan->index_count == mt_count(model->corner_positions);
 }
 
-static mt_status write_indices(mt_draft *draft, const mt_numbering *numbering,
+static mt_status write_indices(mt_lazy_mesh *lazy, const mt_numbering *numbering,
                                const mt_submesh_plan *plan, mt_pool *pool) {
-    MT_TRY(mt_resize(draft->indices, plan->index_count));
-    indexing job = {{&draft->model, *numbering, draft->corners}, plan->run_starts, draft->indices};
-    return mt_for_blocks(pool, mt_face_count(&draft->model), BLOCK_FACES, index_block, &job);
+    MT_TRY(mt_resize(lazy->indices, plan->index_count));
+    indexing job = {{&lazy->model, *numbering, lazy->corners}, plan->run_starts, lazy->indices};
+    return mt_for_blocks(pool, mt_face_count(&lazy->model), BLOCK_FACES, index_block, &job);
 }
 
-mt_status mt_draft_index(mt_draft *draft, const mt_numbering *numbering, bool may_borrow,
-                         mt_pool *pool) {
+mt_status mt_lazy_mesh_index(mt_lazy_mesh *lazy, const mt_numbering *numbering, bool may_borrow,
+                             mt_pool *pool) {
     mt_submesh_plan plan;
-    mt_status status = mt_plan_submeshes(&draft->model, &plan);
+    mt_status status = mt_plan_submeshes(&lazy->model, &plan);
     if (status == MT_OK &&
-        !(may_borrow && !draft->corners && corners_are_indices(&draft->model, &plan))) {
-        status = write_indices(draft, numbering, &plan, pool);
+        !(may_borrow && !lazy->corners && corners_are_indices(&lazy->model, &plan))) {
+        status = write_indices(lazy, numbering, &plan, pool);
     }
-    draft->submeshes = plan.submeshes;
+    lazy->submeshes = plan.submeshes;
     plan.submeshes = NULL;
     mt_submesh_plan_free(&plan);
     return status;

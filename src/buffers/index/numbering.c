@@ -25,18 +25,16 @@ typedef struct numberer {
     stripe *stripes;
     uint32_t *visits;        /* by zone, then ascending */
     uint32_t *zone_starts;   /* into `visits`; later, each zone's first vertex */
+    const uint32_t **keys;   /* those that tell corners apart */
     const uint32_t *pair[2]; /* the keys being ranked */
     mt_ranker *rankers;      /* per worker */
 } numberer;
 
 mt_corner_keys mt_model_corner_keys(const mt_model *model) {
-    mt_corner_keys corners = {.corner_count = mt_count(model->corner_positions),
-                              .position_count = mt_count(model->positions),
-                              .positions = model->corner_positions};
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        corners.keys[kind] = model->attributes[kind].indices;
-    }
-    return corners;
+    return (mt_corner_keys){.corner_count = mt_count(model->corner_positions),
+                            .position_count = mt_count(model->positions),
+                            .positions = model->corner_positions,
+                            .streams = model->streams};
 }
 
 typedef struct comparison {
@@ -53,18 +51,18 @@ static void compare_block(void *user, size_t begin, size_t end, unsigned worker)
 }
 
 /* Lists the keys that can tell two corners at one position apart. */
-static size_t telling_keys(const mt_corner_keys *corners, mt_pool *pool, const uint32_t **keys) {
-    size_t count = 0;
-    for (size_t k = 0; k < MT_MAX_KEYS; k++) {
-        comparison c = {.a = corners->positions, .b = corners->keys[k]};
+static mt_status find_telling_keys(numberer *job) {
+    const mt_corner_keys *corners = job->corners;
+    const size_t count = mt_count(corners->streams);
+    for (size_t k = 0; k <= count; k++) {
+        comparison c = {.a = corners->positions,
+                        .b = k < count ? corners->streams[k].indices : corners->extra};
         if (c.b && corners->corner_count > 0) {
-            mt_parallel_for(pool, corners->corner_count, BLOCK, compare_block, &c);
+            mt_parallel_for(job->pool, corners->corner_count, BLOCK, compare_block, &c);
         }
-        if (c.differs) {
-            keys[count++] = c.b;
-        }
+        MT_TRY(c.differs ? mt_push(job->keys, c.b) : MT_OK);
     }
-    return count;
+    return MT_OK;
 }
 
 static void clear_counts(void *user, size_t begin, size_t end, unsigned worker) {
@@ -215,10 +213,10 @@ static mt_status number_vertices(numberer *job) {
     const size_t position_count = job->corners->position_count;
     MT_TRY(mt_resize(numbering->firsts, position_count + 1));
     MT_TRY(mt_resize_zeroed(job->zone_starts, job->zone_count + 1));
-    const uint32_t *keys[MT_MAX_KEYS];
-    const size_t key_count = telling_keys(job->corners, job->pool, keys);
+    MT_TRY(find_telling_keys(job));
+    const size_t key_count = mt_count(job->keys);
     if (key_count > 0) {
-        MT_TRY(rank_corners(job, keys, key_count));
+        MT_TRY(rank_corners(job, job->keys, key_count));
     } else {
         mt_parallel_for(job->pool, position_count, BLOCK, clear_counts, job);
         mt_parallel_for(job->pool, job->corners->corner_count, BLOCK, mark_used, job);
@@ -252,6 +250,7 @@ mt_status mt_number_vertices(const mt_corner_keys *corners, mt_pool *pool,
         mt_release(job.stripes[i].cursors);
     }
     mt_release(job.stripes);
+    mt_release(job.keys);
     mt_release(job.visits);
     mt_release(job.zone_starts);
     return status;

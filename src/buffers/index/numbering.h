@@ -4,16 +4,15 @@
 
 #include "mesh/model.h"
 
-enum { MT_MAX_KEYS = MT_CORNER_KIND_COUNT + 1 };
-
 typedef struct mt_corner_keys {
     size_t corner_count;
     size_t position_count;
-    const uint32_t *positions;         /* per corner */
-    const uint32_t *keys[MT_MAX_KEYS]; /* per corner, or NULL */
+    const uint32_t *positions;       /* per corner */
+    const mt_vertex_stream *streams; /* an array or NULL; the indices of each are a key */
+    const uint32_t *extra;           /* one more key for each corner, or NULL */
 } mt_corner_keys;
 
-/* The model's position and attribute indices. The last key is left free. */
+/* The model's position and attribute indices.  */
 mt_corner_keys mt_model_corner_keys(const mt_model *model);
 
 /* Vertices are in position order, then in order of first use. */

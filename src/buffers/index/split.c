@@ -5,7 +5,7 @@
 enum { WINDOW_VERTICES = 0xFFFF };
 
 typedef struct splitting {
-    mt_draft *draft;
+    mt_lazy_mesh *lazy;
     uint32_t *copies;    /* per old vertex: one more than its latest copy, or 0 */
     uint32_t *originals; /* per new vertex */
     uint32_t base;       /* the first vertex of the window */
@@ -26,10 +26,10 @@ static mt_status split_submesh(splitting *s, mt_submesh submesh, const mt_contex
                                                           : 1;
     const size_t first = submesh.first_index, end = first + submesh.index_count;
     for (size_t at = first; at < end; at += size) {
-        uint32_t *indices = s->draft->indices + at;
+        uint32_t *indices = s->lazy->indices + at;
         const bool fits = fits_window(s, indices, size);
         if (!fits && mt_count(s->originals) > MT_MAX_ELEMENTS - WINDOW_VERTICES) {
-            return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(s->draft->model.path),
+            return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(s->lazy->model.path),
                            "splitting would make more than %u vertices", MT_MAX_ELEMENTS);
         }
         if (!fits) {
@@ -53,41 +53,41 @@ static mt_status split_submesh(splitting *s, mt_submesh submesh, const mt_contex
 }
 
 static mt_status split(splitting *s, const mt_context *context) {
-    mt_draft *draft = s->draft;
-    MT_TRY(mt_resize_zeroed(s->copies, draft->vertex_count));
-    MT_TRY(mt_reserve(s->originals, draft->vertex_count));
-    for (size_t i = 0; i < mt_count(draft->submeshes); i++) {
-        MT_TRY(split_submesh(s, draft->submeshes[i], context));
+    mt_lazy_mesh *lazy = s->lazy;
+    MT_TRY(mt_resize_zeroed(s->copies, lazy->vertex_count));
+    MT_TRY(mt_reserve(s->originals, lazy->vertex_count));
+    for (size_t i = 0; i < mt_count(lazy->submeshes); i++) {
+        MT_TRY(split_submesh(s, lazy->submeshes[i], context));
     }
     const size_t count = mt_count(s->originals);
-    if (draft->tangents) {
+    if (lazy->tangents) {
         float *tangents = NULL;
         MT_TRY(mt_resize(tangents, 4 * count));
         for (size_t vertex = 0; vertex < count; vertex++) {
-            memcpy(tangents + 4 * vertex, draft->tangents + 4 * (size_t)s->originals[vertex],
+            memcpy(tangents + 4 * vertex, lazy->tangents + 4 * (size_t)s->originals[vertex],
                    4 * sizeof(float));
         }
-        mt_release(draft->tangents);
-        draft->tangents = tangents;
+        mt_release(lazy->tangents);
+        lazy->tangents = tangents;
     }
     for (size_t vertex = 0; vertex < count; vertex++) {
-        s->originals[vertex] = draft->corners[s->originals[vertex]];
+        s->originals[vertex] = lazy->corners[s->originals[vertex]];
     }
-    mt_release(draft->corners);
-    mt_release(draft->submeshes);
-    draft->vertex_count = count;
-    draft->corners = s->originals;
-    draft->submeshes = s->ranges;
+    mt_release(lazy->corners);
+    mt_release(lazy->submeshes);
+    lazy->vertex_count = count;
+    lazy->corners = s->originals;
+    lazy->submeshes = s->ranges;
     s->originals = NULL;
     s->ranges = NULL;
     return MT_OK;
 }
 
-mt_status mt_draft_split(mt_draft *draft, const mt_context *context) {
-    if (draft->vertex_count <= WINDOW_VERTICES) {
+mt_status mt_lazy_mesh_split(mt_lazy_mesh *lazy, const mt_context *context) {
+    if (lazy->vertex_count <= WINDOW_VERTICES) {
         return MT_OK;
     }
-    splitting s = {.draft = draft};
+    splitting s = {.lazy = lazy};
     const mt_status status = split(&s, context);
     mt_release(s.copies);
     mt_release(s.originals);

@@ -25,12 +25,12 @@ typedef struct corner_role {
 } corner_role;
 
 typedef struct tangent_job {
-    mt_draft *draft;
+    mt_lazy_mesh *lazy;
     uint32_t *firsts; /* per vertex: the point that it is at */
     uint32_t *points; /* per corner: the same */
     corner_role *roles;
     size_t unmapped_count;
-    mt_corner_attribute fans;
+    mt_vertex_stream fans;
     mt_numbering numbering;
 } tangent_job;
 
@@ -48,28 +48,28 @@ typedef struct triangle {
     mt_dvec3 along_u; /* times `uv_area` */
 } triangle;
 
-MT_ALWAYS_INLINE vertex read_vertex(const mt_draft *draft, uint32_t index) {
-    const mt_model *model = &draft->model;
-    const uint32_t corner = draft->corners[index];
-    const float *uv = mt_corner_value(model, MT_CORNER_TEXCOORD, corner);
+MT_ALWAYS_INLINE vertex read_vertex(const mt_lazy_mesh *lazy, uint32_t index) {
+    const mt_model *model = &lazy->model;
+    const uint32_t corner = lazy->corners[index];
+    const float *uv = mt_corner_value(model, MT_STREAM_TEXCOORD, corner);
     return (vertex){
         .position = model->positions[model->corner_positions[corner]],
-        .normal = mt_dvec3_of_floats(mt_corner_value(model, MT_CORNER_NORMAL, corner)),
+        .normal = mt_dvec3_of_floats(mt_corner_value(model, MT_STREAM_NORMAL, corner)),
         .u = uv ? uv[0] : 0,
         .v = uv ? (model->uv_top_left ? -uv[1] : uv[1]) : 0,
     };
 }
 
-static size_t vertex_key(const void *draft, uint32_t index, double *numbers) {
-    const vertex key = read_vertex(draft, index);
+static size_t vertex_key(const void *lazy, uint32_t index, double *numbers) {
+    const vertex key = read_vertex(lazy, index);
     memcpy(numbers, &key, sizeof key);
     return sizeof key / sizeof *numbers;
 }
 
-MT_ALWAYS_INLINE triangle read_triangle(const mt_draft *draft, uint32_t first, uint32_t next,
+MT_ALWAYS_INLINE triangle read_triangle(const mt_lazy_mesh *lazy, uint32_t first, uint32_t next,
                                         uint32_t previous) {
-    const vertex a = read_vertex(draft, first), b = read_vertex(draft, next);
-    const vertex c = read_vertex(draft, previous);
+    const vertex a = read_vertex(lazy, first), b = read_vertex(lazy, next);
+    const vertex c = read_vertex(lazy, previous);
     const mt_dvec3 ab = mt_dvec3_sub(b.position, a.position);
     const mt_dvec3 ac = mt_dvec3_sub(c.position, a.position);
     return (triangle){a.normal, ab, ac, (b.u - a.u) * (c.v - a.v) - (c.u - a.u) * (b.v - a.v),
@@ -102,13 +102,13 @@ static handedness handedness_of(const triangle *t) {
 static void assign_roles(tangent_job *job, const mt_submesh *submesh) {
     const size_t first = submesh->first_index, end = first + submesh->index_count;
     for (size_t corner = first; corner < end; corner++) {
-        job->points[corner] = job->firsts[job->draft->indices[corner]];
+        job->points[corner] = job->firsts[job->lazy->indices[corner]];
         job->roles[corner].hand = NO_TRIANGLE;
     }
     ptrdiff_t agreement = 0;
     for (size_t corner = first; submesh->primitive == MT_TRIANGLES && corner < end; corner += 3) {
         const uint32_t *at = job->points + corner;
-        const triangle t = read_triangle(job->draft, at[0], at[1], at[2]);
+        const triangle t = read_triangle(job->lazy, at[0], at[1], at[2]);
         const double facing = mt_dvec3_dot(mt_dvec3_cross(t.to_next, t.to_previous), t.normal);
         const handedness hand = handedness_of(&t);
         agreement += (facing > 0) - (facing < 0);
@@ -132,7 +132,7 @@ static mt_wedge wedge_of(const void *user, uint32_t corner) {
     const uint32_t *at = job->points + corner - role.place;
     mt_wedge wedge = {.edges = {at[(role.place + 1) % 3], at[(role.place + 2) % 3]},
                       .kind = role.hand};
-    const triangle t = read_triangle(job->draft, at[role.place], wedge.edges[0], wedge.edges[1]);
+    const triangle t = read_triangle(job->lazy, at[role.place], wedge.edges[0], wedge.edges[1]);
     if (fabs(t.uv_area) > 0) {
         const mt_dvec3 normal = mt_dvec3_unit(t.normal);
         const double angle =
@@ -146,7 +146,7 @@ static mt_wedge wedge_of(const void *user, uint32_t corner) {
 /* Where the texcoords give no direction, any at a right angle to the normal will do. */
 static void tangent_of(const void *user, const mt_fan *fan, float *tangent) {
     const tangent_job *job = user;
-    const mt_dvec3 normal = mt_dvec3_unit(read_vertex(job->draft, fan->point).normal);
+    const mt_dvec3 normal = mt_dvec3_unit(read_vertex(job->lazy, fan->point).normal);
     const mt_dvec3 direction = mt_dvec3_unit(fan->sum);
     const bool usable =
         !mt_dvec3_is_zero(direction) && fabs(mt_dvec3_dot(direction, normal)) < 1e-4;
@@ -203,17 +203,17 @@ static mt_status survey_unmapped(tangent_job *job, mt_fan_job fans, mt_pool *poo
 }
 
 static mt_status find_fans(tangent_job *job, mt_pool *pool) {
-    const mt_draft *draft = job->draft;
-    const size_t count = mt_count(draft->indices);
-    MT_TRY(mt_find_equal(draft->vertex_count, vertex_key, draft, pool, &job->firsts));
+    const mt_lazy_mesh *lazy = job->lazy;
+    const size_t count = mt_count(lazy->indices);
+    MT_TRY(mt_find_equal(lazy->vertex_count, vertex_key, lazy, pool, &job->firsts));
     MT_TRY(mt_resize(job->points, count));
     MT_TRY(mt_resize(job->roles, count));
-    for (size_t s = 0; s < mt_count(draft->submeshes); s++) {
-        assign_roles(job, &draft->submeshes[s]);
+    for (size_t s = 0; s < mt_count(lazy->submeshes); s++) {
+        assign_roles(job, &lazy->submeshes[s]);
     }
     const mt_fan_job fans = {.points = job->points,
                              .corner_count = count,
-                             .point_count = draft->vertex_count,
+                             .point_count = lazy->vertex_count,
                              .width = 4,
                              .wedge_of = wedge_of,
                              .value_of = tangent_of,
@@ -221,52 +221,52 @@ static mt_status find_fans(tangent_job *job, mt_pool *pool) {
     if (job->unmapped_count > 0) {
         MT_TRY(survey_unmapped(job, fans, pool));
         MT_TRY(adopt_unmapped(job));
-        mt_corner_attribute_free(&job->fans);
+        mt_stream_clear(&job->fans);
     }
     return mt_average_fans(&fans, pool, &job->fans);
 }
 
 /* NULL unless the model has a usable tangent for the vertex. */
-static const float *own_tangent(const mt_draft *draft, uint32_t index) {
-    const float *own = mt_corner_value(&draft->model, MT_CORNER_TANGENT, draft->corners[index]);
+static const float *own_tangent(const mt_lazy_mesh *lazy, uint32_t index) {
+    const float *own = mt_corner_value(&lazy->model, MT_STREAM_TANGENT, lazy->corners[index]);
     return mt_is_direction(own) ? own : NULL;
 }
 
 /* Makes a vertex of each distinct pair of an old vertex and a fan. */
 static mt_status split_vertices(tangent_job *job, mt_pool *pool) {
-    mt_draft *draft = job->draft;
-    const size_t count = mt_count(draft->indices);
+    mt_lazy_mesh *lazy = job->lazy;
+    const size_t count = mt_count(lazy->indices);
     uint32_t *fans = job->fans.indices;
     for (size_t i = 0; i < count; i++) {
-        fans[i] = own_tangent(draft, draft->indices[i]) ? MT_NONE : fans[i];
+        fans[i] = own_tangent(lazy, lazy->indices[i]) ? MT_NONE : fans[i];
     }
-    const mt_corner_keys keys = {count, draft->vertex_count, draft->indices, {fans}};
+    const mt_corner_keys keys = {count, lazy->vertex_count, lazy->indices, .extra = fans};
     MT_TRY(mt_number_vertices(&keys, pool, &job->numbering));
     uint32_t *corners = NULL;
-    MT_TRY(mt_resize(draft->tangents, 4 * job->numbering.vertex_count));
+    MT_TRY(mt_resize(lazy->tangents, 4 * job->numbering.vertex_count));
     MT_TRY(mt_resize(corners, job->numbering.vertex_count));
     for (size_t i = 0; i < count; i++) {
-        const uint32_t old = draft->indices[i], split = mt_vertex_of(&job->numbering, i);
+        const uint32_t old = lazy->indices[i], split = mt_vertex_of(&job->numbering, i);
         const float *tangent =
-            fans[i] == MT_NONE ? own_tangent(draft, old) : job->fans.values + 4 * (size_t)fans[i];
-        memcpy(draft->tangents + 4 * (size_t)split, tangent, 4 * sizeof *tangent);
-        corners[split] = draft->corners[old];
-        draft->indices[i] = split;
+            fans[i] == MT_NONE ? own_tangent(lazy, old) : job->fans.values + 4 * (size_t)fans[i];
+        memcpy(lazy->tangents + 4 * (size_t)split, tangent, 4 * sizeof *tangent);
+        corners[split] = lazy->corners[old];
+        lazy->indices[i] = split;
     }
-    mt_release(draft->corners);
-    draft->corners = corners;
-    draft->vertex_count = job->numbering.vertex_count;
+    mt_release(lazy->corners);
+    lazy->corners = corners;
+    lazy->vertex_count = job->numbering.vertex_count;
     return MT_OK;
 }
 
-mt_status mt_draft_add_tangents(mt_draft *draft, const mt_context *context) {
-    if (mt_count(draft->indices) > MT_MAX_ELEMENTS) {
-        return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(draft->model.path),
+mt_status mt_lazy_mesh_add_tangents(mt_lazy_mesh *lazy, const mt_context *context) {
+    if (mt_count(lazy->indices) > MT_MAX_ELEMENTS) {
+        return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(lazy->model.path),
                        "%zu indices are too many to generate tangents for",
-                       mt_count(draft->indices));
+                       mt_count(lazy->indices));
     }
     mt_pool *pool = mt_pool_of(context);
-    tangent_job job = {.draft = draft};
+    tangent_job job = {.lazy = lazy};
     mt_status status = find_fans(&job, pool);
     mt_release(job.firsts);
     mt_release(job.points);
@@ -274,7 +274,7 @@ mt_status mt_draft_add_tangents(mt_draft *draft, const mt_context *context) {
     if (status == MT_OK) {
         status = split_vertices(&job, pool);
     }
-    mt_corner_attribute_free(&job.fans);
+    mt_stream_clear(&job.fans);
     mt_numbering_free(&job.numbering);
     return status;
 }

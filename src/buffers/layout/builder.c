@@ -6,7 +6,7 @@
 
 #include <meshtool/text.h>
 
-static mt_status find_attribute(const mt_buffer_draft *draft, const char *name,
+static mt_status find_attribute(const mt_buffer_builder *builder, const char *name,
                                 mt_attribute *semantic) {
     mt_suggestion nearest = {.wanted = name};
     for (*semantic = MT_POSITION; mt_attribute_name(*semantic); (*semantic)++) {
@@ -17,11 +17,11 @@ static mt_status find_attribute(const mt_buffer_draft *draft, const char *name,
     }
     /* By spelling alone, the commonest other name would be taken for "color". */
     const char *meant = strcasecmp(name, "uv") == 0 ? "texcoord" : nearest.best;
-    return mt_fail(draft->context, MT_E_BAD_LAYOUT, draft->place,
-                   "%s: unknown attribute '%s'; did you mean '%s'?", draft->label, name, meant);
+    return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
+                   "%s: unknown attribute '%s'; did you mean '%s'?", builder->label, name, meant);
 }
 
-static mt_status find_format(const mt_buffer_draft *draft, const char *name,
+static mt_status find_format(const mt_buffer_builder *builder, const char *name,
                              mt_vertex_format *format) {
     *format = mt_vertex_format_named(name);
     if (*format != MT_NO_FORMAT) {
@@ -32,9 +32,9 @@ static mt_status find_format(const mt_buffer_draft *draft, const char *name,
         mt_suggestion_offer(&nearest, mt_format_row_of(known)->info.name);
         mt_suggestion_offer(&nearest, mt_format_row_of(known)->info.alias);
     }
-    return mt_fail(draft->context, MT_E_BAD_LAYOUT, draft->place,
+    return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
                    "%s: unknown format '%s'; did you mean '%s'? (`meshtool formats` lists them)",
-                   draft->label, name, nearest.best);
+                   builder->label, name, nearest.best);
 }
 
 /* The first multiple of 4 past every attribute that the buffer has so far. */
@@ -51,38 +51,38 @@ static uint32_t next_offset(const mt_vertex_descriptor *layout, size_t buffer) {
     return (end + 3) / 4 * 4;
 }
 
-mt_status mt_buffer_draft_add(const mt_buffer_draft *draft, const char *name, const char *format,
-                              uint32_t offset, bool bias) {
-    mt_vertex_descriptor *layout = draft->layout;
+mt_status mt_buffer_builder_add(const mt_buffer_builder *builder, const char *name,
+                                const char *format, uint32_t offset, bool bias) {
+    mt_vertex_descriptor *layout = builder->layout;
     const size_t count = mt_layout_attribute_count(layout);
     const uint32_t buffer = (uint32_t)mt_layout_buffer_count(layout);
     if (count == MT_MAX_ATTRIBUTES || buffer == MT_MAX_BUFFERS) {
-        return mt_fail(draft->context, MT_E_BAD_LAYOUT, draft->place,
-                       "%s: a layout holds at most %d attributes and %d buffers", draft->label,
+        return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
+                       "%s: a layout holds at most %d attributes and %d buffers", builder->label,
                        MT_MAX_ATTRIBUTES, MT_MAX_BUFFERS);
     }
     mt_vertex_attribute attribute = {.buffer = buffer, .bias = bias};
-    MT_TRY(find_attribute(draft, name, &attribute.semantic));
+    MT_TRY(find_attribute(builder, name, &attribute.semantic));
     attribute.format = mt_natural_format(attribute.semantic);
     if (format) {
-        MT_TRY(find_format(draft, format, &attribute.format));
+        MT_TRY(find_format(builder, format, &attribute.format));
     }
     attribute.offset = offset == MT_NONE ? next_offset(layout, buffer) : offset;
     layout->attributes[count] = attribute;
     return MT_OK;
 }
 
-mt_status mt_buffer_draft_finish(const mt_buffer_draft *draft, uint32_t stride) {
-    const size_t buffer = mt_layout_buffer_count(draft->layout);
-    const uint32_t tightest = next_offset(draft->layout, buffer);
+mt_status mt_buffer_builder_finish(const mt_buffer_builder *builder, uint32_t stride) {
+    const size_t buffer = mt_layout_buffer_count(builder->layout);
+    const uint32_t tightest = next_offset(builder->layout, buffer);
     if (tightest == 0) {
-        return mt_fail(draft->context, MT_E_BAD_LAYOUT, draft->place,
-                       "%s: a buffer needs at least one attribute", draft->label);
+        return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
+                       "%s: a buffer needs at least one attribute", builder->label);
     }
     if (stride == 0) {
-        return mt_fail(draft->context, MT_E_BAD_LAYOUT, draft->place,
-                       "%s: a stride of 0 is too short", draft->label);
+        return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
+                       "%s: a stride of 0 is too short", builder->label);
     }
-    draft->layout->strides[buffer] = stride == MT_NONE ? tightest : stride;
+    builder->layout->strides[buffer] = stride == MT_NONE ? tightest : stride;
     return MT_OK;
 }

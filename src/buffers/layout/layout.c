@@ -4,13 +4,11 @@
 #include "base/array.h"
 
 mt_vertex_format mt_natural_format(mt_attribute semantic) {
-    static const mt_vertex_format formats[MT_LAST_ATTRIBUTE + 1] = {
-        [MT_POSITION] = MT_FLOAT32X3,  [MT_NORMAL] = MT_FLOAT32X3,   [MT_TANGENT] = MT_FLOAT32X4,
-        [MT_BITANGENT] = MT_FLOAT32X3, [MT_TEXCOORD] = MT_FLOAT32X2, [MT_TEXCOORD1] = MT_FLOAT32X2,
-        [MT_COLOR] = MT_FLOAT32X4,     [MT_JOINTS] = MT_UINT16X4,    [MT_WEIGHTS] = MT_FLOAT32X4,
-        [MT_SOURCE_INDEX] = MT_UINT32,
-    };
-    return formats[semantic];
+    const mt_attribute_row *row = mt_attribute_row_of(semantic);
+    const mt_vertex_format single = row->meaning == MT_JOINTS         ? MT_UINT16
+                                    : row->meaning == MT_SOURCE_INDEX ? MT_UINT32
+                                                                      : MT_FLOAT32;
+    return single + row->width - 1;
 }
 
 size_t mt_layout_attribute_count(const mt_vertex_descriptor *layout) {
@@ -34,7 +32,7 @@ uint32_t mt_buffer_attributes(const mt_vertex_descriptor *layout, uint32_t buffe
     const size_t count = mt_layout_attribute_count(layout);
     for (size_t i = 0; i < count; i++) {
         const mt_vertex_attribute *attribute = &layout->attributes[i];
-        if (attribute->buffer == buffer && (unsigned)attribute->semantic <= MT_LAST_ATTRIBUTE) {
+        if (attribute->buffer == buffer && mt_attribute_row_of(attribute->semantic)) {
             set |= MT_BIT(attribute->semantic);
         }
     }

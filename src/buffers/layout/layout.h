@@ -3,10 +3,9 @@
 #define MT_BUFFERS_LAYOUT_LAYOUT_H
 
 #include "base/report.h"
+#include "mesh/attributes.h"
 
 #include <meshtool/layout.h>
-
-enum { MT_LAST_ATTRIBUTE = MT_SOURCE_INDEX };
 
 /* The format in which an indexed mesh holds the attribute. */
 mt_vertex_format mt_natural_format(mt_attribute semantic);
@@ -17,7 +16,7 @@ static inline bool mt_attribute_is_direction(mt_attribute semantic) {
 
 /* Whether rounding it would name something else. */
 static inline bool mt_attribute_is_index(mt_attribute semantic) {
-    return semantic == MT_JOINTS || semantic == MT_SOURCE_INDEX;
+    return mt_meaning_of(semantic) == MT_JOINTS || semantic == MT_SOURCE_INDEX;
 }
 
 size_t mt_layout_attribute_count(const mt_vertex_descriptor *layout);
@@ -27,18 +26,18 @@ size_t mt_layout_buffer_count(const mt_vertex_descriptor *layout);
 uint32_t mt_buffer_attributes(const mt_vertex_descriptor *layout, uint32_t buffer);
 
 /* A buffer being added to the end of a layout. */
-typedef struct mt_buffer_draft {
+typedef struct mt_buffer_builder {
     mt_vertex_descriptor *layout;
     mt_place place;
     const char *label; /* starts each message */
     const mt_context *context;
-} mt_buffer_draft;
+} mt_buffer_builder;
 
 /* A NULL `format` is the natural one, and an `offset` of MT_NONE the next free multiple of 4. */
-mt_status mt_buffer_draft_add(const mt_buffer_draft *draft, const char *name, const char *format,
-                              uint32_t offset, bool bias);
+mt_status mt_buffer_builder_add(const mt_buffer_builder *builder, const char *name,
+                                const char *format, uint32_t offset, bool bias);
 
 /* A `stride` of MT_NONE is the tightest multiple of 4. */
-mt_status mt_buffer_draft_finish(const mt_buffer_draft *draft, uint32_t stride);
+mt_status mt_buffer_builder_finish(const mt_buffer_builder *builder, uint32_t stride);
 
 #endif

@@ -36,7 +36,7 @@ static uint32_t alignment_on(mt_target target, const mt_format_row *row) {
 
 /* Why the attribute cannot be stored in its format, or NULL. */
 static const char *format_objection(const mt_vertex_attribute *attribute, mt_number_kind kind) {
-    const mt_attribute semantic = attribute->semantic;
+    const mt_attribute semantic = mt_meaning_of(attribute->semantic);
     const bool integer = mt_number_is_integer(kind);
     const bool biasable = !integer && !mt_number_is_signed(kind);
     if (attribute->bias && (mt_attribute_is_index(semantic) || semantic == MT_WEIGHTS)) {

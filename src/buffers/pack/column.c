@@ -9,7 +9,7 @@ static void load_values(const mt_column *column, size_t vertex, double values[4]
     const mt_attribute semantic = column->attribute->semantic;
     for (uint32_t i = 0; i < column->width; i++) {
         const size_t at = vertex * column->width + i;
-        if (semantic == MT_JOINTS) {
+        if (mt_meaning_of(semantic) == MT_JOINTS) {
             values[i] = ((const uint16_t *)column->source)[at];
         } else if (semantic == MT_SOURCE_INDEX) {
             values[i] = ((const uint32_t *)column->source)[at];
@@ -22,12 +22,11 @@ static void load_values(const mt_column *column, size_t vertex, double values[4]
     }
 }
 
-/* Makes the weights that the format has room for sum to 1. Two bits are no room. */
-static void balance_weights(const mt_codec *codec, double weights[4]) {
-    const uint32_t room = codec->row->bits[3] == 2 ? 3 : codec->row->info.components;
+void mt_balance_weights(const mt_codec *codec, uint32_t room, uint32_t count, double *weights) {
+    const uint32_t given = count < MT_MOST_PACKED_WEIGHTS ? count : MT_MOST_PACKED_WEIGHTS;
     double kept = 0;
     double dropped = 0;
-    for (uint32_t i = 0; i < 4; i++) {
+    for (uint32_t i = 0; i < given; i++) {
         if (!(weights[i] >= 0 && weights[i] <= 1)) {
             return;
         }
@@ -37,13 +36,13 @@ static void balance_weights(const mt_codec *codec, double weights[4]) {
         return;
     }
     const bool norm = mt_number_is_norm(codec->row->kind);
-    if (norm || dropped > 0) {
-        for (uint32_t i = 0; i < 4; i++) {
+    if (norm || dropped > 0 || count > given) {
+        for (uint32_t i = 0; i < given; i++) {
             weights[i] = i < room ? weights[i] / kept : 0;
         }
     }
     if (norm) {
-        int codes[4];
+        int codes[MT_MOST_PACKED_WEIGHTS];
         mt_round_weights(weights, room, (int)codec->fields[0].scale, codes);
         for (uint32_t i = 0; i < room; i++) {
             weights[i] = codes[i] / codec->fields[0].scale;
@@ -58,7 +57,7 @@ static uint32_t pack_values(const mt_column *column, const double values[4], uin
     double stored[4];
     memcpy(stored, values, sizeof stored);
     if (semantic == MT_WEIGHTS) {
-        balance_weights(&column->codec, stored);
+        mt_balance_weights(&column->codec, mt_weight_room(column->codec.row), 4, stored);
     }
     const uint32_t misfit = mt_encode(&column->codec, stored, out);
     if (misfit != MT_NONE) {

@@ -4,6 +4,7 @@
 
 #include "base/cpu.h"
 #include "buffers/pack/codec.h"
+#include "mesh/attributes.h"
 
 #include <string.h>
 
@@ -19,7 +20,7 @@ typedef struct mt_column {
 
 /* What the format's fourth component gets if the attribute has only three or fewer. */
 static inline float mt_default_w(mt_attribute semantic) {
-    return semantic == MT_POSITION || semantic == MT_COLOR ? 1.0f : 0.0f;
+    return semantic == MT_POSITION || mt_meaning_of(semantic) == MT_COLOR ? 1.0f : 0.0f;
 }
 
 typedef struct mt_misfit {
@@ -41,11 +42,22 @@ mt_column_kernel mt_pack_halves_neon, mt_pack_norms_neon;
 /* Joints to integers, and weights to norms, in four components of 8 or 16 bits. */
 mt_column_kernel mt_pack_joints, mt_pack_weights;
 
+enum { MT_MOST_PACKED_WEIGHTS = 8 };
+
+/* How many weights a format holds. Two bits are no room for one. */
+static inline uint32_t mt_weight_room(const mt_format_row *row) {
+    return row->bits[3] == 2 ? 3 : row->info.components;
+}
+
+/* Of a vertex's `count` weights, makes the first `room` sum to 1 once the codec has stored them,
+ * and the rest 0. `weights` has at least `room` and at most MT_MOST_PACKED_WEIGHTS of them. */
+void mt_balance_weights(const mt_codec *codec, uint32_t room, uint32_t count, double *weights);
+
 /* Turns weights that sum to 1 into codes that sum to `total`: rounds each, then makes up the sum
  * where rounding took or gave the most. */
 MT_ALWAYS_INLINE void mt_round_weights(const double *weights, uint32_t count, int total,
                                        int *codes) {
-    double remainders[4] = {0};
+    double remainders[MT_MOST_PACKED_WEIGHTS] = {0};
     int missing = total;
     for (uint32_t i = 0; i < count; i++) {
         codes[i] = (int)(weights[i] * total + 0.5);

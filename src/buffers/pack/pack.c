@@ -17,12 +17,12 @@ static const char *remedy(const mt_vertex_attribute *attribute, mt_number_kind k
         return "only float32 holds that";
     }
     if (attribute->semantic == MT_NORMAL) {
-        return "--normals smooth makes normals of unit length";
+        return "generated normals have unit length";
     }
     if (value < 0 && !mt_number_is_signed(kind) && !attribute->bias) {
         return "use a signed format";
     }
-    return attribute->semantic == MT_POSITION ? "use a wider format, or --center and --scale"
+    return attribute->semantic == MT_POSITION ? "use a wider format, or centre and scale the model"
                                               : "use a wider format";
 }
 

@@ -13,16 +13,12 @@ typedef struct mt_pack_report {
     double value;
 } mt_pack_report;
 
-/* Fails if the mesh lacks an array that the layout reads. */
+/* Fails if the mesh lacks an array that the layout reads, and warns if weights will be cut. */
 mt_status mt_layout_fits_mesh(const mt_vertex_descriptor *layout, const mt_indexed_mesh *mesh,
                               const mt_context *context);
 
-/* A view of `count` vertices from `first`, without indices. A skinner points its arrays at posed
- * values before packing it. */
-mt_indexed_mesh mt_vertex_slice(const mt_indexed_mesh *mesh, size_t first, size_t count);
-
 /* Writes all of `slice` as one buffer of the layout, padding too: strides[buffer] bytes a vertex.
- * `first` only numbers the vertices in the report. */
+ * `first` is where the slice starts in its mesh. */
 void mt_pack_slice(const mt_indexed_mesh *slice, size_t first, const mt_vertex_descriptor *layout,
                    uint32_t buffer, mt_kernel kernel, void *out, mt_pack_report *report);
 

@@ -4,31 +4,43 @@
 #include "base/array.h"
 #include "buffers/index/lazy_mesh.h"
 #include "buffers/layout/layout.h"
-#include "buffers/pack/column.h"
+#include "buffers/pack/weight_sets.h"
 
 #include <math.h>
 
 /* Attributes are written one after another, so a block must stay in the first-level cache. */
 enum { BLOCK_VERTICES = 256 };
 
-/* NULL if the mesh lacks it. Bitangents are made from the tangents. */
-static const void *source_of(const mt_indexed_mesh *mesh, mt_attribute semantic) {
-    const void *const sources[MT_LAST_ATTRIBUTE + 1] = {
-        [MT_POSITION] = mesh->positions, [MT_NORMAL] = mesh->normals,
-        [MT_TANGENT] = mesh->tangents,   [MT_BITANGENT] = mesh->normals ? mesh->tangents : NULL,
-        [MT_TEXCOORD] = mesh->texcoords, [MT_TEXCOORD1] = mesh->texcoords1,
-        [MT_COLOR] = mesh->colors,       [MT_JOINTS] = mesh->joints,
-        [MT_WEIGHTS] = mesh->weights,    [MT_SOURCE_INDEX] = mesh->source_indices,
-    };
-    return sources[semantic];
+static bool has_attribute(const mt_indexed_mesh *mesh, mt_attribute semantic) {
+    const uint32_t derived = MT_BIT(MT_BITANGENT) | MT_BIT(MT_JOINTS1) | MT_BIT(MT_WEIGHTS1);
+    const uint32_t stored = MT_BIT(semantic) & derived
+                                ? mt_attributes_needed(MT_BIT(semantic)) & ~derived
+                                : MT_BIT(semantic);
+    bool has = true;
+    for (mt_attribute needed = MT_POSITION; mt_attribute_row_of(needed); needed++) {
+        if (stored & MT_BIT(needed)) {
+            has &= mesh->draft ? (mesh->draft->attributes & MT_BIT(needed)) != 0
+                               : mt_attribute_values(mesh, needed) != NULL;
+        }
+    }
+    return has;
 }
 
-static bool has_attribute(const mt_indexed_mesh *mesh, mt_attribute semantic) {
-    if (!mesh->draft) {
-        return source_of(mesh, semantic) != NULL;
+static void warn_of_cut_weights(const mt_vertex_descriptor *layout, const mt_indexed_mesh *mesh,
+                                const mt_context *context) {
+    const uint32_t room = mt_layout_weight_room(layout);
+    mt_fault cut = {0};
+    for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
+        const uint32_t extra = mesh->extra_starts[vertex + 1] - mesh->extra_starts[vertex];
+        if (extra > 0 && MT_USUAL_WEIGHTS + extra > room) {
+            mt_fault_note(&cut, vertex);
+        }
     }
-    const uint32_t stored = mt_attributes_needed(MT_BIT(semantic)) & ~MT_BIT(MT_BITANGENT);
-    return (mesh->draft->attributes & stored) == stored;
+    if (cut.count > 0) {
+        mt_warn_times(context, MT_W_DROPPED_WEIGHT, MT_NOWHERE, cut.count,
+                      "the layout holds only the %u largest weights of vertex %zu", room,
+                      cut.first);
+    }
 }
 
 mt_status mt_layout_fits_mesh(const mt_vertex_descriptor *layout, const mt_indexed_mesh *mesh,
@@ -41,26 +53,10 @@ mt_status mt_layout_fits_mesh(const mt_vertex_descriptor *layout, const mt_index
                            mt_attribute_name(semantic));
         }
     }
+    if (mesh->extra_starts && mt_layout_attributes(layout) & MT_BIT(MT_WEIGHTS)) {
+        warn_of_cut_weights(layout, mesh, context);
+    }
     return MT_OK;
-}
-
-static const float *floats_from(const float *array, size_t first) {
-    return array ? array + first : NULL;
-}
-
-mt_indexed_mesh mt_vertex_slice(const mt_indexed_mesh *mesh, size_t first, size_t count) {
-    return (mt_indexed_mesh){
-        .vertex_count = count,
-        .positions = floats_from(mesh->positions, 3 * first),
-        .normals = floats_from(mesh->normals, 3 * first),
-        .tangents = floats_from(mesh->tangents, 4 * first),
-        .texcoords = floats_from(mesh->texcoords, 2 * first),
-        .texcoords1 = floats_from(mesh->texcoords1, 2 * first),
-        .colors = floats_from(mesh->colors, 4 * first),
-        .joints = mesh->joints ? mesh->joints + 4 * first : NULL,
-        .weights = floats_from(mesh->weights, 4 * first),
-        .source_indices = mesh->source_indices ? mesh->source_indices + first : NULL,
-    };
 }
 
 /* A skewed or unnormalised pair gives what it gives, as it would in a shader. */
@@ -120,7 +116,7 @@ static void copy_column(const mt_column *column, size_t source_size) {
 
 static mt_column_kernel *skinning_kernel_for(mt_attribute semantic, const mt_format_row *row) {
     const bool four_small = row->bits[3] == 8 || row->bits[3] == 16;
-    if (semantic == MT_JOINTS && four_small && mt_number_is_integer(row->kind)) {
+    if (mt_meaning_of(semantic) == MT_JOINTS && four_small && mt_number_is_integer(row->kind)) {
         return mt_pack_joints;
     }
     const bool in_order = row != mt_format_row_of(MT_UNORM8X4_BGRA);
@@ -128,24 +124,28 @@ static mt_column_kernel *skinning_kernel_for(mt_attribute semantic, const mt_for
     return semantic == MT_WEIGHTS && fits_weights ? mt_pack_weights : NULL;
 }
 
+/* A CPU that runs any of its family's vector kernels runs these. */
+static mt_column_kernel *vector_kernel(bool half) {
+#if defined(MT_HAVE_AVX2)
+    return half ? mt_pack_halves_avx2 : mt_pack_norms_avx2;
+#elif defined(MT_HAVE_NEON)
+    return half ? mt_pack_halves_neon : mt_pack_norms_neon;
+#else
+    (void)half;
+    return NULL;
+#endif
+}
+
 /* NULL where only the reference will do. */
 static mt_column_kernel *kernel_for(const mt_column *column, mt_kernel kernel) {
-    static mt_column_kernel *const kernels[MT_KERNEL_NEON + 1][2] = {
-        [MT_KERNEL_SCALAR] = {NULL, NULL},
-#ifdef MT_HAVE_AVX2
-        [MT_KERNEL_AVX2] = {mt_pack_norms_avx2, mt_pack_halves_avx2},
-#endif
-#ifdef MT_HAVE_NEON
-        [MT_KERNEL_NEON] = {mt_pack_norms_neon, mt_pack_halves_neon},
-#endif
-    };
     const mt_attribute semantic = column->attribute->semantic;
     const mt_number_kind kind = column->codec.row->kind;
     if (mt_attribute_is_index(semantic) || semantic == MT_WEIGHTS) {
         return kernel == MT_KERNEL_SCALAR ? NULL : skinning_kernel_for(semantic, column->codec.row);
     }
     const bool half = kind == MT_NUMBER_HALF;
-    return half || mt_number_is_norm(kind) ? kernels[kernel][half] : NULL;
+    return kernel != MT_KERNEL_SCALAR && (half || mt_number_is_norm(kind)) ? vector_kernel(half)
+                                                                           : NULL;
 }
 
 /* A total order. Values matter when one vertex is out of range in several poses. */
@@ -173,39 +173,63 @@ typedef struct block {
     const mt_indexed_mesh *slice;
     size_t first; /* within the slice */
     size_t count;
-    size_t first_number; /* for the report */
+    size_t first_number; /* within the mesh */
     uint8_t *out;
     size_t stride;
     mt_kernel kernel;
 } block;
 
+/* Room for the attributes that a mesh does not store. */
+typedef union derived_values {
+    float bitangents[3 * BLOCK_VERTICES];
+    uint16_t joints[4 * BLOCK_VERTICES];
+} derived_values;
+
+static const void *source_of(const block *vertices, mt_attribute semantic, derived_values *room) {
+    if (semantic == MT_BITANGENT) {
+        derive_bitangents(vertices->slice, vertices->first, vertices->count, room->bitangents);
+        return room;
+    }
+    if (semantic == MT_JOINTS1) {
+        mt_second_joints(vertices->slice, vertices->first, vertices->count, room->joints);
+        return room;
+    }
+    const mt_attribute_row *row = mt_attribute_row_of(semantic);
+    const size_t first = row->field ? vertices->first : vertices->first_number;
+    return (const char *)mt_attribute_values(vertices->slice, semantic) +
+           first * mt_attribute_size(row);
+}
+
+static bool pack_column(const block *vertices, const mt_vertex_descriptor *layout,
+                        mt_column *column, double *error, mt_misfit *misfit) {
+    const mt_attribute semantic = column->attribute->semantic;
+    if (semantic == MT_WEIGHTS1 || (semantic == MT_WEIGHTS && vertices->slice->extra_starts)) {
+        column->codec = mt_codec_of(column->attribute->format);
+        return mt_pack_weight_set(vertices->slice, vertices->first, layout, column, error, misfit);
+    }
+    derived_values room;
+    mt_column filled = *column;
+    filled.source = source_of(vertices, semantic, &room);
+    if (is_plain_copy(filled.attribute)) {
+        copy_column(&filled, mt_attribute_size(mt_attribute_row_of(semantic)));
+        return true;
+    }
+    filled.codec = mt_codec_of(filled.attribute->format);
+    mt_column_kernel *fast = kernel_for(&filled, vertices->kernel);
+    return (fast && fast(&filled, error)) || mt_pack_column_reference(&filled, error, misfit);
+}
+
 static void pack_attribute(const block *vertices, const mt_vertex_descriptor *layout,
                            uint32_t index, mt_pack_report *report) {
     const mt_vertex_attribute *attribute = &layout->attributes[index];
-    const mt_vertex_format_info *natural =
-        mt_vertex_format_describe(mt_natural_format(attribute->semantic));
-    const uint8_t *source = source_of(vertices->slice, attribute->semantic);
     mt_column column = {.attribute = attribute,
-                        .source = source + vertices->first * natural->size,
-                        .width = natural->components,
+                        .width = mt_attribute_row_of(attribute->semantic)->width,
                         .count = vertices->count,
                         .out = vertices->out + attribute->offset,
                         .stride = vertices->stride};
-    float bitangents[3 * BLOCK_VERTICES];
-    if (attribute->semantic == MT_BITANGENT) {
-        derive_bitangents(vertices->slice, vertices->first, vertices->count, bitangents);
-        column.source = bitangents;
-    }
-    if (is_plain_copy(attribute)) {
-        copy_column(&column, natural->size);
-        return;
-    }
-
-    column.codec = mt_codec_of(attribute->format);
-    mt_column_kernel *fast = kernel_for(&column, vertices->kernel);
-    double error;
+    double error = 0;
     mt_misfit misfit;
-    if ((fast && fast(&column, &error)) || mt_pack_column_reference(&column, &error, &misfit)) {
+    if (pack_column(vertices, layout, &column, &error, &misfit)) {
         report->errors[index] = MT_MAX(report->errors[index], error);
     } else {
         note_misfit(report, index, vertices->first_number + misfit.vertex, misfit.value);
@@ -247,9 +271,9 @@ void mt_pack_range(const mt_indexed_mesh *mesh, size_t first, size_t count,
     mt_peek_room room;
     for (size_t done = 0; done < count; done += step) {
         const size_t at = first + done, size = MT_MIN(step, count - done);
-        const mt_indexed_mesh slice = mesh->draft
-                                          ? mt_draft_peek(mesh->draft, attributes, at, size, &room)
-                                          : mt_vertex_slice(mesh, at, size);
+        const mt_indexed_mesh slice =
+            mesh->draft ? mt_lazy_mesh_peek(mesh->draft, attributes, at, size, &room)
+                        : mt_vertex_slice(mesh, at, size);
         mt_pack_slice(&slice, at, layout, buffer, kernel,
                       (uint8_t *)out + done * layout->strides[buffer], report);
     }

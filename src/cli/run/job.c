@@ -92,7 +92,8 @@ static mt_status run_with_stdout_held(job *work, job_function *run) {
 
 static mt_status run_and_commit(job *work, job_function *run, mt_transaction *parent) {
     if (parent) {
-        const mt_transaction_options options = {work->given->write_if_changed, parent};
+        const mt_transaction_options options = {.only_if_changed = work->given->write_if_changed,
+                                                .parent = parent};
         TRY(mt_transaction_begin(&options, &work->transaction));
     }
     /* Only a batch of one input can name stdout, so no other job is printing. */

@@ -4,16 +4,9 @@
 #include "base/text/text.h"
 #include "buffers/layout/layout.h"
 #include "buffers/pack/codec.h"
-#include "mesh/weights.h"
+#include "mesh/model.h"
 
 #include <inttypes.h>
-
-static const mt_attribute corner_semantics[MT_CORNER_KIND_COUNT] = {
-    [MT_CORNER_TEXCOORD] = MT_TEXCOORD,
-    [MT_CORNER_NORMAL] = MT_NORMAL,
-    [MT_CORNER_TANGENT] = MT_TANGENT,
-    [MT_CORNER_TEXCOORD1] = MT_TEXCOORD1,
-};
 
 /* One attribute of the file. `record` is NULL if it has none. */
 typedef struct source {
@@ -25,7 +18,7 @@ typedef struct source {
 typedef struct decoder {
     mt_meshbin_reader *reader;
     size_t count;
-    source sources[MT_LAST_ATTRIBUTE + 1];
+    source sources[MT_ATTRIBUTE_LIMIT];
 } decoder;
 
 /* Of two copies of one attribute, the one with more of its components, else the more exact. */
@@ -42,7 +35,7 @@ static void find_sources(decoder *in) {
     uint64_t unknown = 0;
     for (uint64_t i = 0; i < meshbin_count(file, MESHBIN_ATTRIBUTES); i++) {
         const meshbin_attribute *record = meshbin_attribute_at(file, i);
-        if (record->semantic == MT_NO_ATTRIBUTE || record->semantic > MT_LAST_ATTRIBUTE ||
+        if (!mt_attribute_row_of((mt_attribute)record->semantic) ||
             meshbin_format_size(record->format) == 0) {
             unknown++;
             continue;
@@ -71,7 +64,7 @@ static void decode(const decoder *in, mt_attribute semantic, uint64_t pose, size
                    double values[4]) {
     const source *from = &in->sources[semantic];
     values[0] = values[1] = values[2] = 0;
-    values[3] = semantic == MT_TANGENT || semantic == MT_COLOR ? 1 : 0;
+    values[3] = semantic == MT_TANGENT || mt_meaning_of(semantic) == MT_COLOR ? 1 : 0;
     mt_decode(&from->codec, bytes_of(in, from, pose, vertex), values);
     if (from->record->flags & MESHBIN_BIAS) {
         for (uint32_t i = 0; i < from->codec.row->info.components; i++) {
@@ -161,26 +154,35 @@ static mt_status decode_source_indices(const decoder *in) {
     return MT_OK;
 }
 
-static mt_status decode_influences(const decoder *in) {
-    mt_model *model = in->reader->model;
-    const double joint_count = (double)mt_rig_joint_count(model->rig);
-    MT_TRY(mt_resize(model->influences, in->count));
-    for (size_t vertex = 0; vertex < in->count; vertex++) {
-        double joints[4];
-        double weights[4];
-        decode(in, MT_JOINTS, 0, vertex, joints);
-        decode(in, MT_WEIGHTS, 0, vertex, weights);
-        mt_joint_weight pairs[4];
-        for (size_t i = 0; i < 4; i++) {
-            if (!is_whole_below(joints[i], joint_count)) {
-                return bad_value(in, MT_E_BAD_RIG, MT_JOINTS, 0, vertex);
-            }
-            if (!(weights[i] >= 0 && weights[i] <= 1)) {
-                return bad_value(in, MT_E_BAD_RIG, MT_WEIGHTS, 0, vertex);
-            }
-            pairs[i] = (mt_joint_weight){(uint32_t)joints[i], (float)weights[i]};
+static mt_status decode_weight_set(const decoder *in, uint32_t set, size_t vertex,
+                                   mt_joint_weight pairs[4]) {
+    const mt_attribute of_joints = mt_attribute_of_set(MT_JOINTS, set);
+    const mt_attribute of_weights = mt_attribute_of_set(MT_WEIGHTS, set);
+    double joints[4];
+    double weights[4];
+    decode(in, of_joints, 0, vertex, joints);
+    decode(in, of_weights, 0, vertex, weights);
+    for (size_t i = 0; i < 4; i++) {
+        if (!is_whole_below(joints[i], (double)mt_rig_joint_count(in->reader->model->rig))) {
+            return bad_value(in, MT_E_BAD_RIG, of_joints, 0, vertex);
         }
-        model->influences[vertex] = mt_influences_of(pairs, 4, vertex, NULL);
+        if (!(weights[i] >= 0 && weights[i] <= 1)) {
+            return bad_value(in, MT_E_BAD_RIG, of_weights, 0, vertex);
+        }
+        pairs[i] = (mt_joint_weight){(uint32_t)joints[i], (float)weights[i]};
+    }
+    return MT_OK;
+}
+
+static mt_status decode_weights(const decoder *in) {
+    mt_weight_table *table = &in->reader->model->weights;
+    const bool two_sets = in->sources[MT_JOINTS1].record && in->sources[MT_WEIGHTS1].record;
+    MT_TRY(mt_weight_table_reserve(table, in->count, in->count));
+    for (size_t vertex = 0; vertex < in->count; vertex++) {
+        mt_joint_weight pairs[8];
+        MT_TRY(decode_weight_set(in, 0, vertex, pairs));
+        MT_TRY(two_sets ? decode_weight_set(in, 1, vertex, pairs + 4) : MT_OK);
+        MT_TRY(mt_weight_table_add(table, pairs, two_sets ? 8 : 4, NULL));
     }
     return MT_OK;
 }
@@ -201,9 +203,10 @@ static mt_status decode_frames(const decoder *in) {
         if (varies(in, MT_POSITION)) {
             MT_TRY(decode_positions(in, pose, &frame->positions));
         }
-        for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-            if (varies(in, corner_semantics[kind])) {
-                MT_TRY(decode_floats(in, corner_semantics[kind], pose, &frame->values[kind]));
+        for (size_t row = 0; row < MT_FIXED_STREAMS; row++) {
+            const mt_attribute semantic = model->streams[row].meaning;
+            if (varies(in, semantic)) {
+                MT_TRY(decode_floats(in, semantic, pose, &frame->values[row]));
             }
         }
     }
@@ -214,15 +217,18 @@ static mt_status decode_first_pose(const decoder *in) {
     mt_model *model = in->reader->model;
     model->float_positions = true;
     MT_TRY(decode_positions(in, 0, &model->positions));
-    for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        mt_corner_attribute *attribute = &model->attributes[kind];
-        if (in->sources[corner_semantics[kind]].record) {
-            MT_TRY(decode_floats(in, corner_semantics[kind], 0, &attribute->values));
-            MT_TRY(mt_append_all(attribute->indices, model->corner_positions));
+    for (mt_attribute semantic = MT_POSITION; mt_attribute_row_of(semantic); semantic++) {
+        const mt_attribute_row *about = mt_attribute_row_of(semantic);
+        if (!in->sources[semantic].record ||
+            mt_model_find_stream(model, about->meaning, 0) == MT_NONE) {
+            continue;
         }
-    }
-    if (in->sources[MT_COLOR].record) {
-        MT_TRY(decode_floats(in, MT_COLOR, 0, &model->colors));
+        uint32_t row;
+        MT_TRY(mt_model_add_stream(model, about->meaning, about->set, &row));
+        mt_vertex_stream *stream = &model->streams[row];
+        MT_TRY(decode_floats(in, semantic, 0, &stream->values));
+        MT_TRY(stream->per_position ? MT_OK
+                                    : mt_append_all(stream->indices, model->corner_positions));
     }
     return in->sources[MT_SOURCE_INDEX].record ? decode_source_indices(in) : MT_OK;
 }
@@ -241,7 +247,7 @@ mt_status mt_meshbin_read_vertices(mt_meshbin_reader *reader) {
     const uint64_t pose_count = meshbin_count(&reader->file, MESHBIN_POSES);
     if (pose_count == 0) {
         const bool weighted = in.sources[MT_JOINTS].record && in.sources[MT_WEIGHTS].record;
-        return weighted && reader->model->rig ? decode_influences(&in) : MT_OK;
+        return weighted && reader->model->rig ? decode_weights(&in) : MT_OK;
     }
     if (reader->options->keep_frames) {
         return decode_frames(&in);

@@ -4,7 +4,7 @@
 #define MT_FORMATS_MMD_BUILDER_H
 
 #include "formats/mmd/source.h"
-#include "mesh/weights.h"
+#include "mesh/model.h"
 #include "rig/rig.h"
 
 /* A bone's append or chain, before they are put in deform order. */

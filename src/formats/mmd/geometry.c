@@ -11,9 +11,9 @@ mt_status mt_mmd_begin_vertices(mt_mmd_builder *builder, size_t count) {
         MT_TRY(mt_names_intern(&model->objects, builder->text, strlen(builder->text), &object));
     }
     MT_TRY(mt_resize(model->positions, count));
-    MT_TRY(mt_resize(model->influences, count));
-    MT_TRY(mt_resize(model->attributes[MT_CORNER_NORMAL].values, 3 * count));
-    return mt_resize(model->attributes[MT_CORNER_TEXCOORD].values, 2 * count);
+    MT_TRY(mt_weight_table_reserve(&model->weights, count, count));
+    MT_TRY(mt_resize(model->streams[MT_STREAM_NORMAL].values, 3 * count));
+    return mt_resize(model->streams[MT_STREAM_TEXCOORD].values, 2 * count);
 }
 
 /* Real models have a few NaN normals and UVs, so those become zeros and not errors. */
@@ -29,8 +29,8 @@ static bool read_attribute(mt_mmd_source *source, float *value, size_t width) {
 void mt_mmd_read_surface(mt_mmd_builder *builder) {
     mt_mmd_source *source = &builder->source;
     const size_t vertex = source->record_index;
-    float *normal = builder->model->attributes[MT_CORNER_NORMAL].values + 3 * vertex;
-    float *texcoord = builder->model->attributes[MT_CORNER_TEXCOORD].values + 2 * vertex;
+    float *normal = builder->model->streams[MT_STREAM_NORMAL].values + 3 * vertex;
+    float *texcoord = builder->model->streams[MT_STREAM_TEXCOORD].values + 2 * vertex;
     const vec3s position = mt_mmd_vector(source);
     builder->model->positions[vertex] = mt_dvec3_of_floats(position.raw);
     const bool good_normal = read_attribute(source, normal, 3);
@@ -52,7 +52,8 @@ static mt_status set_blending(mt_mmd_builder *builder, const mt_mmd_skinning *sk
         const vec3s middle = glms_vec3_lerp(ends[0], ends[1], skinning->weights[1]);
         mt_vec3_store(blending->center, skinning->center);
         for (size_t i = 0; i < 2; i++) {
-            const vec3s end = ends[model->influences[vertex].joints[i] != skinning->bones[0]];
+            const vec3s end =
+                ends[mt_influences_at(&model->weights, vertex).joints[i] != skinning->bones[0]];
             const vec3s half_way = glms_vec3_scale(glms_vec3_sub(end, middle), 0.5F);
             mt_vec3_store(blending->anchors[i], glms_vec3_add(skinning->center, half_way));
             builder->source.saw_non_finite |= !mt_floats_are_finite(blending->anchors[i], 3);
@@ -78,12 +79,11 @@ mt_status mt_mmd_set_skinning(mt_mmd_builder *builder, const mt_mmd_skinning *sk
         pairs[count++] = (mt_joint_weight){MT_MIN(bone, MT_MAX_JOINTS - 1), skinning->weights[i]};
     }
     const size_t vertex = builder->source.record_index;
-    const mt_influences influences =
-        mt_influences_of(pairs, count, vertex, &builder->weight_faults);
-    builder->model->influences[vertex] = influences;
+    MT_TRY(mt_weight_table_add(&builder->model->weights, pairs, count, &builder->weight_faults));
+    const mt_influences influences = mt_influences_at(&builder->model->weights, vertex);
 
     /* With one bone, every kind of blending is the same rigid motion. */
-    const bool is_linear = skinning->blend == MT_BLEND_LINEAR || influences.weights[1] == 0;
+    const bool is_linear = skinning->blend == MT_BLEND_LINEAR || influences.count < 2;
     return is_linear ? MT_OK : set_blending(builder, skinning);
 }
 
@@ -206,6 +206,6 @@ mt_status mt_mmd_finish_geometry(mt_mmd_builder *builder) {
     }
     mt_weight_faults_report(&builder->weight_faults, file, context);
     MT_TRY(add_faces(builder, MT_NONE, corners_left, MT_TRIANGLES));
-    MT_TRY(mt_append_all(model->attributes[MT_CORNER_NORMAL].indices, model->corner_positions));
-    return mt_append_all(model->attributes[MT_CORNER_TEXCOORD].indices, model->corner_positions);
+    MT_TRY(mt_append_all(model->streams[MT_STREAM_NORMAL].indices, model->corner_positions));
+    return mt_append_all(model->streams[MT_STREAM_TEXCOORD].indices, model->corner_positions);
 }

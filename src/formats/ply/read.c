@@ -28,7 +28,7 @@ typedef struct ply_reader {
     mt_ply_value *values;
     mt_place place;
 
-    mt_corner_attribute corner_texcoords; /* those of faces, which beat those of vertices */
+    mt_vertex_stream corner_texcoords; /* those of faces, which beat those of vertices */
     fault bad_positions, bad_attributes, empty_faces, bad_texcoord_lists;
 } ply_reader;
 
@@ -72,7 +72,7 @@ static void settle_float_colors(const ply_reader *reader, size_t first, size_t e
         vertex_type(reader, field).kind != MT_PLY_REAL) {
         return;
     }
-    float *colors = reader->model->colors;
+    float *colors = reader->model->streams[MT_STREAM_COLOR].values;
     const float scale = mt_color_scale(colors, first, end);
     for (size_t color = 0; scale != 1 && color < mt_count(colors); color += 4) {
         for (size_t i = color + first; i < color + end; i++) {
@@ -84,7 +84,7 @@ static void settle_float_colors(const ply_reader *reader, size_t first, size_t e
 static void settle_colors(const ply_reader *reader) {
     settle_float_colors(reader, 0, 3);
     settle_float_colors(reader, 3, 4); /* alpha is judged apart */
-    float *colors = reader->model->colors;
+    float *colors = reader->model->streams[MT_STREAM_COLOR].values;
     for (size_t i = 0; i < mt_count(colors); i++) {
         colors[i] = isnan(colors[i]) ? 1 : colors[i];
     }
@@ -98,16 +98,17 @@ static void store_vertex(ply_reader *reader, size_t vertex) {
     if (!mt_dvec3_is_finite(model->positions[vertex])) {
         note(reader, &reader->bad_positions);
     }
-    float *normals = model->attributes[MT_CORNER_NORMAL].values;
+    float *normals = model->streams[MT_STREAM_NORMAL].values;
     for (size_t i = 0; normals && i < 3; i++) {
         normals[3 * vertex + i] = finite_or(reader, value_of(reader, MT_PLY_NORMAL + i)->number, 0);
     }
-    float *uvs = model->attributes[MT_CORNER_TEXCOORD].values;
+    float *uvs = model->streams[MT_STREAM_TEXCOORD].values;
     for (size_t i = 0; uvs && i < 2; i++) {
         uvs[2 * vertex + i] = finite_or(reader, value_of(reader, MT_PLY_TEXCOORD + i)->number, 0);
     }
-    for (unsigned i = 0; model->colors && i < 4; i++) {
-        model->colors[4 * vertex + i] = color_part(reader, MT_PLY_COLOR + i);
+    for (unsigned i = 0; model->streams[MT_STREAM_COLOR].values && i < 4; i++) {
+        model->streams[MT_STREAM_COLOR].values[4 * vertex + i] =
+            color_part(reader, MT_PLY_COLOR + i);
     }
 }
 
@@ -121,13 +122,13 @@ static mt_status allocate_vertices(const ply_reader *reader) {
         model->float_positions &= type.kind == MT_PLY_REAL && type.size == sizeof(float);
     }
     if (mt_ply_has(&reader->fields, MT_PLY_NORMAL)) {
-        MT_TRY(mt_resize(model->attributes[MT_CORNER_NORMAL].values, 3 * count));
+        MT_TRY(mt_resize(model->streams[MT_STREAM_NORMAL].values, 3 * count));
     }
     if (mt_ply_has(&reader->fields, MT_PLY_TEXCOORD)) {
-        MT_TRY(mt_resize(model->attributes[MT_CORNER_TEXCOORD].values, 2 * count));
+        MT_TRY(mt_resize(model->streams[MT_STREAM_TEXCOORD].values, 2 * count));
     }
     if (mt_ply_has(&reader->fields, MT_PLY_COLOR)) {
-        MT_TRY(mt_resize(model->colors, 4 * count));
+        MT_TRY(mt_resize(model->streams[MT_STREAM_COLOR].values, 4 * count));
     }
     return mt_resize(model->positions, count);
 }
@@ -182,7 +183,7 @@ static mt_status add_corner_texcoords(ply_reader *reader, const double *uvs, siz
         }
         return MT_OK;
     }
-    mt_corner_attribute *texcoords = &reader->corner_texcoords;
+    mt_vertex_stream *texcoords = &reader->corner_texcoords;
     MT_TRY(pad_indices(&texcoords->indices, mt_count(reader->model->corner_positions) - count));
     for (size_t i = 0; i < count; i++) {
         const float uv[] = {finite_or(reader, uvs[2 * i], 0), finite_or(reader, uvs[2 * i + 1], 0)};
@@ -318,13 +319,14 @@ static mt_status index_attributes(ply_reader *reader) {
     mt_model *model = reader->model;
     if (reader->corner_texcoords.indices) {
         MT_TRY(pad_indices(&reader->corner_texcoords.indices, mt_count(model->corner_positions)));
-        mt_corner_attribute_free(&model->attributes[MT_CORNER_TEXCOORD]);
-        model->attributes[MT_CORNER_TEXCOORD] = reader->corner_texcoords;
-        reader->corner_texcoords = (mt_corner_attribute){0};
+        mt_stream_clear(&model->streams[MT_STREAM_TEXCOORD]);
+        model->streams[MT_STREAM_TEXCOORD].values = reader->corner_texcoords.values;
+        model->streams[MT_STREAM_TEXCOORD].indices = reader->corner_texcoords.indices;
+        reader->corner_texcoords = (mt_vertex_stream){0};
     }
-    for (mt_corner_kind kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        if (model->attributes[kind].values && !model->attributes[kind].indices) {
-            MT_TRY(mt_append_all(model->attributes[kind].indices, model->corner_positions));
+    for (uint32_t kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        if (model->streams[kind].values && !mt_stream_is_filled(&model->streams[kind])) {
+            MT_TRY(mt_append_all(model->streams[kind].indices, model->corner_positions));
         }
     }
     return MT_OK;
@@ -427,7 +429,7 @@ mt_status mt_ply_read(const mt_input *input, const mt_read_options *options,
         mt_release(reader.values[i].list);
     }
     mt_release(reader.values);
-    mt_corner_attribute_free(&reader.corner_texcoords);
+    mt_stream_clear(&reader.corner_texcoords);
     mt_ply_header_free(&reader.header);
     mt_release(bytes);
     return status;

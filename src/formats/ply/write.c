@@ -38,8 +38,8 @@ static bool is_wanted(const void *key, uint32_t index) {
     return memcmp(&search->vertices[index], &search->wanted, sizeof(vertex)) == 0;
 }
 
-static uint32_t index_at(const mt_model *model, mt_corner_kind kind, size_t corner) {
-    return model->attributes[kind].indices ? model->attributes[kind].indices[corner] : MT_NONE;
+static uint32_t index_at(const mt_model *model, uint32_t kind, size_t corner) {
+    return model->streams[kind].indices ? model->streams[kind].indices[corner] : MT_NONE;
 }
 
 static mt_status find_vertex(ply_writer *writer, vertex wanted, mt_index_table *repeats,
@@ -73,8 +73,8 @@ static mt_status make_vertices(ply_writer *writer) {
     mt_index_table repeats = {0};
     mt_status status = MT_OK;
     for (size_t i = 0; status == MT_OK && i < mt_count(model->corner_positions); i++) {
-        const vertex wanted = {model->corner_positions[i], index_at(model, MT_CORNER_TEXCOORD, i),
-                               index_at(model, MT_CORNER_NORMAL, i)};
+        const vertex wanted = {model->corner_positions[i], index_at(model, MT_STREAM_TEXCOORD, i),
+                               index_at(model, MT_STREAM_NORMAL, i)};
         status = find_vertex(writer, wanted, &repeats, &writer->corner_vertices[i]);
     }
     mt_index_table_free(&repeats);
@@ -133,10 +133,10 @@ static char *put_integer(const ply_writer *writer, char *out, uint32_t value, si
     return out + size;
 }
 
-static const float *values_or_zeros(const mt_model *model, mt_corner_kind kind, uint32_t index) {
+static const float *values_or_zeros(const mt_model *model, uint32_t kind, uint32_t index) {
     static const float zeros[3];
     return index == MT_NONE ? zeros
-                            : &model->attributes[kind].values[index * mt_corner_width(kind)];
+                            : &model->streams[kind].values[index * model->streams[kind].width];
 }
 
 static size_t color_width(const ply_writer *writer) {
@@ -149,16 +149,16 @@ static char *put_vertex(const ply_writer *writer, char *out, vertex indices) {
         out = put_coordinate(writer, out, mt_dvec3_axis(model->positions[indices.position], axis));
     }
     for (size_t i = 0; writer->features & MT_HAS_NORMALS && i < 3; i++) {
-        out = put_float(writer, out, values_or_zeros(model, MT_CORNER_NORMAL, indices.normal)[i]);
+        out = put_float(writer, out, values_or_zeros(model, MT_STREAM_NORMAL, indices.normal)[i]);
     }
     if (writer->features & MT_HAS_TEXCOORDS) {
-        const float *uv = values_or_zeros(model, MT_CORNER_TEXCOORD, indices.texcoord);
+        const float *uv = values_or_zeros(model, MT_STREAM_TEXCOORD, indices.texcoord);
         const bool flips = model->uv_top_left && indices.texcoord != MT_NONE;
         out = put_float(writer, out, uv[0]);
         out = put_float(writer, out, flips ? 1 - uv[1] : uv[1]);
     }
     for (size_t i = 0; i < color_width(writer); i++) {
-        const float part = model->colors[(size_t)4 * indices.position + i];
+        const float part = model->streams[MT_STREAM_COLOR].values[(size_t)4 * indices.position + i];
         out = writer->byte_colors
                   ? put_integer(writer, out, (uint32_t)lrintf(part * UINT8_MAX), 1)
                   : put_float(writer, out, i < 3 ? part * writer->color_scale : part);
@@ -354,8 +354,9 @@ mt_status mt_ply_write(const mt_model *model, const char *path, const mt_write_o
                          .ascii = options->ascii,
                          .features = mt_model_features(model),
                          .double_positions = needs_doubles(model),
-                         .byte_colors = are_bytes(model->colors),
-                         .color_scale = mt_color_scale(model->colors, 0, 3)};
+                         .byte_colors = are_bytes(model->streams[MT_STREAM_COLOR].values),
+                         .color_scale =
+                             mt_color_scale(model->streams[MT_STREAM_COLOR].values, 0, 3)};
     count_faces(&writer);
     const mt_status status = write_file(&writer, path, options, context);
     mt_release(writer.vertices);

@@ -1,6 +1,6 @@
 /* Reading a rig file into a model. */
 #include "formats/rig_json/document.h"
-#include "mesh/weights.h"
+#include "mesh/model.h"
 
 #include <inttypes.h>
 
@@ -9,7 +9,7 @@ typedef struct rig_reader {
     const mt_context *context;
     mt_place where;
     mt_rig *rig;
-    mt_influences *influences;
+    mt_weight_table weights;
     mt_weight_faults faults;
     /* Scratch. */
     mat4s *rest_matrices;
@@ -115,7 +115,7 @@ static mt_status read_pair(const rig_reader *reader, const mt_field *field, mt_j
 }
 
 static mt_status read_rows(rig_reader *reader, const mt_field *rows) {
-    const size_t count = mt_count(reader->influences);
+    const size_t count = mt_count(reader->model->positions);
     if (!json_is_array(rows->value)) {
         return mt_field_fail(rows, "expected an array with one row for each position");
     }
@@ -133,22 +133,22 @@ static mt_status read_rows(rig_reader *reader, const mt_field *rows) {
             const mt_field pair = mt_field_element(&row, i);
             MT_TRY(read_pair(reader, &pair, &reader->pairs[i]));
         }
-        reader->influences[position] =
-            mt_influences_of(reader->pairs, mt_count(reader->pairs), position, &reader->faults);
+        MT_TRY(mt_weight_table_add(&reader->weights, reader->pairs, mt_count(reader->pairs),
+                                   &reader->faults));
     }
     return MT_OK;
 }
 
 static mt_status check_source_weight(const rig_reader *reader, mt_source_weight source) {
     const char *fault =
-        source.position >= mt_count(reader->influences)    ? "no such vertex"
-        : source.joint >= mt_count(reader->rig->joints)    ? "the joint is out of range"
+        source.position >= mt_count(reader->model->positions) ? "no such vertex"
+        : source.joint >= mt_count(reader->rig->joints)       ? "the joint is out of range"
         : !(source.weight >= 0 && isfinite(source.weight)) ? "the weight is negative or not finite"
                                                            : NULL;
     if (fault) {
         return mt_fail(reader->context, MT_E_BAD_RIG, reader->where,
                        "vw for vertex %u and joint %u: %s (there are %zu vertices and %zu joints)",
-                       source.position, source.joint, fault, mt_count(reader->influences),
+                       source.position, source.joint, fault, mt_count(reader->model->positions),
                        mt_count(reader->rig->joints));
     }
     return MT_OK;
@@ -160,23 +160,23 @@ static mt_status use_source_weights(rig_reader *reader) {
     for (size_t i = 0; i < mt_count(model->source_weights); i++) {
         MT_TRY(check_source_weight(reader, model->source_weights[i]));
     }
-    return mt_influences_of_source_weights(model, reader->influences, &reader->faults);
+    return mt_weight_table_of_source_weights(model->source_weights, mt_count(model->positions),
+                                             &reader->weights, &reader->faults);
 }
 
 /* The model's own weights go to the new joints of the same names. */
 static mt_status rebind_weights(rig_reader *reader, const mt_field *joints) {
-    const mt_names *names = &reader->rig->joint_names;
-    for (size_t position = 0; position < mt_count(reader->influences); position++) {
-        mt_influences influences = reader->model->influences[position];
-        for (size_t i = 0; i < 4 && influences.weights[i] > 0; i++) {
-            const char *name = reader->model->rig->joints[influences.joints[i]].name;
-            const uint32_t joint = mt_names_find(names, name, strlen(name));
-            if (joint == MT_NONE) {
-                return mt_field_fail(joints, "the model's weights need a joint named '%s'", name);
-            }
-            influences.joints[i] = (uint16_t)joint;
+    const mt_weight_table *old = &reader->model->weights;
+    for (size_t position = 0; position < mt_weight_row_count(old); position++) {
+        MT_TRY(mt_weight_table_add_row(&reader->weights, mt_influences_at(old, position)));
+    }
+    for (size_t i = 0; i < mt_count(old->joints); i++) {
+        const char *name = reader->model->rig->joints[old->joints[i]].name;
+        const uint32_t joint = mt_names_find(&reader->rig->joint_names, name, strlen(name));
+        if (joint == MT_NONE) {
+            return mt_field_fail(joints, "the model's weights need a joint named '%s'", name);
         }
-        reader->influences[position] = influences;
+        reader->weights.joints[i] = (uint16_t)joint;
     }
     return MT_OK;
 }
@@ -199,13 +199,13 @@ static void install(rig_reader *reader) {
         old->mmd.group_members = NULL;
     }
     mt_rig_free(old);
-    mt_release(model->influences);
+    mt_weight_table_free(&model->weights);
     mt_release(model->blendings);
     mt_release(model->source_weights);
     model->rig = reader->rig;
-    model->influences = reader->influences;
+    model->weights = reader->weights;
     reader->rig = NULL;
-    reader->influences = NULL;
+    reader->weights = (mt_weight_table){0};
 }
 
 static mt_status read_root(void *user, const mt_field *root) {
@@ -217,10 +217,12 @@ static mt_status read_root(void *user, const mt_field *root) {
     MT_TRY(mt_field_check_keys(root, keys));
     MT_TRY(mt_rig_create(&reader->rig));
     MT_TRY(read_joints(reader, &joints));
-    MT_TRY(mt_resize(reader->influences, mt_count(reader->model->positions)));
-    MT_TRY(rows.value                  ? read_rows(reader, &rows)
-           : reader->model->influences ? rebind_weights(reader, &joints)
-                                       : use_source_weights(reader));
+    MT_TRY(mt_weight_table_reserve(&reader->weights, mt_count(reader->model->positions), 0));
+    MT_TRY(rows.value                      ? read_rows(reader, &rows)
+           : reader->model->weights.starts ? rebind_weights(reader, &joints)
+                                           : use_source_weights(reader));
+    mt_weight_table_limit_aloud(&reader->weights, reader->model->max_weights, reader->where,
+                                reader->context);
     mt_weight_faults_report(&reader->faults, reader->where, reader->context);
     install(reader);
     return MT_OK;
@@ -230,7 +232,7 @@ mt_status mt_model_read_rig(mt_model *model, const mt_input *input, const mt_con
     rig_reader reader = {.model = model, .context = context};
     const mt_status status = mt_document_read(input, MT_E_BAD_RIG, context, read_root, &reader);
     mt_rig_free(reader.rig);
-    mt_release(reader.influences);
+    mt_weight_table_free(&reader.weights);
     mt_release(reader.rest_matrices);
     mt_release(reader.pairs);
     return status;

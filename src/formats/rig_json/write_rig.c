@@ -27,16 +27,15 @@ static mt_status write_joint(mt_sink *sink, const mt_rig *rig, size_t index,
 }
 
 /* Rows are nearly all of the file, so they skip the JSON tree. */
-static void write_row(mt_sink *sink, const mt_influences *influences) {
-    char text[4 * 2 * (MT_NUMBER_TEXT_MAX + 2)];
-    char *end = stpcpy(text, "[");
-    for (size_t i = 0; i < 4 && influences->weights[i] > 0; i++) {
-        end = mt_print_unsigned(stpcpy(end, i == 0 ? "[" : ",["), influences->joints[i]);
-        end = mt_print_float(stpcpy(end, ","), influences->weights[i]);
-        end = stpcpy(end, "]");
+static void write_row(mt_sink *sink, mt_influences row) {
+    mt_sink_write(sink, "[", 1);
+    for (uint32_t i = 0; i < row.count; i++) {
+        char text[2 * (MT_NUMBER_TEXT_MAX + 2)];
+        char *end = mt_print_unsigned(stpcpy(text, i == 0 ? "[" : ",["), row.joints[i]);
+        end = stpcpy(mt_print_float(stpcpy(end, ","), row.weights[i]), "]");
+        mt_sink_write(sink, text, (size_t)(end - text));
     }
-    end = stpcpy(end, "]");
-    mt_sink_write(sink, text, (size_t)(end - text));
+    mt_sink_write(sink, "]", 1);
 }
 
 static void begin_line(mt_sink *sink, size_t index) {
@@ -53,7 +52,8 @@ static mt_status write_document(mt_sink *sink, const mt_model *model, const mt_c
     mt_sink_print(sink, "],\n \"weights\": [");
     for (size_t i = 0; i < mt_count(model->positions); i++) {
         begin_line(sink, i);
-        write_row(sink, model->influences ? &model->influences[i] : &(mt_influences){0});
+        write_row(sink, model->weights.starts ? mt_influences_at(&model->weights, i)
+                                              : (mt_influences){0});
     }
     mt_sink_print(sink, "]}\n");
     return MT_OK;
@@ -70,7 +70,7 @@ mt_status mt_rig_json_write(const mt_model *model, const char *path,
         mt_warn(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path), "not kept in a rig file: %s",
                 mt_list_features(lost).text);
     }
-    if (!model->influences && mt_count(model->positions) > 0) {
+    if (!model->weights.starts && mt_count(model->positions) > 0) {
         mt_warn_times(context, MT_W_UNWEIGHTED_VERTEX, mt_in_file(path), mt_count(model->positions),
                       "the model has joints but no weights, so no pose will move it");
     }

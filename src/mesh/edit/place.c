@@ -23,8 +23,8 @@ void mt_model_flip_winding(mt_model *model) {
             const size_t begin = (size_t)model->face_starts[face] + 1;
             const size_t end = model->face_starts[face + 1];
             reverse(model->corner_positions, begin, end);
-            for (mt_corner_kind kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-                reverse(model->attributes[kind].indices, begin, end);
+            for (uint32_t kind = 0; kind < mt_count(model->streams); kind++) {
+                reverse(model->streams[kind].indices, begin, end);
             }
         }
     }
@@ -161,7 +161,7 @@ static bool is_identity(const mt_axis_map *map) {
 static void warn_of_far_rig(const mt_model *model, mt_bounds bounds, const mt_context *context) {
     const double rounding = FLT_EPSILON / 2 * mt_bounds_reach(bounds);
     const double diagonal = mt_bounds_diagonal(bounds);
-    if (model->influences && diagonal > 0 && rounding > MT_VISIBLE_NARROWING * diagonal) {
+    if (model->weights.starts && diagonal > 0 && rounding > MT_VISIBLE_NARROWING * diagonal) {
         mt_warn(context, MT_W_PRECISION_LOSS, mt_in_file(model->path),
                 "the rig stays far from the origin in float32, so poses can be off by %.3g%% of "
                 "the model's size; rig the model nearer the origin",
@@ -185,12 +185,12 @@ mt_status mt_model_place(mt_model *model, const mt_placement *placement,
     model->float_positions &= suits_floats(&map, &bounds);
 
     bool fits = map_positions(&map, model->positions, model->float_positions);
-    map_directions(&map, model->attributes[MT_CORNER_NORMAL].values,
-                   model->attributes[MT_CORNER_TANGENT].values);
+    map_directions(&map, model->streams[MT_STREAM_NORMAL].values,
+                   model->streams[MT_STREAM_TANGENT].values);
     for (size_t i = 0; i < mt_count(model->frames); i++) {
         const mt_frame *frame = &model->frames[i];
         fits &= map_positions(&map, frame->positions, model->float_positions);
-        map_directions(&map, frame->values[MT_CORNER_NORMAL], frame->values[MT_CORNER_TANGENT]);
+        map_directions(&map, frame->values[MT_STREAM_NORMAL], frame->values[MT_STREAM_TANGENT]);
     }
     if (model->rig) {
         warn_of_far_rig(model, bounds, context);

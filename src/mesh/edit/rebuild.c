@@ -3,6 +3,7 @@
 #include "mesh/edit/rebuild.h"
 
 #include "base/cpu.h"
+#include "base/text/text.h"
 
 /* The old elements that make up a new list. */
 typedef struct picks {
@@ -110,10 +111,10 @@ static mt_status take_faces(const mt_model *from, const mt_face_list *faces, mt_
 
     const picks corners = {faces->corners, mt_count(faces->corners), NULL};
     MT_TRY(gather(to->corner_positions, from->corner_positions, 1, corners));
-    for (mt_corner_kind kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        MT_TRY(gather(to->attributes[kind].indices, from->attributes[kind].indices, 1, corners));
-        if (!any_index(to->attributes[kind].indices)) {
-            mt_release(to->attributes[kind].indices);
+    for (uint32_t kind = 0; kind < mt_count(from->streams); kind++) {
+        MT_TRY(gather(to->streams[kind].indices, from->streams[kind].indices, 1, corners));
+        if (!any_index(to->streams[kind].indices)) {
+            mt_release(to->streams[kind].indices);
         }
     }
     const picks origins = {faces->origins, mt_count(faces->origins), NULL};
@@ -185,10 +186,38 @@ static mt_status take_source_weights(const mt_model *from, picks positions, mt_m
     return MT_OK;
 }
 
+static mt_status take_weights(const mt_weight_table *from, picks picked, mt_weight_table *to) {
+    mt_weight_table taken = {0};
+    mt_status status = mt_weight_table_reserve(&taken, picked.count, 0);
+    for (size_t i = 0; status == MT_OK && i < picked.count; i++) {
+        status = mt_weight_table_add_row(&taken, mt_influences_at(from, picked.kept[i]));
+    }
+    mt_weight_table_free(to);
+    *to = taken;
+    return status;
+}
+
+static mt_status take_values(const mt_model *from, uint32_t row, picks picked, mt_model *to) {
+    const size_t width = from->streams[row].width;
+    MT_TRY(gather(to->streams[row].values, from->streams[row].values, width, picked));
+    for (size_t i = 0; row < MT_FIXED_STREAMS && i < mt_count(to->frames); i++) {
+        MT_TRY(gather(to->frames[i].values[row], from->frames[i].values[row], width, picked));
+    }
+    if (row == MT_STREAM_TEXCOORD) {
+        MT_TRY(gather(to->texcoord_depths, from->texcoord_depths, 1, picked));
+    }
+    if (picked.count == 0) {
+        mt_stream_clear(&to->streams[row]);
+    }
+    return MT_OK;
+}
+
 static mt_status take_positions(const mt_model *from, picks picked, mt_model *to) {
     MT_TRY(gather(to->positions, from->positions, 1, picked));
-    MT_TRY(gather(to->colors, from->colors, 4, picked));
-    MT_TRY(gather(to->influences, from->influences, 1, picked));
+    for (uint32_t row = 0; row < mt_count(from->streams); row++) {
+        MT_TRY(from->streams[row].per_position ? take_values(from, row, picked, to) : MT_OK);
+    }
+    MT_TRY(from->weights.starts ? take_weights(&from->weights, picked, &to->weights) : MT_OK);
     MT_TRY(gather(to->blendings, from->blendings, 1, picked));
     MT_TRY(gather(to->position_lines, from->position_lines, 1, picked));
     MT_TRY(from->source_indices ? gather(to->source_indices, from->source_indices, 1, picked)
@@ -251,28 +280,16 @@ static mt_status compact_indices(uint32_t *indices, size_t range, uint32_t **kep
     return status;
 }
 
-static mt_status take_values(const mt_model *from, mt_corner_kind kind, picks picked,
-                             mt_model *to) {
-    const size_t width = mt_corner_width(kind);
-    MT_TRY(gather(to->attributes[kind].values, from->attributes[kind].values, width, picked));
-    for (size_t i = 0; i < mt_count(to->frames); i++) {
-        MT_TRY(gather(to->frames[i].values[kind], from->frames[i].values[kind], width, picked));
-    }
-    if (kind == MT_CORNER_TEXCOORD) {
-        MT_TRY(gather(to->texcoord_depths, from->texcoord_depths, 1, picked));
-    }
-    if (picked.count == 0) {
-        mt_corner_attribute_free(&to->attributes[kind]);
-    }
-    return MT_OK;
-}
-
 /* In these two, `to` has its faces, whose corners index into `from`. */
 static mt_status take_used_values(const mt_model *from, mt_model *to) {
     uint32_t *kept = NULL;
     mt_status status = MT_OK;
-    for (mt_corner_kind kind = 0; status == MT_OK && kind < MT_CORNER_KIND_COUNT; kind++) {
-        status = compact_indices(to->attributes[kind].indices, mt_value_count(from, kind), &kept);
+    for (uint32_t kind = 0; status == MT_OK && kind < mt_count(from->streams); kind++) {
+        if (from->streams[kind].per_position) {
+            continue;
+        }
+        status =
+            compact_indices(to->streams[kind].indices, mt_value_count(&from->streams[kind]), &kept);
         if (status == MT_OK) {
             status = take_values(from, kind, (picks){kept, mt_count(kept), NULL}, to);
         }
@@ -300,6 +317,15 @@ mt_status mt_model_drop_unused(mt_model *model) {
 }
 
 mt_status mt_model_copy_faces(const mt_model *model, const mt_face_list *faces, mt_model *part) {
+    MT_TRY(mt_resize_zeroed(part->streams, mt_count(model->streams)));
+    for (size_t row = 0; row < mt_count(model->streams); row++) {
+        const mt_vertex_stream *own = &model->streams[row];
+        part->streams[row] = (mt_vertex_stream){.meaning = own->meaning,
+                                                .set = own->set,
+                                                .width = own->width,
+                                                .per_position = own->per_position};
+        MT_TRY(mt_text_copy(own->name, &part->streams[row].name));
+    }
     if (model->morph_targets) {
         MT_TRY(mt_resize_zeroed(part->morph_targets, mt_count(model->morph_targets)));
     }

@@ -1,20 +1,24 @@
 /* Carrying weights and morphs through a step of subdivision. */
 #include "mesh/edit/refinement.h"
-#include "mesh/weights.h"
+#include "mesh/model.h"
 
-static mt_status refine_influences(const mt_refinement *step, mt_model *model,
-                                   mt_joint_weight **gathered) {
-    MT_TRY(mt_resize(model->influences, mt_refined_count(step)));
+static mt_status refine_weights(const mt_refinement *step, mt_model *model,
+                                mt_joint_weight **gathered) {
+    mt_weight_table *table = &model->weights;
+    const uint32_t most = MT_MAX(model->max_weights, mt_weight_table_longest_row(table));
     for (size_t point = step->point_count; point < mt_refined_count(step); point++) {
         size_t count;
         const uint32_t *parents = mt_refined_parents(step, point, &count);
-        MT_TRY(mt_resize(*gathered, 4 * count));
-        for (size_t i = 0; i < 4 * count; i++) {
-            const mt_influences *parent = &model->influences[parents[i / 4]];
-            (*gathered)[i] = (mt_joint_weight){parent->joints[i % 4], parent->weights[i % 4]};
+        MT_TRY(mt_resize(*gathered, 0));
+        for (size_t p = 0; p < count; p++) {
+            const mt_influences parent = mt_influences_at(table, parents[p]);
+            for (uint32_t i = 0; i < parent.count; i++) {
+                MT_TRY(mt_push(*gathered, (mt_joint_weight){parent.joints[i], parent.weights[i]}));
+            }
         }
-        model->influences[point] = mt_influences_of(*gathered, 4 * count, point, NULL);
+        MT_TRY(mt_weight_table_add(table, *gathered, mt_count(*gathered), NULL));
     }
+    (void)mt_weight_table_limit(table, most);
     return MT_OK;
 }
 
@@ -24,12 +28,11 @@ static mt_status refine_blendings(const mt_refinement *step, mt_model *model) {
     for (size_t point = step->point_count; point < mt_refined_count(step); point++) {
         size_t count;
         const uint32_t *parents = mt_refined_parents(step, point, &count);
-        const mt_influences *own = &model->influences[point];
+        const mt_influences own = mt_influences_at(&model->weights, point);
         for (size_t i = 0; i < count && model->blendings[point].blend == MT_BLEND_LINEAR; i++) {
-            const uint16_t *joints = model->influences[parents[i]].joints;
+            const uint16_t *joints = mt_influences_at(&model->weights, parents[i]).joints;
             if (model->blendings[parents[i]].blend != MT_BLEND_SDEF ||
-                (own->weights[2] == 0 && own->joints[0] == joints[0] &&
-                 own->joints[1] == joints[1])) {
+                (own.count == 2 && own.joints[0] == joints[0] && own.joints[1] == joints[1])) {
                 model->blendings[point] = model->blendings[parents[i]];
             }
         }
@@ -64,7 +67,7 @@ static void merge_source_weights(mt_source_weight *weights, size_t first) {
     mt_truncate(weights, kept);
 }
 
-/* An OBJ's `vw` pairs, which no rig has yet turned into influences. */
+/* An OBJ's `vw` pairs, which no rig has yet turned into a table. */
 static mt_status refine_source_weights(const mt_refinement *step, mt_model *model,
                                        size_t **starts) {
     merge_source_weights(model->source_weights, 0);
@@ -127,8 +130,8 @@ static mt_status refine_morph(const mt_refinement *step, mt_morph_target *target
 mt_status mt_refine_rigging(const mt_refinement *step, mt_model *model) {
     mt_joint_weight *gathered = NULL;
     size_t *starts = NULL;
-    mt_status status = model->influences ? refine_influences(step, model, &gathered) : MT_OK;
-    if (status == MT_OK && model->influences && model->blendings) {
+    mt_status status = model->weights.starts ? refine_weights(step, model, &gathered) : MT_OK;
+    if (status == MT_OK && model->weights.starts && model->blendings) {
         status = refine_blendings(step, model);
     }
     if (status == MT_OK && model->source_weights) {

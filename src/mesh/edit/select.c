@@ -100,6 +100,9 @@ static mt_status adopt_images(mt_model *part) {
 
 static mt_status copy_particulars(const mt_model *model, mt_model *part) {
     part->format = model->format;
+    part->linear_colors = model->linear_colors;
+    part->split_at_seams = model->split_at_seams;
+    part->max_weights = model->max_weights;
     part->baked_features = model->baked_features;
     part->uv_top_left = model->uv_top_left;
     part->lists_points = model->lists_points;

@@ -20,47 +20,52 @@ static mt_status refine_floats(const mt_refinement *step, mt_refinement_rule rul
     return MT_OK;
 }
 
-/* Corners share a point of the UV map if they have one position and equal coordinates. */
+/* Corners share a point of a map, such as a UV set, if they have one position and equal values. */
 typedef struct map_point {
     uint32_t position;
-    float uv[2];
+    float value[MT_MAX_STREAM_WIDTH];
     float depth;
 } map_point;
 
-typedef struct uv_map {
+typedef struct corner_map {
     map_point *points;
     map_point wanted;
     mt_index_table table;
     uint32_t *corner_points;
     mt_refinement step;
-    mt_corner_attribute refined;
+    mt_vertex_stream refined;
     float *depths;
     double *wide;
-} uv_map;
+} corner_map;
 
 static bool map_point_matches(const void *user, uint32_t index) {
-    const uv_map *map = user;
+    const corner_map *map = user;
     const map_point point = map->points[index];
-    return point.position == map->wanted.position && point.uv[0] == map->wanted.uv[0] &&
-           point.uv[1] == map->wanted.uv[1] && point.depth == map->wanted.depth;
+    bool same = point.position == map->wanted.position && point.depth == map->wanted.depth;
+    for (size_t i = 0; i < MT_MAX_STREAM_WIDTH; i++) {
+        same &= point.value[i] == map->wanted.value[i];
+    }
+    return same;
 }
 
-static mt_status find_map_points(const mt_model *model, mt_corner_kind kind, uv_map *map) {
-    const float *depths = kind == MT_CORNER_TEXCOORD ? model->texcoord_depths : NULL;
+static mt_status find_map_points(const mt_model *model, uint32_t kind, corner_map *map) {
+    const float *depths = kind == MT_STREAM_TEXCOORD ? model->texcoord_depths : NULL;
+    const mt_vertex_stream *stream = &model->streams[kind];
     for (size_t corner = 0; corner < mt_count(model->corner_positions); corner++) {
-        const float *uv = mt_corner_value(model, kind, corner);
-        /* Adding zero turns -0 into 0, which hashes differently. */
-        map->wanted =
-            (map_point){model->corner_positions[corner],
-                        {uv ? uv[0] + 0 : 0, uv ? uv[1] + 0 : 0},
-                        uv && depths ? depths[model->attributes[kind].indices[corner]] : 0};
+        const float *value = mt_corner_value(model, kind, corner);
+        map->wanted = (map_point){.position = model->corner_positions[corner],
+                                  .depth = value && depths ? depths[stream->indices[corner]] : 0};
+        for (size_t i = 0; i < stream->width; i++) {
+            /* Adding zero turns -0 into 0, which hashes differently. */
+            map->wanted.value[i] = value ? value[i] + 0 : mt_stream_blank(stream);
+        }
         const uint64_t hash = mt_hash(&map->wanted, sizeof map->wanted);
         uint32_t point = mt_index_table_find(&map->table, hash, map_point_matches, map);
         if (point == MT_NONE) {
             point = (uint32_t)mt_count(map->points);
             MT_TRY(mt_push(map->points, map->wanted));
             MT_TRY(mt_index_table_add(&map->table, hash, point));
-            MT_TRY(mt_append(map->refined.values, map->wanted.uv, 2));
+            MT_TRY(mt_append(map->refined.values, map->wanted.value, stream->width));
             MT_TRY(mt_append(map->depths, &map->wanted.depth, depths ? 1 : 0));
         }
         MT_TRY(mt_push(map->corner_points, point));
@@ -69,12 +74,15 @@ static mt_status find_map_points(const mt_model *model, mt_corner_kind kind, uv_
 }
 
 /* A seam is a boundary of the map, so the same rules serve. */
-static mt_status refine_map(mt_model *model, mt_corner_kind kind, uv_map *map) {
+static mt_status refine_map(mt_model *model, uint32_t kind, corner_map *map) {
     MT_TRY(find_map_points(model, kind, map));
     map->step = (mt_refinement){
         .model = model, .corner_points = map->corner_points, .point_count = mt_count(map->points)};
     MT_TRY(mt_refinement_build(&map->step));
-    MT_TRY(refine_floats(&map->step, MT_REFINE_INTERIOR, 2, &map->refined.values, &map->wide));
+    mt_vertex_stream *stream = &model->streams[kind];
+    const mt_refinement_rule rule =
+        stream->meaning == MT_TEXCOORD ? MT_REFINE_INTERIOR : MT_REFINE_LINEAR;
+    MT_TRY(refine_floats(&map->step, rule, stream->width, &map->refined.values, &map->wide));
     MT_TRY(mt_refined_corners(&map->step, &map->refined.indices));
     if (map->depths) {
         MT_TRY(refine_floats(&map->step, MT_REFINE_INTERIOR, 1, &map->depths, &map->wide));
@@ -82,21 +90,21 @@ static mt_status refine_map(mt_model *model, mt_corner_kind kind, uv_map *map) {
         model->texcoord_depths = map->depths;
         map->depths = NULL;
     }
-    mt_corner_attribute_free(&model->attributes[kind]);
-    model->attributes[kind] = map->refined;
-    map->refined = (mt_corner_attribute){0};
+    mt_stream_clear(stream);
+    stream->values = map->refined.values;
+    stream->indices = map->refined.indices;
+    map->refined = (mt_vertex_stream){0};
     return MT_OK;
 }
 
-static mt_status refine_texcoords(mt_model *model, mt_corner_kind kind) {
-    uv_map map = {0};
-    const mt_status status =
-        model->attributes[kind].indices ? refine_map(model, kind, &map) : MT_OK;
+static mt_status refine_corner_stream(mt_model *model, uint32_t kind) {
+    corner_map map = {0};
+    const mt_status status = model->streams[kind].indices ? refine_map(model, kind, &map) : MT_OK;
     mt_release(map.points);
     mt_index_table_free(&map.table);
     mt_release(map.corner_points);
     mt_refinement_free(&map.step);
-    mt_corner_attribute_free(&map.refined);
+    mt_stream_clear(&map.refined);
     mt_release(map.depths);
     mt_release(map.wide);
     return status;
@@ -108,7 +116,13 @@ static mt_status refine_positions(const mt_refinement *step, mt_model *model, do
     MT_TRY(mt_refine(step, MT_REFINE_SMOOTH, 3, wide));
     MT_TRY(mt_resize(model->positions, mt_refined_count(step)));
     memcpy(model->positions, *wide, mt_refined_count(step) * sizeof(mt_dvec3));
-    return model->colors ? refine_floats(step, MT_REFINE_LINEAR, 4, &model->colors, wide) : MT_OK;
+    for (size_t row = 0; row < mt_count(model->streams); row++) {
+        mt_vertex_stream *stream = &model->streams[row];
+        if (stream->per_position && stream->values) {
+            MT_TRY(refine_floats(step, MT_REFINE_LINEAR, stream->width, &stream->values, wide));
+        }
+    }
+    return MT_OK;
 }
 
 /* Fills the array `*starts`, and moves the runs to the new faces. */
@@ -139,8 +153,9 @@ typedef struct level {
 } level;
 
 static mt_status refine_model(mt_model *model, level *next) {
-    MT_TRY(refine_texcoords(model, MT_CORNER_TEXCOORD));
-    MT_TRY(refine_texcoords(model, MT_CORNER_TEXCOORD1));
+    for (uint32_t row = 0; row < mt_count(model->streams); row++) {
+        MT_TRY(refine_corner_stream(model, row));
+    }
     MT_TRY(mt_refinement_build(&next->step));
     MT_TRY(refine_positions(&next->step, model, &next->wide));
     MT_TRY(mt_refine_rigging(&next->step, model));
@@ -175,8 +190,8 @@ static size_t count_polygon_corners(const mt_model *model) {
 
 static void drop_what_cannot_follow(mt_model *model) {
     model->float_positions = false;
-    mt_corner_attribute_free(&model->attributes[MT_CORNER_NORMAL]);
-    mt_corner_attribute_free(&model->attributes[MT_CORNER_TANGENT]);
+    mt_stream_clear(&model->streams[MT_STREAM_NORMAL]);
+    mt_stream_clear(&model->streams[MT_STREAM_TANGENT]);
     mt_release(model->source_indices);
     mt_release(model->position_lines);
     mt_release(model->face_lines);
@@ -190,13 +205,14 @@ static void drop_what_cannot_follow(mt_model *model) {
 
 /* A position has one colour, so the weld leaves these apart. */
 static mt_status warn_of_color_seams(const mt_model *model, const mt_context *context) {
+    const float *colors = model->streams[MT_STREAM_COLOR].values;
     uint32_t *firsts = NULL;
     const mt_status status = mt_find_coincident(model, mt_pool_of(context), &firsts);
     uint64_t count = 0;
     for (size_t i = 0; status == MT_OK && i < mt_count(firsts); i++) {
         bool differs = false;
         for (size_t part = 0; part < 4; part++) {
-            differs |= model->colors[4 * i + part] != model->colors[4 * (size_t)firsts[i] + part];
+            differs |= colors[4 * i + part] != colors[4 * (size_t)firsts[i] + part];
         }
         count += differs;
     }
@@ -213,7 +229,8 @@ static mt_status warn_of_color_seams(const mt_model *model, const mt_context *co
 static mt_status close_seams(mt_model *model, const mt_context *context) {
     MT_TRY(mt_model_weld(model, 0, context));
     mt_release(model->source_indices); /* which a weld records */
-    return model->colors ? warn_of_color_seams(model, context) : MT_OK;
+    const mt_vertex_stream *colors = &model->streams[MT_STREAM_COLOR];
+    return colors->per_position && colors->values ? warn_of_color_seams(model, context) : MT_OK;
 }
 
 mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context *context) {
@@ -229,7 +246,7 @@ mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_context 
                        MT_MAX_MADE_FACES);
     }
     drop_what_cannot_follow(model);
-    if (model->format != MT_FORMAT_OBJ && model->format != MT_FORMAT_AUTO) {
+    if (model->split_at_seams) {
         MT_TRY(close_seams(model, context));
     }
     for (unsigned i = 0; i < levels; i++) {

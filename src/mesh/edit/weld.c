@@ -37,9 +37,17 @@ static void add_deltas(const mt_morph_target *target, uint64_t tag, const float 
 /* Sums up all that a position carries besides its place. Only equal fingerprints merge. */
 static void take_fingerprints(const mt_model *model, uint64_t *prints) {
     for (size_t i = 0; i < mt_count(model->positions); i++) {
-        uint64_t print = model->colors ? hash_floats(0, &model->colors[4 * i], 4) : 0;
-        if (model->influences) {
-            print = hash_bytes(print, &model->influences[i], sizeof(mt_influences));
+        uint64_t print = 0;
+        for (size_t row = 0; row < mt_count(model->streams); row++) {
+            const mt_vertex_stream *stream = &model->streams[row];
+            if (stream->per_position && stream->values) {
+                print = hash_floats(print, &stream->values[stream->width * i], stream->width);
+            }
+        }
+        if (model->weights.starts) {
+            const mt_influences row = mt_influences_at(&model->weights, i);
+            print = hash_bytes(print, row.joints, row.count * sizeof *row.joints);
+            print = hash_bytes(print, row.weights, row.count * sizeof *row.weights);
         }
         if (model->blendings) {
             print = hash_bytes(print, &model->blendings[i], sizeof(mt_blending));
@@ -202,13 +210,13 @@ static bool same_value(const void *key, uint32_t value) {
     return same;
 }
 
-static uint64_t value_fingerprint(const mt_model *model, mt_corner_kind kind, size_t value) {
-    const size_t width = mt_corner_width(kind);
-    uint64_t print = hash_floats(0, &model->attributes[kind].values[value * width], width);
-    if (kind == MT_CORNER_TEXCOORD && model->texcoord_depths) {
+static uint64_t value_fingerprint(const mt_model *model, uint32_t kind, size_t value) {
+    const size_t width = model->streams[kind].width;
+    uint64_t print = hash_floats(0, &model->streams[kind].values[value * width], width);
+    if (kind == MT_STREAM_TEXCOORD && model->texcoord_depths) {
         print = hash_floats(print, &model->texcoord_depths[value], 1);
     }
-    for (size_t frame = 0; frame < mt_count(model->frames); frame++) {
+    for (size_t frame = 0; kind < MT_FIXED_STREAMS && frame < mt_count(model->frames); frame++) {
         const float *posed = model->frames[frame].values[kind];
         print = posed ? hash_floats(print, &posed[value * width], width) : print;
     }
@@ -216,22 +224,22 @@ static uint64_t value_fingerprint(const mt_model *model, mt_corner_kind kind, si
 }
 
 /* Points each corner at the first value that equals its own. Reuses the welder's arrays. */
-static mt_status weld_values(welder *self, mt_model *model, mt_corner_kind kind) {
-    const size_t count = mt_value_count(model, kind);
+static mt_status weld_values(welder *self, mt_model *model, uint32_t kind) {
+    const size_t count = mt_value_count(&model->streams[kind]);
     mt_index_table_free(&self->cells);
     MT_TRY(mt_resize(self->prints, count));
     MT_TRY(mt_resize(self->remap, count));
     for (uint32_t value = 0; value < count; value++) {
         const uint64_t print = self->prints[value] = value_fingerprint(model, kind, value);
-        const value_key key = {self->prints, model->attributes[kind].values, mt_corner_width(kind),
-                               value};
+        const value_key key = {self->prints, model->streams[kind].values,
+                               model->streams[kind].width, value};
         self->remap[value] = mt_index_table_find(&self->cells, print, same_value, &key);
         if (self->remap[value] == MT_NONE) {
             self->remap[value] = value;
             MT_TRY(mt_index_table_add(&self->cells, print, value));
         }
     }
-    uint32_t *indices = model->attributes[kind].indices;
+    uint32_t *indices = model->streams[kind].indices;
     for (size_t corner = 0; corner < mt_count(indices); corner++) {
         indices[corner] = indices[corner] == MT_NONE ? MT_NONE : self->remap[indices[corner]];
     }
@@ -245,8 +253,8 @@ mt_status mt_model_weld(mt_model *model, double epsilon, const mt_context *conte
     }
     welder self = {.positions = model->positions, .epsilon = epsilon};
     mt_status status = weld_positions(&self, model);
-    for (mt_corner_kind kind = 0; status == MT_OK && kind < MT_CORNER_KIND_COUNT; kind++) {
-        status = weld_values(&self, model, kind);
+    for (uint32_t kind = 0; status == MT_OK && kind < mt_count(model->streams); kind++) {
+        status = model->streams[kind].indices ? weld_values(&self, model, kind) : MT_OK;
     }
     mt_release(self.prints);
     mt_release(self.remap);

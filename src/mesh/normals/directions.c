@@ -6,8 +6,7 @@
 enum { BLOCK = 1 << 16 };
 
 typedef struct survey {
-    const mt_model *model;
-    mt_corner_kind kind;
+    const mt_vertex_stream *stream;
     atomic_bool bad_value;
     atomic_bool bad_corner;
 } survey;
@@ -15,8 +14,8 @@ typedef struct survey {
 static void survey_values(void *user, size_t begin, size_t end, unsigned worker) {
     (void)worker;
     survey *s = user;
-    const float *values = s->model->attributes[s->kind].values;
-    const size_t width = mt_corner_width(s->kind);
+    const float *values = s->stream->values;
+    const size_t width = s->stream->width;
     for (size_t i = begin; i < end; i++) {
         if (!mt_is_direction(values + i * width)) {
             s->bad_value = true;
@@ -28,11 +27,12 @@ static void survey_values(void *user, size_t begin, size_t end, unsigned worker)
 static void survey_corners(void *user, size_t begin, size_t end, unsigned worker) {
     (void)worker;
     survey *s = user;
-    const uint32_t *indices = s->model->attributes[s->kind].indices;
+    const uint32_t *indices = s->stream->indices;
     uint32_t bad = 0;
     if (s->bad_value) {
         for (size_t corner = begin; corner < end; corner++) {
-            bad |= !mt_is_direction(mt_corner_value(s->model, s->kind, corner));
+            bad |= indices[corner] == MT_NONE ||
+                   !mt_is_direction(s->stream->values + (size_t)indices[corner] * s->stream->width);
         }
     } else {
         for (size_t corner = begin; corner < end; corner++) {
@@ -44,12 +44,12 @@ static void survey_corners(void *user, size_t begin, size_t end, unsigned worker
     }
 }
 
-bool mt_lacks_directions(const mt_model *model, mt_corner_kind kind, mt_pool *pool) {
-    if (!model->attributes[kind].indices) {
+bool mt_lacks_directions(const mt_vertex_stream *stream, mt_pool *pool) {
+    if (!stream->indices) {
         return true;
     }
-    survey s = {.model = model, .kind = kind};
-    mt_parallel_for(pool, mt_value_count(model, kind), BLOCK, survey_values, &s);
-    mt_parallel_for(pool, mt_count(model->corner_positions), BLOCK, survey_corners, &s);
+    survey s = {.stream = stream};
+    mt_parallel_for(pool, mt_value_count(stream), BLOCK, survey_values, &s);
+    mt_parallel_for(pool, mt_count(stream->indices), BLOCK, survey_corners, &s);
     return s.bad_corner;
 }

@@ -37,7 +37,7 @@ typedef struct averaging {
     const mt_fan_job *job;
     mt_buckets corners; /* by point */
     block *blocks;
-    mt_corner_attribute *result;
+    mt_vertex_stream *result;
 } averaging;
 
 static int compare_edges(const void *left, const void *right) {
@@ -198,8 +198,8 @@ static mt_status average(averaging *a, mt_pool *pool) {
     return MT_OK;
 }
 
-mt_status mt_average_fans(const mt_fan_job *job, mt_pool *pool, mt_corner_attribute *result) {
-    *result = (mt_corner_attribute){0};
+mt_status mt_average_fans(const mt_fan_job *job, mt_pool *pool, mt_vertex_stream *result) {
+    *result = (mt_vertex_stream){0};
     averaging a = {.job = job, .result = result};
     const mt_status status = average(&a, pool);
     for (size_t i = 0; i < mt_count(a.blocks); i++) {

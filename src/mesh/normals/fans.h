@@ -34,6 +34,6 @@ typedef struct mt_fan_job {
 } mt_fan_job;
 
 /* Makes one value per fan, in point order. Free the result even if this fails. */
-mt_status mt_average_fans(const mt_fan_job *job, mt_pool *pool, mt_corner_attribute *result);
+mt_status mt_average_fans(const mt_fan_job *job, mt_pool *pool, mt_vertex_stream *result);
 
 #endif

@@ -83,7 +83,7 @@ static void normal_of(const void *user, const mt_fan *fan, float *normal) {
 }
 
 static bool is_kept(const smoothing *s, size_t corner) {
-    return s->keep_usable && mt_is_direction(mt_corner_value(s->model, MT_CORNER_NORMAL, corner));
+    return s->keep_usable && mt_is_direction(mt_corner_value(s->model, MT_STREAM_NORMAL, corner));
 }
 
 /* Leaves out the points at which every corner keeps its normal. */
@@ -130,7 +130,7 @@ static mt_status intern_normal(mt_index_table *table, float **values, const floa
 }
 
 static mt_status fill_face(const smoothing *s, size_t run, size_t face, mt_index_table *table,
-                           mt_corner_attribute *normals) {
+                           mt_vertex_stream *normals) {
     uint32_t flat = MT_NONE;
     for (uint32_t c = s->model->face_starts[face]; c < s->model->face_starts[face + 1]; c++) {
         const size_t index = normals->indices[c];
@@ -149,10 +149,8 @@ static mt_status fill_face(const smoothing *s, size_t run, size_t face, mt_index
 }
 
 /* Gives the corners that smoothing left without a direction their face's own. */
-static mt_status add_flat_normals(const smoothing *s, mt_pool *pool, mt_corner_attribute *normals) {
-    mt_model smoothed = *s->model;
-    smoothed.attributes[MT_CORNER_NORMAL] = *normals;
-    if (!mt_lacks_directions(&smoothed, MT_CORNER_NORMAL, pool)) {
+static mt_status add_flat_normals(const smoothing *s, mt_pool *pool, mt_vertex_stream *normals) {
+    if (!mt_lacks_directions(normals, pool)) {
         return MT_OK;
     }
     mt_index_table table = {0};
@@ -165,7 +163,7 @@ static mt_status add_flat_normals(const smoothing *s, mt_pool *pool, mt_corner_a
     return status;
 }
 
-static mt_status smooth_by_fans(smoothing *s, mt_pool *pool, mt_corner_attribute *normals) {
+static mt_status smooth_by_fans(smoothing *s, mt_pool *pool, mt_vertex_stream *normals) {
     const mt_model *model = s->model;
     const size_t corner_count = mt_count(model->corner_positions);
     MT_TRY(mt_resize(s->facets, mt_face_count(model)));
@@ -189,7 +187,7 @@ static mt_status smooth_by_fans(smoothing *s, mt_pool *pool, mt_corner_attribute
     return mt_average_fans(&job, pool, normals);
 }
 
-static mt_status smooth(smoothing *s, mt_pool *pool, mt_corner_attribute *normals) {
+static mt_status smooth(smoothing *s, mt_pool *pool, mt_vertex_stream *normals) {
     MT_TRY(mt_find_coincident(s->model, pool, &s->firsts));
     MT_TRY(s->crease == NO_CREASE && mt_is_one_smoothing_group(s->model)
                ? mt_point_normals(s->model, s->firsts, pool, normals)
@@ -197,12 +195,12 @@ static mt_status smooth(smoothing *s, mt_pool *pool, mt_corner_attribute *normal
     return add_flat_normals(s, pool, normals);
 }
 
-static mt_status generate(smoothing s, const mt_context *context, mt_corner_attribute *normals) {
-    *normals = (mt_corner_attribute){0};
+static mt_status generate(smoothing s, const mt_context *context, mt_vertex_stream *normals) {
+    *normals = mt_empty_stream(MT_NORMAL, 0);
     const size_t corner_count = mt_count(s.model->corner_positions);
     /* At most: a smooth value per corner or position, a flat one per corner, and the model's. */
     const size_t most_values = MT_MAX(corner_count, mt_count(s.model->positions)) + corner_count +
-                               mt_value_count(s.model, MT_CORNER_NORMAL);
+                               mt_value_count(&s.model->streams[MT_STREAM_NORMAL]);
     if (most_values > MT_MAX_ELEMENTS) {
         return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(s.model->path),
                        "%zu corners are too many to generate normals for", corner_count);
@@ -216,8 +214,8 @@ static mt_status generate(smoothing s, const mt_context *context, mt_corner_attr
 }
 
 mt_status mt_complete_normals(const mt_model *model, const mt_context *context,
-                              mt_corner_attribute *normals) {
-    const mt_corner_attribute *own = &model->attributes[MT_CORNER_NORMAL];
+                              mt_vertex_stream *normals) {
+    const mt_vertex_stream *own = &model->streams[MT_STREAM_NORMAL];
     const smoothing s = {.model = model, .crease = NO_CREASE, .keep_usable = own->indices != NULL};
     MT_TRY(generate(s, context, normals));
     const uint32_t first_own = (uint32_t)(mt_count(normals->values) / 3);
@@ -230,9 +228,9 @@ mt_status mt_complete_normals(const mt_model *model, const mt_context *context,
 }
 
 /* Only polygons have a normal. Renumbers the values that they use, in order of first use. */
-static mt_status adopt_normals(mt_model *model, const mt_corner_attribute *normals,
+static mt_status adopt_normals(mt_model *model, const mt_vertex_stream *normals,
                                uint32_t *numbers) {
-    mt_corner_attribute *own = &model->attributes[MT_CORNER_NORMAL];
+    mt_vertex_stream *own = &model->streams[MT_STREAM_NORMAL];
     for (size_t r = 0; r < mt_count(model->runs); r++) {
         const uint32_t end = model->face_starts[mt_run_end(model, r)];
         for (uint32_t c = model->face_starts[model->runs[r].first_face]; c < end; c++) {
@@ -243,7 +241,7 @@ static mt_status adopt_normals(mt_model *model, const mt_corner_attribute *norma
             }
             if (numbers[index] == 0) {
                 MT_TRY(mt_append(own->values, normals->values + 3 * index, 3));
-                numbers[index] = (uint32_t)mt_value_count(model, MT_CORNER_NORMAL);
+                numbers[index] = (uint32_t)mt_value_count(&model->streams[MT_STREAM_NORMAL]);
             }
             normals->indices[c] = numbers[index] - 1;
         }
@@ -253,9 +251,9 @@ static mt_status adopt_normals(mt_model *model, const mt_corner_attribute *norma
 
 /* Tangents, and whatever moves normals or tangents, fit only the old normals. */
 static void drop_normals(mt_model *model) {
-    const mt_corner_kind kinds[] = {MT_CORNER_NORMAL, MT_CORNER_TANGENT};
+    const uint32_t kinds[] = {MT_STREAM_NORMAL, MT_STREAM_TANGENT};
     for (size_t k = 0; k < MT_LENGTH(kinds); k++) {
-        mt_corner_attribute_free(&model->attributes[kinds[k]]);
+        mt_stream_clear(&model->streams[kinds[k]]);
         for (size_t i = 0; i < mt_count(model->frames); i++) {
             mt_release(model->frames[i].values[kinds[k]]);
         }
@@ -277,7 +275,7 @@ mt_status mt_model_set_normals(mt_model *model, mt_normals normals, double creas
         return MT_OK;
     }
     const bool flat = normals == MT_NORMALS_FLAT;
-    mt_corner_attribute generated, *own = &model->attributes[MT_CORNER_NORMAL];
+    mt_vertex_stream generated, *own = &model->streams[MT_STREAM_NORMAL];
     uint32_t *numbers = NULL;
     mt_status status =
         generate((smoothing){.model = model, .flat = flat, .crease = flat ? 0 : crease}, context,
@@ -293,6 +291,6 @@ mt_status mt_model_set_normals(mt_model *model, mt_normals normals, double creas
         generated.indices = NULL;
     }
     mt_release(numbers);
-    mt_corner_attribute_free(&generated);
+    mt_stream_clear(&generated);
     return status;
 }

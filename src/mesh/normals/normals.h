@@ -13,12 +13,12 @@ static inline bool mt_is_direction(const float *xyz) {
     return size > 0 && size < INFINITY;
 }
 
-/* Whether some corner's normal, or tangent, is not a direction. */
-bool mt_lacks_directions(const mt_model *model, mt_corner_kind kind, mt_pool *pool);
+/* Whether some corner's value in a stream of normals or tangents is not a direction. */
+bool mt_lacks_directions(const mt_vertex_stream *stream, mt_pool *pool);
 
 /* The model's normals, with a smooth one for each corner that lacks a direction. Free the result
  * even if this fails. */
 mt_status mt_complete_normals(const mt_model *model, const mt_context *context,
-                              mt_corner_attribute *normals);
+                              mt_vertex_stream *normals);
 
 #endif

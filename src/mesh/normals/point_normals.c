@@ -19,7 +19,7 @@ typedef struct summing {
     const uint32_t *firsts;
     block *blocks;  /* per worker */
     mt_dvec3 *sums; /* per point */
-    mt_corner_attribute *normals;
+    mt_vertex_stream *normals;
 } summing;
 
 bool mt_is_one_smoothing_group(const mt_model *model) {
@@ -101,7 +101,7 @@ static mt_status sum_shares(summing *s, mt_pool *pool) {
 }
 
 mt_status mt_point_normals(const mt_model *model, const uint32_t *firsts, mt_pool *pool,
-                           mt_corner_attribute *normals) {
+                           mt_vertex_stream *normals) {
     summing s = {.model = model, .firsts = firsts, .normals = normals};
     const mt_status status = sum_shares(&s, pool);
     for (size_t worker = 0; worker < mt_count(s.blocks); worker++) {

@@ -11,6 +11,6 @@ bool mt_is_one_smoothing_group(const mt_model *model);
 /* `firsts` is mt_find_coincident's. A value is zero where faces cancel out or have no area. Fills
  * an empty attribute, which is to be freed even if this fails. */
 mt_status mt_point_normals(const mt_model *model, const uint32_t *firsts, mt_pool *pool,
-                           mt_corner_attribute *normals);
+                           mt_vertex_stream *normals);
 
 #endif

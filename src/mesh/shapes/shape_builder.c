@@ -36,8 +36,8 @@ mt_status mt_shape_add_face(mt_shape_builder *builder, const mt_shape_corner *co
         MT_TRY(intern(&builder->positions, corners[i].position, &positions[i]));
         MT_TRY(intern(&builder->normals, corners[i].normal, &normal));
         MT_TRY(intern(&builder->texcoords, (mt_dvec3){corners[i].u, corners[i].v, 0}, &texcoord));
-        MT_TRY(mt_push(model->attributes[MT_CORNER_NORMAL].indices, normal));
-        MT_TRY(mt_push(model->attributes[MT_CORNER_TEXCOORD].indices, texcoord));
+        MT_TRY(mt_push(model->streams[MT_STREAM_NORMAL].indices, normal));
+        MT_TRY(mt_push(model->streams[MT_STREAM_TEXCOORD].indices, texcoord));
     }
     return mt_model_add_face(model, positions, count);
 }
@@ -65,7 +65,7 @@ static mt_dvec3 fit_positions(mt_model *model, const double extent[3]) {
 }
 
 static mt_status store_attributes(const mt_shape_builder *builder, mt_dvec3 stretch) {
-    mt_corner_attribute *attributes = builder->model->attributes;
+    mt_vertex_stream *streams = builder->model->streams;
     const double least = MT_MIN(stretch.x, MT_MIN(stretch.y, stretch.z));
     for (size_t i = 0; i < mt_count(builder->normals.values); i++) {
         const mt_dvec3 n = builder->normals.values[i];
@@ -74,12 +74,12 @@ static mt_status store_attributes(const mt_shape_builder *builder, mt_dvec3 stre
             mt_dvec3_unit((mt_dvec3){n.x * (least / stretch.x), n.y * (least / stretch.y),
                                      n.z * (least / stretch.z)}),
             normal);
-        MT_TRY(mt_append(attributes[MT_CORNER_NORMAL].values, normal, 3));
+        MT_TRY(mt_append(streams[MT_STREAM_NORMAL].values, normal, 3));
     }
     for (size_t i = 0; i < mt_count(builder->texcoords.values); i++) {
         float texcoord[3];
         mt_dvec3_to_floats(builder->texcoords.values[i], texcoord);
-        MT_TRY(mt_append(attributes[MT_CORNER_TEXCOORD].values, texcoord, 2));
+        MT_TRY(mt_append(streams[MT_STREAM_TEXCOORD].values, texcoord, 2));
     }
     return MT_OK;
 }

@@ -9,7 +9,8 @@ typedef struct slot {
     float *palette, *morph_weights;
     float *narrow_positions;
     mt_dvec3 *positions;
-    float *values[MT_CORNER_KIND_COUNT];
+    float *values[MT_FIXED_STREAMS];
+    mt_vertex_stream *streams;
     mt_held_reports reports;
     mt_status status;
 } slot;
@@ -20,7 +21,7 @@ typedef struct posing {
     void *user;
     const mt_context *context;
     mt_skinner_options options;
-    mt_strand positions, attributes[MT_CORNER_KIND_COUNT];
+    mt_strand positions, streams[MT_FIXED_STREAMS];
     float *texcoord_depths; /* of the split texcoords */
     mt_model shell;         /* borrows all that every pose has in common */
     slot *slots;
@@ -44,12 +45,15 @@ static mt_status pose_model(const posing *run, slot *self, mt_model *posed) {
         }
         posed->positions = self->positions;
     }
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        const mt_strand *strand = &run->attributes[kind];
+    mt_truncate(self->streams, 0);
+    MT_TRY(mt_append_all(self->streams, run->shell.streams));
+    posed->streams = self->streams;
+    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        const mt_strand *strand = &run->streams[kind];
         if (strand->skinner) {
             MT_TRY(mt_strand_pose(strand, job, &self->values[kind], context));
-            posed->attributes[kind] =
-                (mt_corner_attribute){self->values[kind], strand->split.indices};
+            posed->streams[kind].values = self->values[kind];
+            posed->streams[kind].indices = strand->split.indices;
         }
     }
     return MT_OK;
@@ -88,12 +92,12 @@ static mt_status make_shell(posing *run, const mt_model *model) {
     run->shell = *model;
     run->shell.float_positions = true;
     run->shell.rig = NULL;
-    run->shell.influences = NULL;
+    run->shell.weights = (mt_weight_table){0};
     run->shell.blendings = NULL;
     run->shell.source_weights = NULL;
     run->shell.morph_targets = NULL;
     run->shell.frames = NULL;
-    const uint32_t *sources = run->attributes[MT_CORNER_TEXCOORD].split.sources;
+    const uint32_t *sources = run->streams[MT_STREAM_TEXCOORD].split.sources;
     for (size_t i = 0; model->texcoord_depths && i < mt_count(sources); i++) {
         MT_TRY(mt_push(run->texcoord_depths, model->texcoord_depths[sources[i]]));
         run->shell.texcoord_depths = run->texcoord_depths;
@@ -122,8 +126,8 @@ static mt_status run_posing(posing *run, const mt_model *model) {
     MT_TRY(mt_check_poses(run->poses, run->options.joint_count, run->options.morph_count, context));
     MT_TRY(model->float_positions ? MT_OK : check_narrowing(model, context));
     MT_TRY(mt_strand_of_positions(model, &run->options, context, &run->positions));
-    for (mt_corner_kind kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        MT_TRY(mt_strand_of_corners(model, kind, &run->options, context, &run->attributes[kind]));
+    for (uint32_t kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        MT_TRY(mt_strand_of_corners(model, kind, &run->options, context, &run->streams[kind]));
     }
     MT_TRY(make_shell(run, model));
     MT_TRY(mt_resize_zeroed(run->slots, mt_pool_size(mt_pool_of(context))));
@@ -137,7 +141,8 @@ static void free_slot(slot *self) {
     mt_release(self->morph_weights);
     mt_release(self->narrow_positions);
     mt_release(self->positions);
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+    mt_release(self->streams);
+    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
         mt_release(self->values[kind]);
     }
 }
@@ -156,8 +161,8 @@ mt_status mt_model_for_each_pose(const mt_model *model, const mt_poses *poses,
     mt_release(run.slots);
     mt_release(run.texcoord_depths);
     mt_strand_free(&run.positions);
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        mt_strand_free(&run.attributes[kind]);
+    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        mt_strand_free(&run.streams[kind]);
     }
     return status;
 }

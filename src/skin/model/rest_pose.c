@@ -13,7 +13,7 @@
 /* The parts of a model that a pose replaces. */
 typedef struct posed_parts {
     mt_dvec3 *positions;
-    mt_corner_attribute attributes[MT_CORNER_KIND_COUNT];
+    mt_vertex_stream streams[MT_FIXED_STREAMS];
     float *texcoord_depths;
 } posed_parts;
 
@@ -56,13 +56,9 @@ static bool moves_anything(const mt_model *model, const baking *state) {
         }
     }
     const double tolerance = translation_rounding(model);
-    for (size_t position = 0; position < mt_count(model->influences); position++) {
-        const mt_influences *by = &model->influences[position];
-        for (int i = 0; i < 4; i++) {
-            if (by->weights[i] != 0 &&
-                !is_identity(state->palette + 16 * by->joints[i], tolerance)) {
-                return true;
-            }
+    for (size_t i = 0; i < mt_count(model->weights.joints); i++) {
+        if (!is_identity(state->palette + 16 * model->weights.joints[i], tolerance)) {
+            return true;
         }
     }
     return false;
@@ -72,9 +68,9 @@ static mt_status copy_parts(void *user, size_t pose, const mt_model *posed,
                             const mt_context *context) {
     (void)pose, (void)context;
     posed_parts *parts = user;
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        MT_TRY(mt_append_all(parts->attributes[kind].values, posed->attributes[kind].values));
-        MT_TRY(mt_append_all(parts->attributes[kind].indices, posed->attributes[kind].indices));
+    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        MT_TRY(mt_append_all(parts->streams[kind].values, posed->streams[kind].values));
+        MT_TRY(mt_append_all(parts->streams[kind].indices, posed->streams[kind].indices));
     }
     MT_TRY(mt_append_all(parts->texcoord_depths, posed->texcoord_depths));
     return mt_append_all(parts->positions, posed->positions);
@@ -84,10 +80,14 @@ static void swap_parts(mt_model *model, posed_parts *parts) {
     const posed_parts incoming = *parts;
     parts->positions = model->positions;
     parts->texcoord_depths = model->texcoord_depths;
-    memcpy(parts->attributes, model->attributes, sizeof parts->attributes);
+
     model->positions = incoming.positions;
     model->texcoord_depths = incoming.texcoord_depths;
-    memcpy(model->attributes, incoming.attributes, sizeof model->attributes);
+    for (size_t row = 0; row < MT_FIXED_STREAMS; row++) {
+        parts->streams[row] = model->streams[row];
+        model->streams[row].values = incoming.streams[row].values;
+        model->streams[row].indices = incoming.streams[row].indices;
+    }
 }
 
 /* Faces keep their order of corners: a reader has already reversed those under a mirrored node. */
@@ -117,8 +117,8 @@ mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context) {
     mt_release(state.morph_weights);
     mt_release(state.parts.positions);
     mt_release(state.parts.texcoord_depths);
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        mt_corner_attribute_free(&state.parts.attributes[kind]);
+    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        mt_stream_clear(&state.parts.streams[kind]);
     }
 
     model->baked_features = mt_rigging_features(model) & MT_MMD_FEATURES;
@@ -126,7 +126,7 @@ mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context) {
     model->rig = NULL;
     mt_morph_targets_free(model->morph_targets);
     model->morph_targets = NULL;
-    mt_release(model->influences);
+    mt_weight_table_free(&model->weights);
     mt_release(model->blendings);
     mt_release(model->source_weights);
     return status;

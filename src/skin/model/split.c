@@ -5,7 +5,7 @@
 
 typedef struct splitter {
     const mt_model *model;
-    mt_corner_kind kind;
+    uint32_t kind;
     mt_split *split;
     bool *morphed; /* per position */
     mt_index_table copies;
@@ -14,7 +14,7 @@ typedef struct splitter {
     uint64_t *pairs;       /* a new value in the high half, a target's element in the low */
 } splitter;
 
-/* All that decides what becomes of a value. It has no padding, and is compared as bytes. */
+/* All that decides what becomes of a value.  */
 typedef struct fate {
     uint32_t source;
     uint32_t morphed_position; /* or MT_NONE */
@@ -27,17 +27,17 @@ typedef struct search {
     fate wanted;
 } search;
 
-static float **deltas_slot(mt_morph_target *target, mt_corner_kind kind) {
-    return kind == MT_CORNER_NORMAL    ? &target->normals
-           : kind == MT_CORNER_TANGENT ? &target->tangents
+static float **deltas_slot(mt_morph_target *target, uint32_t kind) {
+    return kind == MT_STREAM_NORMAL    ? &target->normals
+           : kind == MT_STREAM_TANGENT ? &target->tangents
                                        : &target->texcoords;
 }
 
-static const float *deltas_of(mt_morph_target target, mt_corner_kind kind) {
-    return kind == MT_CORNER_TEXCOORD1 ? NULL : *deltas_slot(&target, kind);
+static const float *deltas_of(mt_morph_target target, uint32_t kind) {
+    return kind == MT_STREAM_COLOR ? NULL : *deltas_slot(&target, kind);
 }
 
-bool mt_attribute_is_morphed(const mt_model *model, mt_corner_kind kind) {
+bool mt_attribute_is_morphed(const mt_model *model, uint32_t kind) {
     for (size_t morph = 0; morph < mt_count(model->morph_targets); morph++) {
         if (deltas_of(model->morph_targets[morph], kind)) {
             return true;
@@ -61,8 +61,8 @@ static fate fate_of(const splitter *state, uint32_t source, uint32_t position) {
     const mt_model *model = state->model;
     fate result = {.source = source,
                    .morphed_position = state->morphed[position] ? position : MT_NONE};
-    if (state->kind != MT_CORNER_TEXCOORD && model->influences) {
-        result.influences = model->influences[position];
+    if (state->kind != MT_STREAM_TEXCOORD && model->weights.starts) {
+        result.influences = mt_influences_at(&model->weights, position);
         result.blend = model->blendings ? model->blendings[position].blend : MT_BLEND_LINEAR;
     }
     return result;
@@ -72,7 +72,10 @@ static bool has_fate(const void *key, uint32_t value) {
     const search *query = key;
     const mt_split *split = query->state->split;
     const fate found = fate_of(query->state, split->sources[value], split->owners[value]);
-    return memcmp((const uint8_t *)&found, (const uint8_t *)&query->wanted, sizeof found) == 0;
+    return found.source == query->wanted.source &&
+           found.morphed_position == query->wanted.morphed_position &&
+           found.blend == query->wanted.blend &&
+           mt_same_influences(found.influences, query->wanted.influences);
 }
 
 static mt_status assign_corner(splitter *state, size_t corner, const mt_context *context) {
@@ -87,7 +90,11 @@ static mt_status assign_corner(splitter *state, size_t corner, const mt_context 
     if (has_fate(&query, source)) {
         return MT_OK;
     }
-    const uint64_t hash = mt_hash(&query.wanted, sizeof query.wanted);
+    const mt_influences row = query.wanted.influences;
+    const uint64_t key[] = {source, query.wanted.morphed_position,
+                            row.count ? mt_hash(row.joints, row.count * sizeof *row.joints) : 0,
+                            row.count ? mt_hash(row.weights, row.count * sizeof *row.weights) : 0};
+    const uint64_t hash = mt_hash(key, sizeof key);
     split->indices[corner] = mt_index_table_find(&state->copies, hash, has_fate, &query);
     if (split->indices[corner] != MT_NONE) {
         return MT_OK;
@@ -104,8 +111,8 @@ static mt_status assign_corner(splitter *state, size_t corner, const mt_context 
 
 static mt_status assign_corners(splitter *state, const mt_context *context) {
     mt_split *split = state->split;
-    const size_t count = mt_value_count(state->model, state->kind);
-    MT_TRY(mt_append_all(split->indices, state->model->attributes[state->kind].indices));
+    const size_t count = mt_value_count(&state->model->streams[state->kind]);
+    MT_TRY(mt_append_all(split->indices, state->model->streams[state->kind].indices));
     MT_TRY(mt_resize(split->sources, count));
     MT_TRY(mt_resize(split->owners, count));
     for (uint32_t value = 0; value < count; value++) {
@@ -143,7 +150,7 @@ static int compare_pairs(const void *a, const void *b) {
 
 static mt_status renumber_target(splitter *state, mt_morph_target from, mt_morph_target *to) {
     const float *deltas = deltas_of(from, state->kind);
-    const size_t width = MT_MIN(mt_corner_width(state->kind), 3);
+    const size_t width = MT_MIN(state->model->streams[state->kind].width, 3);
     mt_truncate(state->pairs, 0);
     for (size_t i = 0; deltas && i < mt_count(from.elements); i++) {
         uint32_t value = state->first_owned[from.elements[i]];
@@ -178,7 +185,7 @@ static mt_status run_splitter(splitter *state, const mt_context *context) {
     return MT_OK;
 }
 
-mt_status mt_split_attribute(const mt_model *model, mt_corner_kind kind, const mt_context *context,
+mt_status mt_split_attribute(const mt_model *model, uint32_t kind, const mt_context *context,
                              mt_split *split) {
     splitter state = {.model = model, .kind = kind, .split = split};
     const mt_status status = run_splitter(&state, context);

@@ -14,9 +14,9 @@ typedef struct mt_split {
 } mt_split;
 
 /* Whether any morph target changes the attribute. */
-bool mt_attribute_is_morphed(const mt_model *model, mt_corner_kind kind);
+bool mt_attribute_is_morphed(const mt_model *model, uint32_t kind);
 
-mt_status mt_split_attribute(const mt_model *model, mt_corner_kind kind, const mt_context *context,
+mt_status mt_split_attribute(const mt_model *model, uint32_t kind, const mt_context *context,
                              mt_split *split);
 
 /* Also after a failure. */

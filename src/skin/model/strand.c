@@ -4,7 +4,7 @@
 /* `owners` is NULL when the values are the positions themselves. */
 static mt_status copy_influences(const mt_model *model, const uint32_t *owners, mt_strand *strand) {
     const size_t count = strand->mesh.vertex_count;
-    if (!model->influences) {
+    if (!model->weights.starts) {
         return MT_OK;
     }
     MT_TRY(mt_resize_zeroed(strand->joints, 4 * count));
@@ -17,9 +17,8 @@ static mt_status copy_influences(const mt_model *model, const uint32_t *owners, 
         if (position == MT_NONE) {
             continue;
         }
-        const mt_influences *from = &model->influences[position];
-        memcpy(strand->joints + 4 * i, from->joints, sizeof from->joints);
-        memcpy(strand->weights + 4 * i, from->weights, sizeof from->weights);
+        mt_first_four(mt_influences_at(&model->weights, position), strand->joints + 4 * i,
+                      strand->weights + 4 * i);
         if (model->blendings) {
             strand->blendings[i] = model->blendings[position];
         }
@@ -69,14 +68,14 @@ mt_status mt_strand_of_positions(const mt_model *model, const mt_skinner_options
     return create_skinner(strand, MT_POSITION, options, context);
 }
 
-static mt_status copy_corner_values(const mt_model *model, mt_corner_kind kind, mt_strand *strand) {
+static mt_status copy_corner_values(const mt_model *model, uint32_t kind, mt_strand *strand) {
     const size_t count = mt_count(strand->split.sources), width = strand->width;
     MT_TRY(mt_resize(strand->values, count * width));
     for (size_t i = 0; i < count; i++) {
         float *value = strand->values + i * width;
-        memcpy(value, model->attributes[kind].values + strand->split.sources[i] * width,
+        memcpy(value, model->streams[kind].values + strand->split.sources[i] * width,
                width * sizeof *value);
-        if (kind != MT_CORNER_TEXCOORD) {
+        if (kind != MT_STREAM_TEXCOORD) {
             const double length = mt_dvec3_length(mt_dvec3_of_floats(value));
             MT_TRY(length > 0 && isfinite(length) ? MT_OK : set_aside(strand, i));
         }
@@ -84,15 +83,15 @@ static mt_status copy_corner_values(const mt_model *model, mt_corner_kind kind, 
     return MT_OK;
 }
 
-mt_status mt_strand_of_corners(const mt_model *model, mt_corner_kind kind,
+mt_status mt_strand_of_corners(const mt_model *model, uint32_t kind,
                                const mt_skinner_options *options, const mt_context *context,
                                mt_strand *strand) {
-    const bool direction = kind == MT_CORNER_NORMAL || kind == MT_CORNER_TANGENT;
-    if (!model->attributes[kind].indices || mt_value_count(model, kind) == 0 ||
+    const bool direction = kind == MT_STREAM_NORMAL || kind == MT_STREAM_TANGENT;
+    if (!model->streams[kind].indices || mt_value_count(&model->streams[kind]) == 0 ||
         !(direction || mt_attribute_is_morphed(model, kind))) {
         return MT_OK;
     }
-    strand->width = mt_corner_width(kind);
+    strand->width = model->streams[kind].width;
     MT_TRY(mt_split_attribute(model, kind, context, &strand->split));
     MT_TRY(copy_corner_values(model, kind, strand));
 
@@ -105,7 +104,7 @@ mt_status mt_strand_of_corners(const mt_model *model, mt_corner_kind kind,
         strand->mesh.texcoords = strand->values;
         return create_skinner(strand, MT_TEXCOORD, options, context);
     }
-    const bool normal = kind == MT_CORNER_NORMAL;
+    const bool normal = kind == MT_STREAM_NORMAL;
     *(normal ? &strand->mesh.normals : &strand->mesh.tangents) = strand->values;
     MT_TRY(copy_influences(model, strand->split.owners, strand));
     return create_skinner(strand, normal ? MT_NORMAL : MT_TANGENT, options, context);

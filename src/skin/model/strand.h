@@ -27,7 +27,7 @@ typedef struct mt_strand {
 
 mt_status mt_strand_of_positions(const mt_model *model, const mt_skinner_options *options,
                                  const mt_context *context, mt_strand *strand);
-mt_status mt_strand_of_corners(const mt_model *model, mt_corner_kind kind,
+mt_status mt_strand_of_corners(const mt_model *model, uint32_t kind,
                                const mt_skinner_options *options, const mt_context *context,
                                mt_strand *strand);
 

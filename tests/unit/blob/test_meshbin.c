@@ -56,10 +56,10 @@ static void version_1_reads_as_the_model_that_it_was_made_from(void **state) {
     assert_int_equal(model->runs[1].primitive, MT_LINES);
     assert_near(model->positions[CORNER].x, 2, 0);
     assert_int_equal(model->source_indices[CORNER], 2);
-    assert_floats_near(model->attributes[MT_CORNER_TEXCOORD].values + 2 * CORNER, FLOATS(1, 0.5f),
-                       2, 0);
-    assert_floats_near(mt_corner_value(model, MT_CORNER_NORMAL, 0), FLOATS(0, 0, 1), 3, 0.004);
-    assert_floats_near(mt_corner_value(model, MT_CORNER_TANGENT, 0), FLOATS(1, 0, 0, 1), 4, 0);
+    assert_floats_near(model->streams[MT_STREAM_TEXCOORD].values + 2 * CORNER, FLOATS(1, 0.5f), 2,
+                       0);
+    assert_floats_near(mt_corner_value(model, MT_STREAM_NORMAL, 0), FLOATS(0, 0, 1), 3, 0.004);
+    assert_floats_near(mt_corner_value(model, MT_STREAM_TANGENT, 0), FLOATS(1, 0, 0, 1), 4, 0);
 
     const mt_material *cloth = mt_model_material(model, model->runs[0].material);
     assert_string_equal(cloth->name, "cloth");

@@ -219,7 +219,7 @@ static void reading_back_keeps_every_pose_only_on_request(void **state) {
         if (keep) {
             assert_string_equal(model->frames[1].name, "0005");
             assert_near(model->frames[1].positions[7].y, 5, 0);
-            assert_null(model->frames[1].values[MT_CORNER_TEXCOORD]);
+            assert_null(model->frames[1].values[MT_STREAM_TEXCOORD]);
         } else {
             assert_logged(&log, "ignored-data", "first of the file's 2 poses");
         }

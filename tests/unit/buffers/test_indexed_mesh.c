@@ -219,7 +219,7 @@ static void a_lazy_mesh_packs_to_the_same_bytes(void **state) {
     mt_model *model = sketch_sheet(20, "s off");
     for (size_t i = 0; i < mt_count(model->positions); i++) {
         assert_ok(mt_push(model->influences, (mt_influences){{i}, {1}}));
-        assert_ok(mt_append(model->colors, FLOATS(i, 0, 1, 1), 4));
+        assert_ok(mt_append(model->streams[MT_STREAM_COLOR].values, FLOATS(i, 0, 1, 1), 4));
     }
     check_lazy_packing(model,
                        "texcoord:float16x2,bitangent:float32x3,joints:uint16x4,color:float32x4,"

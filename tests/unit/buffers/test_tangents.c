@@ -87,7 +87,7 @@ static void any_texcoords_give_unit_tangents_across_the_normal(void **state) {
     const float choices[] = {0, 0, 1, -1, 1e-40F, 3e38F, -3e38F, 0.5F};
     for (int round = 0; round < 100; round++) {
         mt_model *model = sketch_sheet(3, "s off");
-        float *uvs = model->attributes[MT_CORNER_TEXCOORD].values;
+        float *uvs = model->streams[MT_STREAM_TEXCOORD].values;
         for (size_t i = 0; i < mt_count(uvs); i++) {
             uvs[i] = choices[random_below(&seed, 1 + round % MT_LENGTH(choices))];
             model->positions[i / 2].x = random_below(&seed, 3);
@@ -105,7 +105,7 @@ static void any_texcoords_give_unit_tangents_across_the_normal(void **state) {
 
 static void a_models_own_tangents_are_kept(void **state) {
     mt_model *model = sketch(SQUARE);
-    mt_corner_attribute *own = &model->attributes[MT_CORNER_TANGENT];
+    mt_vertex_stream *own = &model->streams[MT_STREAM_TANGENT];
     assert_ok(mt_append(own->values, FLOATS(0, 2, 0, -1, 0, 0, 0, 1), 8));
     assert_ok(mt_append(own->indices, ((const uint32_t[]){0, 1, MT_NONE, 0}), 4));
     mt_indexed_mesh *mesh = mesh_of(model, 0);

@@ -5,21 +5,20 @@
 
 typedef struct recipe {
     uint32_t positions, faces, materials;
-    uint32_t reach;                        /* how far apart a face's positions may be */
-    uint32_t values[MT_CORNER_KIND_COUNT]; /* 0 for none; `positions` follows their indices */
+    uint32_t reach;                    /* how far apart a face's positions may be */
+    uint32_t values[MT_FIXED_STREAMS]; /* 0 for none; `positions` follows their indices */
     uint32_t run_length;
 } recipe;
 
-static void add_random_values(mt_model *model, mt_corner_kind kind, const recipe *r,
-                              uint64_t *seed) {
-    mt_corner_attribute *attribute = &model->attributes[kind];
-    for (size_t i = 0; i < r->values[kind] * mt_corner_width(kind); i++) {
+static void add_random_values(mt_model *model, uint32_t kind, const recipe *r, uint64_t *seed) {
+    mt_vertex_stream *attribute = &model->streams[kind];
+    for (size_t i = 0; i < r->values[kind] * model->streams[kind].width; i++) {
         assert_ok(mt_push(attribute->values, (float)random_between(seed, 0.1, 1)));
     }
     for (size_t c = 0; r->values[kind] && c < mt_count(model->corner_positions); c++) {
         uint32_t index = model->corner_positions[c];
         if (r->values[kind] != r->positions) {
-            const bool absent = kind == MT_CORNER_TEXCOORD && random_below(seed, 20) == 0;
+            const bool absent = kind == MT_STREAM_TEXCOORD && random_below(seed, 20) == 0;
             index = absent ? MT_NONE : random_below(seed, r->values[kind]);
         }
         assert_ok(mt_push(attribute->indices, index));
@@ -49,7 +48,7 @@ static mt_model *random_model(const recipe *r, uint64_t seed) {
         const uint32_t extra = face / r->run_length % 2 ? 0 : random_below(&seed, 3);
         assert_ok(mt_model_add_face(model, corners, 3 - mt_last(model->runs).primitive + extra));
     }
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
         add_random_values(model, kind, r, &seed);
     }
     return model;
@@ -57,7 +56,7 @@ static mt_model *random_model(const recipe *r, uint64_t seed) {
 
 typedef struct record {
     uint32_t position;
-    uint32_t keys[MT_CORNER_KIND_COUNT];
+    uint32_t keys[MT_FIXED_STREAMS];
     uint32_t corner;
     uint32_t first_use;
 } record;
@@ -85,8 +84,8 @@ static uint32_t *weld_plainly(const mt_model *model, size_t *vertex_count) {
     assert_ok(mt_resize_zeroed(records, count));
     for (uint32_t c = 0; c < count; c++) {
         records[c] = (record){.position = model->corner_positions[c], .corner = c};
-        for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-            const uint32_t *indices = model->attributes[kind].indices;
+        for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+            const uint32_t *indices = model->streams[kind].indices;
             records[c].keys[kind] = indices ? indices[c] : 0;
         }
     }
@@ -130,10 +129,10 @@ static void check_values(const mt_model *model, size_t corner, const mt_indexed_
     mt_dvec3_to_floats(model->positions[model->corner_positions[corner]], position);
     assert_floats_near(mesh->positions + 3 * vertex, position, 3, 0);
     const float *arrays[] = {mesh->texcoords, mesh->normals, mesh->tangents, mesh->texcoords1};
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
         const float *value = mt_corner_value(model, kind, corner);
-        const size_t width = mt_corner_width(kind);
-        assert_true(!arrays[kind] == !model->attributes[kind].indices);
+        const size_t width = model->streams[kind].width;
+        assert_true(!arrays[kind] == !model->streams[kind].indices);
         if (arrays[kind]) {
             assert_floats_near(arrays[kind] + width * vertex, value ? value : FLOATS(0, 0), width,
                                0);
@@ -193,7 +192,7 @@ static void small_models_of_every_kind(void **state) {
         recipe r = {.positions = 1 + random_below(&seed, 30), .reach = 5, .materials = 3};
         r.faces = 1 + random_below(&seed, 60);
         r.run_length = 1 + random_below(&seed, 9);
-        for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+        for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
             const uint32_t choices[] = {0, 0, r.positions, 2, 40};
             r.values[kind] = choices[random_below(&seed, MT_LENGTH(choices))];
         }

@@ -249,9 +249,9 @@ static void a_random_mesh_survives_on_any_number_of_threads(void **state) {
     assert_same_array(before->face_starts, after->face_starts);
     assert_same_array(before->runs, after->runs);
     assert_same_array(before->run_groups, after->run_groups);
-    for (int kind = MT_CORNER_TEXCOORD; kind <= MT_CORNER_NORMAL; kind++) {
-        assert_same_array(before->attributes[kind].values, after->attributes[kind].values);
-        assert_same_array(before->attributes[kind].indices, after->attributes[kind].indices);
+    for (int kind = MT_STREAM_TEXCOORD; kind <= MT_STREAM_NORMAL; kind++) {
+        assert_same_array(before->streams[kind].values, after->streams[kind].values);
+        assert_same_array(before->streams[kind].indices, after->streams[kind].indices);
     }
     char *first = read_file("first.obj", NULL);
     assert_obj_is(after, first);

@@ -93,19 +93,19 @@ static void directions_differ_by_degrees(void **state) {
     assert_near(of(MT_NORMAL).max_error, 180, 0);
 }
 
-static mt_model *with_value(mt_corner_kind kind, const float *value) {
+static mt_model *with_value(uint32_t kind, const float *value) {
     mt_model *model = obj(WITH_NORMAL("0 0 1"));
-    assert_ok(mt_append(model->attributes[kind].values, value, mt_corner_width(kind)));
-    assert_ok(mt_resize_zeroed(model->attributes[kind].indices, 3));
+    assert_ok(mt_append(model->streams[kind].values, value, model->streams[kind].width));
+    assert_ok(mt_resize_zeroed(model->streams[kind].indices, 3));
     return model;
 }
 
 static void compares_the_other_attributes(void **state) {
-    assert_false(equal(with_value(MT_CORNER_TANGENT, FLOATS(1, 0, 0, 1)),
-                       with_value(MT_CORNER_TANGENT, FLOATS(1, 0, 0, -1))));
+    assert_false(equal(with_value(MT_STREAM_TANGENT, FLOATS(1, 0, 0, 1)),
+                       with_value(MT_STREAM_TANGENT, FLOATS(1, 0, 0, -1))));
     assert_near(of(MT_TANGENT).max_error, 180, 0);
-    assert_false(equal(with_value(MT_CORNER_TEXCOORD1, FLOATS(0, 0)),
-                       with_value(MT_CORNER_TEXCOORD1, FLOATS(0.25, -0.5))));
+    assert_false(equal(with_value(MT_STREAM_TEXCOORD1, FLOATS(0, 0)),
+                       with_value(MT_STREAM_TEXCOORD1, FLOATS(0.25, -0.5))));
     assert_near(of(MT_TEXCOORD1).max_error, 0.5, 0);
     assert_false(equal(obj("v 0 0 0 1 0 0\n"), obj("v 0 0 0 1 0 0.25\n")));
     assert_near(of(MT_COLOR).max_error, 0.25, 0);
@@ -120,7 +120,7 @@ static void allows_for_the_uv_origin(void **state) {
 
 static mt_model *with_nan_normal(void) {
     mt_model *model = obj(WITH_NORMAL("0 0 1"));
-    model->attributes[MT_CORNER_NORMAL].values[3] = NAN;
+    model->streams[MT_STREAM_NORMAL].values[3] = NAN;
     return model;
 }
 
@@ -231,7 +231,7 @@ static mt_model *batch(const char *names, const float *lifts) {
     for (size_t k = 0; names[k]; k++) {
         mt_frame frame = {.name = strndup(names + k, 1)};
         assert_ok(mt_append_all(frame.positions, model->positions));
-        assert_ok(mt_append(frame.values[MT_CORNER_NORMAL], FLOATS(0, 0, 1, lifts[k], 0, 1), 6));
+        assert_ok(mt_append(frame.values[MT_STREAM_NORMAL], FLOATS(0, 0, 1, lifts[k], 0, 1), 6));
         frame.positions[2].z = lifts[k];
         assert_ok(mt_push(model->frames, frame));
     }

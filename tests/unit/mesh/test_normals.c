@@ -11,11 +11,11 @@ static mt_model *smoothed(const char *obj, double crease) {
 static void check_normal(const mt_model *model, size_t corner, mt_dvec3 direction) {
     float expected[3];
     mt_dvec3_to_floats(mt_dvec3_unit(direction), expected);
-    assert_floats_near(mt_corner_value(model, MT_CORNER_NORMAL, corner), expected, 3, 2e-7);
+    assert_floats_near(mt_corner_value(model, MT_STREAM_NORMAL, corner), expected, 3, 2e-7);
 }
 
 static void check_round_cube(mt_model *model) {
-    assert_int_equal(mt_value_count(model, MT_CORNER_NORMAL), 8);
+    assert_int_equal(mt_value_count(&model->streams[MT_STREAM_NORMAL]), 8);
     for (size_t c = 0; c < mt_count(model->corner_positions); c++) {
         check_normal(model, c, model->positions[model->corner_positions[c]]);
     }
@@ -75,7 +75,7 @@ static void flat_faces_that_look_one_way_share_a_normal(void **state) {
     mt_model *model = sketch(CUBE_POSITIONS CUBE_FACES);
     assert_ok(mt_model_set_primitive(model, MT_TRIANGLES, NULL));
     assert_ok(mt_model_set_normals(model, MT_NORMALS_FLAT, 0, NULL));
-    assert_int_equal(mt_value_count(model, MT_CORNER_NORMAL), 6);
+    assert_int_equal(mt_value_count(&model->streams[MT_STREAM_NORMAL]), 6);
     check_flat_cube(model);
 }
 
@@ -84,7 +84,7 @@ static void faces_that_cancel_or_have_no_area_still_get_a_direction(void **state
     check_normal(model, 0, (mt_dvec3){0, 0, 1});
     check_normal(model, 3, (mt_dvec3){0, 0, -1});
     check_normal(model, 6, (mt_dvec3){0, 1, 0});
-    assert_null(mt_corner_value(model, MT_CORNER_NORMAL, 9));
+    assert_null(mt_corner_value(model, MT_STREAM_NORMAL, 9));
     mt_model_free(model);
 }
 
@@ -100,8 +100,8 @@ static void a_point_may_have_very_many_faces(void **state) {
 
 static void what_depended_on_the_old_normals_goes(void **state) {
     mt_model *model = smoothed(CUBE_POSITIONS CUBE_FACES, 180);
-    assert_ok(mt_resize_zeroed(model->attributes[MT_CORNER_TANGENT].values, 4));
-    assert_ok(mt_resize_zeroed(model->attributes[MT_CORNER_TANGENT].indices, 24));
+    assert_ok(mt_resize_zeroed(model->streams[MT_STREAM_TANGENT].values, 4));
+    assert_ok(mt_resize_zeroed(model->streams[MT_STREAM_TANGENT].indices, 24));
     assert_ok(mt_resize_zeroed(model->morph_targets, 1));
     assert_ok(mt_push(model->morph_targets->elements, 0));
     assert_ok(mt_resize_zeroed(model->morph_targets->positions, 3));
@@ -119,7 +119,7 @@ static void a_wholly_smooth_model_gets_what_fans_would_give(void **state) {
     assert_ok(mt_pool_create(7, &context.pool));
     for (uint32_t i = 0; i < 2; i++) {
         mt_model *model = models[i] = sketch_sheet(100, "s 2");
-        mt_corner_attribute_free(&model->attributes[MT_CORNER_TEXCOORD]);
+        mt_stream_clear(&model->streams[MT_STREAM_TEXCOORD]);
         mt_run run = MT_PLAIN_RUN;
         run.smoothing = 2;
         assert_ok(mt_model_begin_run(model, run));
@@ -134,8 +134,8 @@ static void a_wholly_smooth_model_gets_what_fans_would_give(void **state) {
         assert_ok(mt_model_set_normals(model, MT_NORMALS_SMOOTH, 180, i ? NULL : &context));
     }
     for (size_t c = 0; c < mt_count(models[0]->corner_positions); c++) {
-        assert_memory_equal(mt_corner_value(models[0], MT_CORNER_NORMAL, c),
-                            mt_corner_value(models[1], MT_CORNER_NORMAL, c), 3 * sizeof(float));
+        assert_memory_equal(mt_corner_value(models[0], MT_STREAM_NORMAL, c),
+                            mt_corner_value(models[1], MT_STREAM_NORMAL, c), 3 * sizeof(float));
     }
     mt_model_free(models[0]);
     mt_model_free(models[1]);

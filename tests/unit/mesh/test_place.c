@@ -23,8 +23,8 @@ static void the_steps_apply_in_order(void **state) {
                   "v 0 0 0\nv -1 0 0\nv 0 -1 0\nvn 0 0 -1\nf 1//1 3//1 2//1\n");
 }
 
-static mt_dvec3 corner_vector(const mt_model *model, mt_corner_kind kind) {
-    return mt_dvec3_of_floats(model->attributes[kind].values);
+static mt_dvec3 corner_vector(const mt_model *model, uint32_t kind) {
+    return mt_dvec3_of_floats(model->streams[kind].values);
 }
 
 /* The tangent runs along the edge to position 1, and the bitangent along that to position 2. */
@@ -33,12 +33,12 @@ static void every_choice_of_axes_keeps_the_tangent_frame_true(void **state) {
     for (int code = 0; code < 7 * 7 * 7; code++) {
         const mt_placement placement = {.axes = {code % 7 - 3, code / 7 % 7 - 3, code / 49 - 3}};
         mt_model *model = load_text("a.obj", triangle, NULL);
-        assert_ok(mt_append(model->attributes[MT_CORNER_TANGENT].values, FLOATS(1, 0, 0, 1), 4));
+        assert_ok(mt_append(model->streams[MT_STREAM_TANGENT].values, FLOATS(1, 0, 0, 1), 4));
         if (mt_model_place(model, &placement, NULL) == MT_OK) {
             accepted++;
-            const mt_dvec3 normal = corner_vector(model, MT_CORNER_NORMAL);
-            const mt_dvec3 tangent = corner_vector(model, MT_CORNER_TANGENT);
-            const double sign = model->attributes[MT_CORNER_TANGENT].values[3];
+            const mt_dvec3 normal = corner_vector(model, MT_STREAM_NORMAL);
+            const mt_dvec3 tangent = corner_vector(model, MT_STREAM_TANGENT);
+            const double sign = model->streams[MT_STREAM_TANGENT].values[3];
             assert_near(mt_dvec3_dot(mt_face_area_vector(model, 0), normal), 1, 0);
             assert_near(mt_dvec3_dot(tangent, model->positions[1]), 1, 0);
             assert_near(mt_dvec3_dot(mt_dvec3_cross(normal, tangent), model->positions[2]), sign,

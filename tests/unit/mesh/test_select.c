@@ -22,7 +22,7 @@ static void selection_keeps_only_what_its_faces_use(void **state) {
                          "vw 2 8 1\no right\ng roof\nusemtl red\nf 1/1 2/1 3/1\n");
     assert_memory_equal(model->source_indices, ((uint32_t[]){1, 2, 3}), 3 * sizeof(uint32_t));
     assert_int_equal(mt_count(model->materials), 1);
-    assert_null(model->attributes[MT_CORNER_NORMAL].indices);
+    assert_null(model->streams[MT_STREAM_NORMAL].indices);
     mt_model_free(model);
 }
 

@@ -1,5 +1,5 @@
 /* Reducing weights to four. */
-#include "mesh/weights.h"
+#include "mesh/model.h"
 #include "support/testing.h"
 
 static void repeats_add_up_and_ties_go_to_the_lower_joint(void **state) {

@@ -26,12 +26,12 @@ static void dump_names(FILE *out, const mt_names *names) {
 
 static void dump_model(FILE *out, const mt_model *model) {
     DUMP(model->positions);
-    DUMP(model->colors);
+    DUMP(model->streams[MT_STREAM_COLOR].values);
     DUMP(model->position_lines);
     DUMP(model->corner_positions);
-    for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        DUMP(model->attributes[kind].values);
-        DUMP(model->attributes[kind].indices);
+    for (size_t kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        DUMP(model->streams[kind].values);
+        DUMP(model->streams[kind].indices);
     }
     DUMP(model->texcoord_depths);
     DUMP(model->face_starts);
@@ -261,7 +261,7 @@ static void numbers_on_plain_lines_agree_with_libc(void **state) {
         snprintf(text, sizeof text, "v 0 %s 0\nvn 0 0 %s\n", number, number);
         mt_model *model = read_model_text("a.obj", text, &reports);
         assert_near(model->positions[0].y, strtod(number, NULL), 0);
-        assert_near(model->attributes[MT_CORNER_NORMAL].values[2], strtof(number, NULL), 0);
+        assert_near(model->streams[MT_STREAM_NORMAL].values[2], strtof(number, NULL), 0);
         mt_model_free(model);
     }
 }

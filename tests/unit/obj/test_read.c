@@ -32,8 +32,8 @@ static void reads_one_triangle_however_it_is_laid_out(void **state) {
                             9 * sizeof(double));
         assert_indices(model->corner_positions, 0, 1, 2);
         assert_indices(model->face_starts, 0, 3);
-        assert_null(model->attributes[MT_CORNER_TEXCOORD].indices);
-        assert_null(model->colors);
+        assert_null(model->streams[MT_STREAM_TEXCOORD].indices);
+        assert_null(model->streams[MT_STREAM_COLOR].values);
         mt_model_free(model);
     }
 }
@@ -42,13 +42,12 @@ static void keeps_attributes_and_mixed_corners(void **state) {
     mt_model *model =
         read_silently(THREE_POSITIONS "vt 0.25\nvt 0.5 0.75 2\nvn 0 0 -3\nvn 7.038531e-26 0 1\n"
                                       "f 1/2 2//-2 -1/-2/2\nl 1/3 2\np 3\nvt 1 1\n");
-    assert_values(model->attributes[MT_CORNER_TEXCOORD].values, 0.25F, 0, 0.5F, 0.75F, 1, 1);
+    assert_values(model->streams[MT_STREAM_TEXCOORD].values, 0.25F, 0, 0.5F, 0.75F, 1, 1);
     assert_values(model->texcoord_depths, 0, 2, 0);
-    assert_values(model->attributes[MT_CORNER_NORMAL].values, 0, 0, -3, 7.038531e-26F, 0, 1);
+    assert_values(model->streams[MT_STREAM_NORMAL].values, 0, 0, -3, 7.038531e-26F, 0, 1);
     assert_indices(model->corner_positions, 0, 1, 2, 0, 1, 2);
-    assert_indices(model->attributes[MT_CORNER_TEXCOORD].indices, 1, MT_NONE, 0, 2, MT_NONE,
-                   MT_NONE);
-    assert_indices(model->attributes[MT_CORNER_NORMAL].indices, MT_NONE, 0, 1, MT_NONE, MT_NONE,
+    assert_indices(model->streams[MT_STREAM_TEXCOORD].indices, 1, MT_NONE, 0, 2, MT_NONE, MT_NONE);
+    assert_indices(model->streams[MT_STREAM_NORMAL].indices, MT_NONE, 0, 1, MT_NONE, MT_NONE,
                    MT_NONE);
     assert_indices(model->face_starts, 0, 3, 5, 6);
     assert_int_equal(model->runs[1].primitive, MT_LINES);
@@ -72,7 +71,7 @@ static void scales_colours_by_the_whole_file(void **state) {
     };
     for (size_t i = 0; i < MT_LENGTH(cases); i++) {
         mt_model *model = read_silently(cases[i].text);
-        assert_floats_near(model->colors, cases[i].colors, 8, 0);
+        assert_floats_near(model->streams[MT_STREAM_COLOR].values, cases[i].colors, 8, 0);
         mt_model_free(model);
     }
 }
@@ -114,8 +113,8 @@ static void pairs_a_point_cloud_with_its_normals(void **state) {
     mt_model *model = read_silently("vn 0 0 1\nv 1 2 3\nvn 0 1 0\nv 4 5 6\nvt 0 0\n");
     assert_int_equal(model->runs[0].primitive, MT_POINTS);
     assert_indices(model->corner_positions, 0, 1);
-    assert_indices(model->attributes[MT_CORNER_NORMAL].indices, 0, 1);
-    assert_null(model->attributes[MT_CORNER_TEXCOORD].indices);
+    assert_indices(model->streams[MT_STREAM_NORMAL].indices, 0, 1);
+    assert_null(model->streams[MT_STREAM_TEXCOORD].indices);
     mt_model_free(model);
 }
 
@@ -125,10 +124,10 @@ static void broken_attributes_keep_their_slots(void **state) {
                         "v nan 0 0\n" THREE_POSITIONS "vn 1 2\nvn 1e39 0 0\nvn 0 1 0\n"
                         "vt\nvt 1 -1.#IND00\nvt 1 x\nvt 0,5 1\nf 2/4/3 3/5/0 4/-5/x\n",
                         &reports);
-    assert_values(model->attributes[MT_CORNER_NORMAL].values, 0, 0, 0, 0, 0, 0, 0, 1, 0);
-    assert_values(model->attributes[MT_CORNER_TEXCOORD].values, 0, 0, 0, 0, 0, 0, 0.5F, 1);
-    assert_indices(model->attributes[MT_CORNER_TEXCOORD].indices, 3, MT_NONE, MT_NONE);
-    assert_indices(model->attributes[MT_CORNER_NORMAL].indices, 2, MT_NONE, MT_NONE);
+    assert_values(model->streams[MT_STREAM_NORMAL].values, 0, 0, 0, 0, 0, 0, 0, 1, 0);
+    assert_values(model->streams[MT_STREAM_TEXCOORD].values, 0, 0, 0, 0, 0, 0, 0.5F, 1);
+    assert_indices(model->streams[MT_STREAM_TEXCOORD].indices, 3, MT_NONE, MT_NONE);
+    assert_indices(model->streams[MT_STREAM_NORMAL].indices, 2, MT_NONE, MT_NONE);
     assert_int_equal(assert_logged(&reports, "unusable-statement", "'vn'")->count, 3);
     assert_int_equal(assert_logged(&reports, "non-finite-attribute", "1e39")->count, 2);
     assert_int_equal(assert_logged(&reports, "bad-attribute-index", "corner")->count, 4);

@@ -43,9 +43,9 @@ static mt_status keep_copy(void *user, size_t pose, const mt_model *posed,
     copy->float_positions = true;
     assert_ok(mt_append_all(copy->positions, posed->positions));
     assert_ok(mt_append(copy->face_starts, posed->face_starts + 1, mt_face_count(posed)));
-    for (size_t kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        assert_ok(mt_append_all(copy->attributes[kind].values, posed->attributes[kind].values));
-        assert_ok(mt_append_all(copy->attributes[kind].indices, posed->attributes[kind].indices));
+    for (size_t kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        assert_ok(mt_append_all(copy->streams[kind].values, posed->streams[kind].values));
+        assert_ok(mt_append_all(copy->streams[kind].indices, posed->streams[kind].indices));
     }
     return mt_append_all(copy->texcoord_depths, posed->texcoord_depths);
 }
@@ -66,11 +66,11 @@ static void assert_position(const mt_model *model, size_t position, const float 
     assert_floats_near(actual, expected, 3, 1e-6);
 }
 
-static void assert_corner(const mt_model *model, mt_corner_kind kind, size_t corner,
+static void assert_corner(const mt_model *model, uint32_t kind, size_t corner,
                           const float *expected) {
     const float *value = mt_corner_value(model, kind, corner);
     assert_non_null(value);
-    assert_floats_near(value, expected, mt_corner_width(kind), 1e-6);
+    assert_floats_near(value, expected, model->streams[kind].width, 1e-6);
 }
 
 static void assert_flap_is_up(const mt_model *model) {
@@ -79,13 +79,13 @@ static void assert_flap_is_up(const mt_model *model) {
     assert_position(model, 1, FLOATS(1, 0, 0));
     assert_position(model, 2, FLOATS(1, 0, 1));
     assert_position(model, 4, FLOATS(0, 0, 5));
-    assert_int_equal(mt_value_count(model, MT_CORNER_NORMAL),
+    assert_int_equal(mt_value_count(&model->streams[MT_STREAM_NORMAL]),
                      3); /* one copy, for both far corners */
-    assert_corner(model, MT_CORNER_NORMAL, 1, FLOATS(0, 0, 1));
-    assert_corner(model, MT_CORNER_NORMAL, 2, FLOATS(0, -1, 0));
-    assert_corner(model, MT_CORNER_NORMAL, 3, FLOATS(0, -1, 0));
-    assert_corner(model, MT_CORNER_NORMAL, 4, FLOATS(0, 0, 0));
-    assert_null(mt_corner_value(model, MT_CORNER_NORMAL, 6));
+    assert_corner(model, MT_STREAM_NORMAL, 1, FLOATS(0, 0, 1));
+    assert_corner(model, MT_STREAM_NORMAL, 2, FLOATS(0, -1, 0));
+    assert_corner(model, MT_STREAM_NORMAL, 3, FLOATS(0, -1, 0));
+    assert_corner(model, MT_STREAM_NORMAL, 4, FLOATS(0, 0, 0));
+    assert_null(mt_corner_value(model, MT_STREAM_NORMAL, 6));
 }
 
 static void a_pose_keeps_polygons_and_splits_shared_normals(void **state) {
@@ -104,7 +104,7 @@ static void add_morph(mt_model *model, float rest_weight) {
     assert_ok(mt_append(target.texcoords, FLOATS(1, 0, 0, 1), 4));
     assert_ok(mt_push(model->morph_targets, target));
     assert_ok(mt_push(model->rig->morphs, (mt_morph){strdup("bulge"), rest_weight}));
-    mt_corner_attribute *tangents = &model->attributes[MT_CORNER_TANGENT];
+    mt_vertex_stream *tangents = &model->streams[MT_STREAM_TANGENT];
     assert_ok(mt_append(tangents->values, FLOATS(1, 0, 0, -1), 4));
     assert_ok(mt_resize_zeroed(tangents->indices, mt_count(model->corner_positions)));
 }
@@ -112,14 +112,14 @@ static void add_morph(mt_model *model, float rest_weight) {
 static void assert_half_bulged(const mt_model *model) {
     assert_position(model, 1, FLOATS(2, 0, 0));
     assert_position(model, 3, FLOATS(0, 3, 0));
-    assert_corner(model, MT_CORNER_NORMAL, 0, FLOATS(0, 0, 1));
-    assert_corner(model, MT_CORNER_NORMAL, 1, FLOATS(1, 0, 0));
-    assert_corner(model, MT_CORNER_NORMAL, 3, FLOATS(0, 1, 0));
-    assert_corner(model, MT_CORNER_TANGENT, 1, FLOATS(0, 0, -1, -1));
-    assert_corner(model, MT_CORNER_TANGENT, 2, FLOATS(1, 0, 0, -1));
-    assert_corner(model, MT_CORNER_TEXCOORD, 1, FLOATS(0.5f, 0));
-    assert_corner(model, MT_CORNER_TEXCOORD, 2, FLOATS(0, 0));
-    assert_corner(model, MT_CORNER_TEXCOORD, 3, FLOATS(0, 0.5f));
+    assert_corner(model, MT_STREAM_NORMAL, 0, FLOATS(0, 0, 1));
+    assert_corner(model, MT_STREAM_NORMAL, 1, FLOATS(1, 0, 0));
+    assert_corner(model, MT_STREAM_NORMAL, 3, FLOATS(0, 1, 0));
+    assert_corner(model, MT_STREAM_TANGENT, 1, FLOATS(0, 0, -1, -1));
+    assert_corner(model, MT_STREAM_TANGENT, 2, FLOATS(1, 0, 0, -1));
+    assert_corner(model, MT_STREAM_TEXCOORD, 1, FLOATS(0.5f, 0));
+    assert_corner(model, MT_STREAM_TEXCOORD, 2, FLOATS(0, 0));
+    assert_corner(model, MT_STREAM_TEXCOORD, 3, FLOATS(0, 0.5f));
     assert_int_equal(mt_count(model->texcoord_depths), 3);
     assert_floats_near(model->texcoord_depths, FLOATS(7, 7, 7), 3, 0);
 }

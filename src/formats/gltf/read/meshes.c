@@ -81,12 +81,12 @@ static bool is_mirrored(const mt_gltf_reader *reader, const mt_gltf_vertices *ve
     if (!node->mirrored || node->skin == MT_NONE) {
         return node->mirrored;
     }
-    const mt_influences *first = &reader->model->influences[vertices->first_position];
-    return first->weights[0] > 0 && reader->mirroring_joints[first->joints[0]];
+    const mt_influences first = mt_influences_at(&reader->model->weights, vertices->first_position);
+    return first.count > 0 && reader->mirroring_joints[first.joints[0]];
 }
 
 /* Corners that have no index of this kind yet get MT_NONE. */
-static mt_status pad_indices(mt_corner_attribute *attribute, size_t corner_count) {
+static mt_status pad_indices(mt_vertex_stream *attribute, size_t corner_count) {
     const size_t old_count = mt_count(attribute->indices);
     MT_TRY(mt_resize(attribute->indices, corner_count));
     memset(attribute->indices + old_count, 0xFF, (corner_count - old_count) * sizeof(uint32_t));
@@ -96,8 +96,8 @@ static mt_status pad_indices(mt_corner_attribute *attribute, size_t corner_count
 static mt_status index_attributes(mt_model *model, const mt_gltf_vertices *vertices,
                                   size_t first_corner) {
     const size_t corner_count = mt_count(model->corner_positions);
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        mt_corner_attribute *attribute = &model->attributes[kind];
+    for (int kind = 0; kind <= MT_FIXED_STREAMS; kind++) {
+        mt_vertex_stream *attribute = &model->streams[kind];
         const bool present = vertices->first_value[kind] != MT_NONE;
         if (present || attribute->indices) {
             MT_TRY(pad_indices(attribute, corner_count));

@@ -6,24 +6,24 @@ typedef enum delta_kind { POSITIONS, NORMALS, TANGENTS, TEXCOORDS, DELTA_KIND_CO
 static const struct {
     const char *semantic;
     size_t width;
-    mt_corner_kind base; /* for all but positions */
+    uint32_t base; /* for all but positions */
 } delta_kinds[DELTA_KIND_COUNT] = {
-    [POSITIONS] = {"POSITION", 3, MT_CORNER_KIND_COUNT},
-    [NORMALS] = {"NORMAL", 3, MT_CORNER_NORMAL},
-    [TANGENTS] = {"TANGENT", 3, MT_CORNER_TANGENT},
-    [TEXCOORDS] = {"TEXCOORD_0", 2, MT_CORNER_TEXCOORD},
+    [POSITIONS] = {"POSITION", 3, MT_FIXED_STREAMS},
+    [NORMALS] = {"NORMAL", 3, MT_STREAM_NORMAL},
+    [TANGENTS] = {"TANGENT", 3, MT_STREAM_TANGENT},
+    [TEXCOORDS] = {"TEXCOORD_0", 2, MT_STREAM_TEXCOORD},
 };
 
 /* A direction is made unit length once it is moved, so its delta shrinks by as much. */
 static mt_status move_deltas(const mt_model *model, const mt_gltf_vertices *vertices,
                              delta_kind kind, float *deltas) {
-    const mt_corner_kind base = delta_kinds[kind].base;
+    const uint32_t base = delta_kinds[kind].base;
     const mt_daffine map = mt_gltf_direction_map(vertices->node, base);
     for (size_t i = 0; i < vertices->range.count; i++) {
         mt_dvec3 delta = mt_daffine_vector(&map, mt_dvec3_of_floats(deltas + 3 * i));
         if (kind != POSITIONS) {
-            const float *value = model->attributes[base].values +
-                                 (vertices->first_value[base] + i) * mt_corner_width(base);
+            const float *value = model->streams[base].values +
+                                 (vertices->first_value[base] + i) * model->streams[base].width;
             const double length =
                 mt_dvec3_length(mt_daffine_vector(&map, mt_dvec3_of_floats(value)));
             delta = mt_dvec3_scale(delta, length > 0 ? 1 / length : 0);

@@ -123,6 +123,9 @@ static mt_status read_model(mt_gltf_reader *reader) {
     MT_TRY(mt_gltf_open(&reader->document));
     MT_TRY(check_version(&reader->document));
     MT_TRY(check_extensions(&reader->document));
+    uint32_t second_set;
+    MT_TRY(mt_model_add_stream(reader->model, MT_TEXCOORD, 1, &second_set));
+    reader->model->linear_colors = true;
     MT_TRY(mt_gltf_read_materials(reader));
     MT_TRY(mt_gltf_read_nodes(reader));
     MT_TRY(mt_gltf_read_rig(reader));

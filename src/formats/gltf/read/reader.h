@@ -5,7 +5,7 @@
 #include "base/math/daffine.h"
 #include "formats/gltf/omissions.h"
 #include "formats/gltf/read/accessor.h"
-#include "mesh/weights.h"
+#include "mesh/model.h"
 #include "rig/rig.h"
 
 /* What a primitive, attribute, morph or track costs from the allowance, beside its numbers. */
@@ -70,7 +70,7 @@ typedef struct mt_gltf_vertices {
     uint32_t total;      /* the accessors' count */
     mt_gltf_range range; /* the part that is read */
     uint32_t first_position;
-    uint32_t first_value[MT_CORNER_KIND_COUNT]; /* MT_NONE for an attribute that it lacks */
+    uint32_t first_value[MT_FIXED_STREAMS + 1]; /* MT_NONE for an attribute that it lacks */
 } mt_gltf_vertices;
 
 /* Appends positions, attributes, weights and morph deltas, and sets the last two fields. */
@@ -84,8 +84,8 @@ mt_status mt_gltf_read_attribute(const mt_gltf_vertices *vertices, mt_gltf_value
 mt_status mt_gltf_read_targets(mt_gltf_reader *reader, const mt_gltf_vertices *vertices);
 
 /* What moves the normals of a node's mesh into bind space, or any other kind of vector. */
-static inline mt_daffine mt_gltf_direction_map(const mt_gltf_node *node, mt_corner_kind kind) {
-    return kind == MT_CORNER_NORMAL ? mt_daffine_for_normals(&node->to_bind) : node->to_bind;
+static inline mt_daffine mt_gltf_direction_map(const mt_gltf_node *node, uint32_t kind) {
+    return kind == MT_STREAM_NORMAL ? mt_daffine_for_normals(&node->to_bind) : node->to_bind;
 }
 
 #endif

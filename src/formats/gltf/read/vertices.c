@@ -3,11 +3,10 @@
 
 #include <stdio.h>
 
-static const char *const corner_semantics[MT_CORNER_KIND_COUNT] = {
-    [MT_CORNER_TEXCOORD] = "TEXCOORD_0",
-    [MT_CORNER_NORMAL] = "NORMAL",
-    [MT_CORNER_TANGENT] = "TANGENT",
-    [MT_CORNER_TEXCOORD1] = "TEXCOORD_1",
+static const char *const corner_semantics[] = {
+    [MT_STREAM_TEXCOORD] = "TEXCOORD_0", [MT_STREAM_NORMAL] = "NORMAL",
+    [MT_STREAM_TANGENT] = "TANGENT",     [MT_STREAM_COLOR] = "",
+    [MT_FIXED_STREAMS] = "TEXCOORD_1",
 };
 
 static mt_gltf_value attribute_of(const mt_gltf_vertices *vertices, const char *semantic) {
@@ -54,18 +53,17 @@ static mt_status read_positions(mt_gltf_reader *reader, mt_gltf_vertices *vertic
     return MT_OK;
 }
 
-static bool is_direction(mt_corner_kind kind) {
-    return kind == MT_CORNER_NORMAL || kind == MT_CORNER_TANGENT;
+static bool is_direction(uint32_t kind) {
+    return kind == MT_STREAM_NORMAL || kind == MT_STREAM_TANGENT;
 }
 
 /* Moves the model's normals or tangents. Morph deltas need them as they were, so this comes last.
  */
-static void move_directions(mt_model *model, const mt_gltf_vertices *vertices,
-                            mt_corner_kind kind) {
+static void move_directions(mt_model *model, const mt_gltf_vertices *vertices, uint32_t kind) {
     const mt_daffine map = mt_gltf_direction_map(vertices->node, kind);
-    const bool flips = kind == MT_CORNER_TANGENT && mt_daffine_determinant(&map) < 0;
-    const size_t width = mt_corner_width(kind);
-    float *value = model->attributes[kind].values + vertices->first_value[kind] * width;
+    const bool flips = kind == MT_STREAM_TANGENT && mt_daffine_determinant(&map) < 0;
+    const size_t width = model->streams[kind].width;
+    float *value = model->streams[kind].values + vertices->first_value[kind] * width;
     for (size_t i = 0; i < vertices->range.count; i++, value += width) {
         mt_dvec3_to_floats(mt_dvec3_unit(mt_daffine_vector(&map, mt_dvec3_of_floats(value))),
                            value);
@@ -76,34 +74,34 @@ static void move_directions(mt_model *model, const mt_gltf_vertices *vertices,
 }
 
 static mt_status read_corner_attribute(mt_gltf_reader *reader, mt_gltf_vertices *vertices,
-                                       mt_corner_kind kind) {
+                                       uint32_t kind) {
     const mt_gltf_value reference = attribute_of(vertices, corner_semantics[kind]);
     /* The specification has tangents without normals ignored. */
-    const bool unusable = kind == MT_CORNER_TANGENT && !attribute_of(vertices, "NORMAL").json;
+    const bool unusable = kind == MT_STREAM_TANGENT && !attribute_of(vertices, "NORMAL").json;
     vertices->first_value[kind] = MT_NONE;
     if (!reference.json || unusable) {
         return MT_OK;
     }
-    vertices->first_value[kind] = (uint32_t)mt_value_count(reader->model, kind);
-    MT_TRY(mt_gltf_read_attribute(vertices, reference, mt_corner_width(kind), &reader->floats,
-                                  &reader->non_finite_count));
-    for (size_t i = 3; kind == MT_CORNER_TANGENT && i < mt_count(reader->floats); i += 4) {
+    vertices->first_value[kind] = (uint32_t)mt_value_count(&reader->model->streams[kind]);
+    MT_TRY(mt_gltf_read_attribute(vertices, reference, reader->model->streams[kind].width,
+                                  &reader->floats, &reader->non_finite_count));
+    for (size_t i = 3; kind == MT_STREAM_TANGENT && i < mt_count(reader->floats); i += 4) {
         reader->floats[i] = reader->floats[i] < 0 ? -1 : 1;
     }
-    return mt_append_all(reader->model->attributes[kind].values, reader->floats);
+    return mt_append_all(reader->model->streams[kind].values, reader->floats);
 }
 
 /* Once one primitive has colours, the others are white. */
 static mt_status read_colors(mt_gltf_reader *reader, const mt_gltf_vertices *vertices) {
     mt_model *model = reader->model;
     const mt_gltf_value reference = attribute_of(vertices, "COLOR_0");
-    if (!reference.json && !model->colors) {
+    if (!reference.json && !model->streams[MT_STREAM_COLOR].values) {
         return MT_OK;
     }
-    const size_t old_count = mt_count(model->colors);
-    MT_TRY(mt_resize(model->colors, 4 * mt_count(model->positions)));
-    for (size_t i = old_count; i < mt_count(model->colors); i++) {
-        model->colors[i] = 1;
+    const size_t old_count = mt_count(model->streams[MT_STREAM_COLOR].values);
+    MT_TRY(mt_resize(model->streams[MT_STREAM_COLOR].values, 4 * mt_count(model->positions)));
+    for (size_t i = old_count; i < mt_count(model->streams[MT_STREAM_COLOR].values); i++) {
+        model->streams[MT_STREAM_COLOR].values[i] = 1;
     }
     if (!reference.json) {
         return MT_OK;
@@ -113,7 +111,7 @@ static mt_status read_colors(mt_gltf_reader *reader, const mt_gltf_vertices *ver
     MT_TRY(mt_gltf_read_floats(&accessor, vertices->range, &reader->floats,
                                &reader->non_finite_count));
     for (size_t i = 0; i < vertices->range.count; i++) {
-        memcpy(model->colors + 4 * (vertices->first_position + i),
+        memcpy(model->streams[MT_STREAM_COLOR].values + 4 * (vertices->first_position + i),
                reader->floats + accessor.width * i, accessor.width * sizeof(float));
     }
     return MT_OK;
@@ -173,13 +171,14 @@ static mt_status read_weight_set(mt_gltf_reader *reader, const mt_gltf_vertices 
 
 static mt_status read_influences(mt_gltf_reader *reader, const mt_gltf_vertices *vertices) {
     mt_model *model = reader->model;
-    const size_t first = vertices->first_position;
+
     const size_t count = vertices->range.count;
-    MT_TRY(mt_resize(model->influences, first + count));
+    MT_TRY(mt_weight_table_reserve(&model->weights, count, count));
     if (vertices->node->skin == MT_NONE) {
-        const mt_influences whole = {{(uint16_t)vertices->node->mesh_joint}, {1}};
+        const mt_influences whole = {&(uint16_t){(uint16_t)vertices->node->mesh_joint}, &(float){1},
+                                     1};
         for (size_t i = 0; i < count; i++) {
-            model->influences[first + i] = whole;
+            MT_TRY(mt_weight_table_add_row(&model->weights, whole));
         }
         return MT_OK;
     }
@@ -190,8 +189,8 @@ static mt_status read_influences(mt_gltf_reader *reader, const mt_gltf_vertices 
         MT_TRY(read_weight_set(reader, vertices, set, row_size));
     }
     for (size_t i = 0; i < count; i++) {
-        model->influences[first + i] = mt_influences_of(reader->weights + i * row_size, row_size,
-                                                        first + i, &reader->weight_faults);
+        MT_TRY(mt_weight_table_add(&model->weights, reader->weights + i * row_size, row_size,
+                                   &reader->weight_faults));
     }
     return MT_OK;
 }
@@ -203,7 +202,7 @@ static mt_status note_other_attributes(mt_gltf_reader *reader, const mt_gltf_ver
     json_object_foreach(attributes.json, semantic, reference) {
         bool known = strcmp(semantic, "POSITION") == 0 || strcmp(semantic, "COLOR_0") == 0 ||
                      strncmp(semantic, "JOINTS_", 7) == 0 || strncmp(semantic, "WEIGHTS_", 8) == 0;
-        for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
+        for (int kind = 0; kind <= MT_FIXED_STREAMS; kind++) {
             known |= strcmp(semantic, corner_semantics[kind]) == 0;
         }
         MT_TRY(known ? MT_OK : mt_gltf_omit(&reader->document.ignored, "attribute %s", semantic));
@@ -215,17 +214,17 @@ mt_status mt_gltf_read_vertices(mt_gltf_reader *reader, mt_gltf_vertices *vertic
     MT_TRY(note_other_attributes(reader, vertices));
     MT_TRY(read_positions(reader, vertices));
     MT_TRY(read_colors(reader, vertices));
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        MT_TRY(read_corner_attribute(reader, vertices, (mt_corner_kind)kind));
+    for (int kind = 0; kind <= MT_FIXED_STREAMS; kind++) {
+        MT_TRY(read_corner_attribute(reader, vertices, (uint32_t)kind));
     }
     if (reader->model->rig) {
         MT_TRY(read_influences(reader, vertices));
         MT_TRY(mt_gltf_read_targets(reader, vertices));
     }
     const bool moves = !mt_daffine_is_identity(&vertices->node->to_bind);
-    for (int kind = 0; moves && kind < MT_CORNER_KIND_COUNT; kind++) {
-        if (is_direction((mt_corner_kind)kind) && vertices->first_value[kind] != MT_NONE) {
-            move_directions(reader->model, vertices, (mt_corner_kind)kind);
+    for (int kind = 0; moves && kind <= MT_FIXED_STREAMS; kind++) {
+        if (is_direction((uint32_t)kind) && vertices->first_value[kind] != MT_NONE) {
+            move_directions(reader->model, vertices, (uint32_t)kind);
         }
     }
     return reader->document.status;

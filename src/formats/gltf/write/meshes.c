@@ -103,14 +103,14 @@ static mt_status write_attributes(primitive_writer *state, int uv_sets_needed) {
     const bool *has = state->part->has;
     MT_TRY(gather(state, mesh->positions, 3));
     MT_TRY(write_floats(state, "POSITION", 3));
-    if (has[MT_CORNER_NORMAL]) {
+    if (has[MT_STREAM_NORMAL]) {
         MT_TRY(write_directions(state, "NORMAL", mesh->normals, 3));
     }
-    if (has[MT_CORNER_NORMAL] && has[MT_CORNER_TANGENT]) {
+    if (has[MT_STREAM_NORMAL] && has[MT_STREAM_TANGENT]) {
         MT_TRY(write_directions(state, "TANGENT", mesh->tangents, 4));
     }
-    const bool second_set = has[MT_CORNER_TEXCOORD1] || uv_sets_needed > 1;
-    if (has[MT_CORNER_TEXCOORD] || uv_sets_needed > 0 || second_set) {
+    const bool second_set = mesh->texcoords1 || uv_sets_needed > 1;
+    if (has[MT_STREAM_TEXCOORD] || uv_sets_needed > 0 || second_set) {
         MT_TRY(write_texcoords(state, "TEXCOORD_0", mesh->texcoords));
     }
     MT_TRY(second_set ? write_texcoords(state, "TEXCOORD_1", mesh->texcoords1) : MT_OK);

@@ -77,9 +77,9 @@ static mt_status find_pieces(part_finder *finder) {
 static void note_attributes(const mt_model *model, size_t run, mt_gltf_part *part) {
     const size_t begin = model->face_starts[model->runs[run].first_face];
     const size_t end = model->face_starts[mt_run_end(model, run)];
-    part->has[MT_CORNER_NORMAL] |= mt_gltf_is_smooth(&model->runs[run]);
-    for (int kind = 0; kind < MT_CORNER_KIND_COUNT; kind++) {
-        const uint32_t *indices = model->attributes[kind].indices;
+    part->has[MT_STREAM_NORMAL] |= mt_gltf_is_smooth(&model->runs[run]);
+    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
+        const uint32_t *indices = model->streams[kind].indices;
         for (size_t i = begin; indices && i < end && !part->has[kind]; i++) {
             part->has[kind] = indices[i] != MT_NONE;
         }

@@ -9,9 +9,9 @@
 typedef struct mt_gltf_part {
     uint32_t object; /* or MT_NONE */
     const mt_submesh *submesh;
-    bool has[MT_CORNER_KIND_COUNT]; /* whether any of its corners has the attribute */
-    uint32_t *vertices;             /* the mesh's, ascending */
-    uint32_t *indices;              /* into `vertices` */
+    bool has[MT_FIXED_STREAMS]; /* whether any of its corners has the attribute */
+    uint32_t *vertices;         /* the mesh's, ascending */
+    uint32_t *indices;          /* into `vertices` */
 } mt_gltf_part;
 
 /* `mesh` was built from `model`, and not split. Parts come by object, then by submesh. Free them

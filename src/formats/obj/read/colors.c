@@ -49,7 +49,7 @@ static void settle(void *user, size_t begin, size_t end, unsigned worker) {
 
 mt_status mt_obj_settle_colors(mt_model *model, const uint32_t *paint, const mt_context *context) {
     const size_t count = mt_count(model->positions);
-    if (!model->colors && mt_count(paint) == 0) {
+    if (!model->streams[MT_STREAM_COLOR].values && mt_count(paint) == 0) {
         return MT_OK;
     }
     if (mt_count(paint) > count) {
@@ -57,11 +57,11 @@ mt_status mt_obj_settle_colors(mt_model *model, const uint32_t *paint, const mt_
                 "#MRGB comments give %zu colours for %zu positions; the rest are skipped",
                 mt_count(paint), count);
     }
-    if (!model->colors) {
-        MT_TRY(mt_resize(model->colors, 4 * count));
-        memset(model->colors, 0xFF, 4 * count * sizeof(float));
+    if (!model->streams[MT_STREAM_COLOR].values) {
+        MT_TRY(mt_resize(model->streams[MT_STREAM_COLOR].values, 4 * count));
+        memset(model->streams[MT_STREAM_COLOR].values, 0xFF, 4 * count * sizeof(float));
     }
-    coloring job = {.colors = model->colors, .paint = paint};
+    coloring job = {.colors = model->streams[MT_STREAM_COLOR].values, .paint = paint};
     mt_parallel_for(mt_pool_of(context), count, BLOCK_POSITIONS, survey, &job);
     mt_parallel_for(mt_pool_of(context), count, BLOCK_POSITIONS, settle, &job);
     return MT_OK;

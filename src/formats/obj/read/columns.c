@@ -23,14 +23,14 @@ typedef struct column_list {
 
 static column_list list_columns(const mt_obj_columns *columns, const mt_obj_chunk *chunk) {
     mt_model *model = columns->model;
-    mt_corner_attribute *texcoords = &model->attributes[MT_CORNER_TEXCOORD];
-    mt_corner_attribute *normals = &model->attributes[MT_CORNER_NORMAL];
+    mt_vertex_stream *texcoords = &model->streams[MT_STREAM_TEXCOORD];
+    mt_vertex_stream *normals = &model->streams[MT_STREAM_NORMAL];
     const uint64_t *before = chunk->counts_before;
     const size_t *counts = chunk->counts;
     const bool lines = columns->keep_lines;
     return (column_list){{
         COLUMN(model->positions, before[MT_OBJ_V], counts[MT_OBJ_V], chunk->positions, 0, COPY),
-        COLUMN(model->colors, 4 * before[MT_OBJ_V], 4 * counts[MT_OBJ_V],
+        COLUMN(model->streams[MT_STREAM_COLOR].values, 4 * before[MT_OBJ_V], 4 * counts[MT_OBJ_V],
                chunk->colored_count > 0 ? chunk->colors : NULL, 0xFF, COPY),
         COLUMN(model->position_lines, before[MT_OBJ_V], counts[MT_OBJ_V],
                lines ? chunk->lines[MT_OBJ_V] : NULL, 0, ADD_FIRST_LINE),

@@ -185,9 +185,9 @@ static mt_status make_point_cloud(builder *self) {
     const size_t count = mt_count(model->positions);
     MT_TRY(begin_run(self, MT_POINTS, 0));
     MT_TRY(count_up(&model->corner_positions, count));
-    for (mt_corner_kind kind = MT_CORNER_TEXCOORD; kind <= MT_CORNER_NORMAL; kind++) {
-        if (mt_value_count(model, kind) == count) {
-            MT_TRY(count_up(&model->attributes[kind].indices, count));
+    for (uint32_t kind = MT_STREAM_TEXCOORD; kind <= MT_STREAM_NORMAL; kind++) {
+        if (mt_value_count(&model->streams[kind]) == count) {
+            MT_TRY(count_up(&model->streams[kind].indices, count));
         }
     }
     if (model->position_lines) {
@@ -218,7 +218,7 @@ static mt_status require_finite_positions(const builder *self) {
                          "position %u is used, but is NaN or infinite", suspects[i].index + 1);
 }
 
-static void drop_stray_indices(builder *self, mt_obj_list list, mt_corner_attribute *attribute) {
+static void drop_stray_indices(builder *self, mt_obj_list list, mt_vertex_stream *attribute) {
     const uint64_t count = self->totals.counts[list];
     const index_at_line *first = first_beyond(self->ahead[list], count);
     uint32_t *indices = attribute->indices;
@@ -274,8 +274,8 @@ static mt_status finish_geometry(builder *self) {
         model->lists_points = model->runs[0].primitive == MT_POINTS;
     }
     MT_TRY(require_finite_positions(self));
-    drop_stray_indices(self, MT_OBJ_VT, &model->attributes[MT_CORNER_TEXCOORD]);
-    drop_stray_indices(self, MT_OBJ_VN, &model->attributes[MT_CORNER_NORMAL]);
+    drop_stray_indices(self, MT_OBJ_VT, &model->streams[MT_STREAM_TEXCOORD]);
+    drop_stray_indices(self, MT_OBJ_VN, &model->streams[MT_STREAM_NORMAL]);
     drop_stray_weights(self);
     mt_obj_notes_report(&self->totals.notes, self->file, self->context);
     return mt_obj_settle_colors(model, self->paint, self->context);

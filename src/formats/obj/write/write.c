@@ -50,9 +50,9 @@ static mt_status format_positions(const void *user, size_t begin, size_t end, ch
         out = put_coordinate(writer, out, model->positions[i].y);
         out = put_coordinate(writer, out, model->positions[i].z);
         for (size_t channel = 0; channel < writer->color_width; channel++) {
-            out =
-                put_float(writer, out,
-                          model->colors[4 * i + channel] * (channel < 3 ? writer->color_scale : 1));
+            out = put_float(writer, out,
+                            model->streams[MT_STREAM_COLOR].values[4 * i + channel] *
+                                (channel < 3 ? writer->color_scale : 1));
         }
         *out++ = '\n';
     }
@@ -66,7 +66,7 @@ static mt_status format_texcoords(const void *user, size_t begin, size_t end, ch
     char *out;
     MT_TRY(mt_make_room(text, (end - begin) * (KEYWORD_ROOM + 3 * FIELD_ROOM), &out));
     for (size_t i = begin; i < end; i++) {
-        const float *uv = &model->attributes[MT_CORNER_TEXCOORD].values[2 * i];
+        const float *uv = &model->streams[MT_STREAM_TEXCOORD].values[2 * i];
         out = put_float(writer, mempcpy(out, "vt", 2), uv[0]);
         out = put_float(writer, out, model->uv_top_left ? 1 - uv[1] : uv[1]);
         if (writer->features & MT_HAS_TEXCOORD_DEPTHS) {
@@ -83,7 +83,7 @@ static mt_status format_normals(const void *user, size_t begin, size_t end, char
     char *out;
     MT_TRY(mt_make_room(text, (end - begin) * (KEYWORD_ROOM + 3 * FIELD_ROOM), &out));
     for (size_t i = begin; i < end; i++) {
-        const float *normal = &writer->model->attributes[MT_CORNER_NORMAL].values[3 * i];
+        const float *normal = &writer->model->streams[MT_STREAM_NORMAL].values[3 * i];
         out = put_float(writer, mempcpy(out, "vn", 2), normal[0]);
         out = put_float(writer, out, normal[1]);
         out = put_float(writer, out, normal[2]);
@@ -207,8 +207,8 @@ static mt_status append_faces(const mt_model *model, mt_primitive primitive, siz
     const char keyword = "flp"[primitive];
     const uint32_t *starts = model->face_starts;
     const uint32_t *positions = model->corner_positions;
-    const uint32_t *texcoords = model->attributes[MT_CORNER_TEXCOORD].indices;
-    const uint32_t *normals = model->attributes[MT_CORNER_NORMAL].indices;
+    const uint32_t *texcoords = model->streams[MT_STREAM_TEXCOORD].indices;
+    const uint32_t *normals = model->streams[MT_STREAM_NORMAL].indices;
     const size_t corner_count = starts[end] - starts[begin];
     char *out;
     MT_TRY(mt_make_room(
@@ -271,9 +271,10 @@ static bool is_bare_cloud(const mt_model *model) {
     bool bare = !model->lists_points && mt_face_count(model) == 1 &&
                 model->runs[0].primitive == MT_POINTS &&
                 counts_up_to(model->corner_positions, count);
-    for (mt_corner_kind kind = MT_CORNER_TEXCOORD; bare && kind <= MT_CORNER_NORMAL; kind++) {
-        const uint32_t *indices = model->attributes[kind].indices;
-        bare = mt_value_count(model, kind) == count ? counts_up_to(indices, count) : !indices;
+    for (uint32_t kind = MT_STREAM_TEXCOORD; bare && kind <= MT_STREAM_NORMAL; kind++) {
+        const uint32_t *indices = model->streams[kind].indices;
+        bare = mt_value_count(&model->streams[kind]) == count ? counts_up_to(indices, count)
+                                                              : !indices;
     }
     return bare;
 }
@@ -291,8 +292,8 @@ static mt_status write_geometry(const obj_writer *writer, mt_sink *sink,
         mt_record_formatter *format;
     } sections[] = {
         {mt_count(model->positions), format_positions},
-        {mt_value_count(model, MT_CORNER_TEXCOORD), format_texcoords},
-        {mt_value_count(model, MT_CORNER_NORMAL), format_normals},
+        {mt_value_count(&model->streams[MT_STREAM_TEXCOORD]), format_texcoords},
+        {mt_value_count(&model->streams[MT_STREAM_NORMAL]), format_normals},
         {mt_count(model->source_weights), format_weights},
         {mt_face_count(model), is_bare_cloud(model) ? format_cloud_names : format_faces},
     };
@@ -340,8 +341,9 @@ mt_status mt_obj_write(const mt_model *model, const char *path, const mt_write_o
     obj_writer writer = {.model = model,
                          .options = options,
                          .features = features,
-                         .color_width = model->colors ? color_width : 0,
-                         .color_scale = mt_color_scale(model->colors, 0, 3),
+                         .color_width = model->streams[MT_STREAM_COLOR].values ? color_width : 0,
+                         .color_scale =
+                             mt_color_scale(model->streams[MT_STREAM_COLOR].values, 0, 3),
                          .unset_smoothing = choose_unset_smoothing(model)};
     char *opening = NULL;
     const mt_status status = write_files(&writer, path, context, &opening);
