@@ -30,6 +30,6 @@ void add_plain_rig(mt_model *model) {
     assert_ok(mt_rig_finish(model->rig, MT_NOWHERE, NULL));
     assert_ok(mt_resize_zeroed(model->morph_targets, 1));
     for (size_t i = 0; i < mt_count(model->positions); i++) {
-        assert_ok(mt_push(model->influences, (mt_influences){.weights = {1}}));
+        assert_ok(mt_weight_table_add(&model->weights, &(mt_joint_weight){0, 1}, 1, NULL));
     }
 }

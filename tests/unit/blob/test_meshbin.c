@@ -72,8 +72,10 @@ static void version_1_reads_as_the_model_that_it_was_made_from(void **state) {
     assert_string_equal(tip->name, "tip");
     assert_int_equal(tip->parent, 0);
     assert_floats_near(tip->inverse_bind + 12, FLOATS(-1, 0, 0, 1), 4, 0);
-    assert_int_equal(model->influences[CORNER].joints[0], 1);
-    assert_floats_near(model->influences[CORNER].weights, FLOATS(0.8f, 0.2f, 0, 0), 4, 1e-7);
+    const mt_influences row = mt_influences_at(&model->weights, CORNER);
+    assert_int_equal(row.joints[0], 1);
+    assert_int_equal(row.count, 2);
+    assert_floats_near(row.weights, FLOATS(0.8f, 0.2f), 2, 1e-7);
     mt_model_free(model);
     free(in.bytes);
 }

@@ -108,7 +108,8 @@ static void what_belongs_to_a_position_reaches_all_its_vertices(void **state) {
     mt_model *model = sketch("v 0 0 0 1 0 0\nv 1 0 0 0 1 0\nv 0 1 0 0 0 1\nv 7 7 7 1 1 1\n"
                              "vt 0 0\nvt 1 1\nf 1/1 2/1 3/1\nf 3/1 2/2 1/1\n");
     for (uint16_t i = 0; i < 4; i++) {
-        assert_ok(mt_push(model->influences, (mt_influences){{i, 9}, {0.75, 0.25}}));
+        assert_ok(mt_weight_table_add(&model->weights, (mt_joint_weight[]){{i, 0.75}, {9, 0.25}}, 2,
+                                      NULL));
         assert_ok(mt_push(model->blendings, (mt_blending){.center = {i}}));
         assert_ok(mt_push(model->source_indices, 10 + i));
     }
@@ -218,7 +219,7 @@ static void check_lazy_packing(mt_model *model, const char *buffer) {
 static void a_lazy_mesh_packs_to_the_same_bytes(void **state) {
     mt_model *model = sketch_sheet(20, "s off");
     for (size_t i = 0; i < mt_count(model->positions); i++) {
-        assert_ok(mt_push(model->influences, (mt_influences){{i}, {1}}));
+        assert_ok(mt_weight_table_add(&model->weights, &(mt_joint_weight){i, 1}, 1, NULL));
         assert_ok(mt_append(model->streams[MT_STREAM_COLOR].values, FLOATS(i, 0, 1, 1), 4));
     }
     check_lazy_packing(model,

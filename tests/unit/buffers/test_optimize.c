@@ -94,7 +94,7 @@ static uint32_t middle_edges(const mt_model *model, uint32_t material) {
 static void simplifying_opens_no_crack_and_keeps_weights(void **state) {
     mt_model *model = sketch_sheet(SIZE, "usemtl upper");
     for (size_t i = 0; i < mt_count(model->positions); i++) {
-        assert_ok(mt_push(model->influences, (mt_influences){{i}, {1}}));
+        assert_ok(mt_weight_table_add(&model->weights, &(mt_joint_weight){i, 1}, 1, NULL));
     }
     diagnostic_log log;
     assert_ok(mt_model_simplify(model, 0.125, log_begin(&log)));

@@ -48,6 +48,7 @@ static mt_model *random_model(const recipe *r, uint64_t seed) {
         const uint32_t extra = face / r->run_length % 2 ? 0 : random_below(&seed, 3);
         assert_ok(mt_model_add_face(model, corners, 3 - mt_last(model->runs).primitive + extra));
     }
+    assert_ok(mt_stream_index_by_corner(model, &model->streams[MT_STREAM_COLOR]));
     for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
         add_random_values(model, kind, r, &seed);
     }
@@ -128,7 +129,7 @@ static void check_values(const mt_model *model, size_t corner, const mt_indexed_
     float position[3];
     mt_dvec3_to_floats(model->positions[model->corner_positions[corner]], position);
     assert_floats_near(mesh->positions + 3 * vertex, position, 3, 0);
-    const float *arrays[] = {mesh->texcoords, mesh->normals, mesh->tangents, mesh->texcoords1};
+    const float *arrays[] = {mesh->texcoords, mesh->normals, mesh->tangents, mesh->colors};
     for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
         const float *value = mt_corner_value(model, kind, corner);
         const size_t width = model->streams[kind].width;

@@ -93,19 +93,21 @@ static void directions_differ_by_degrees(void **state) {
     assert_near(of(MT_NORMAL).max_error, 180, 0);
 }
 
-static mt_model *with_value(uint32_t kind, const float *value) {
+static mt_model *with_value(mt_attribute meaning, uint32_t set, const float *value) {
     mt_model *model = obj(WITH_NORMAL("0 0 1"));
+    uint32_t kind;
+    assert_ok(mt_model_add_stream(model, meaning, set, &kind));
     assert_ok(mt_append(model->streams[kind].values, value, model->streams[kind].width));
     assert_ok(mt_resize_zeroed(model->streams[kind].indices, 3));
     return model;
 }
 
 static void compares_the_other_attributes(void **state) {
-    assert_false(equal(with_value(MT_STREAM_TANGENT, FLOATS(1, 0, 0, 1)),
-                       with_value(MT_STREAM_TANGENT, FLOATS(1, 0, 0, -1))));
+    assert_false(equal(with_value(MT_TANGENT, 0, FLOATS(1, 0, 0, 1)),
+                       with_value(MT_TANGENT, 0, FLOATS(1, 0, 0, -1))));
     assert_near(of(MT_TANGENT).max_error, 180, 0);
-    assert_false(equal(with_value(MT_STREAM_TEXCOORD1, FLOATS(0, 0)),
-                       with_value(MT_STREAM_TEXCOORD1, FLOATS(0.25, -0.5))));
+    assert_false(equal(with_value(MT_TEXCOORD, 1, FLOATS(0, 0)),
+                       with_value(MT_TEXCOORD, 1, FLOATS(0.25, -0.5))));
     assert_near(of(MT_TEXCOORD1).max_error, 0.5, 0);
     assert_false(equal(obj("v 0 0 0 1 0 0\n"), obj("v 0 0 0 1 0 0.25\n")));
     assert_near(of(MT_COLOR).max_error, 0.25, 0);

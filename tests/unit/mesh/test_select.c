@@ -57,7 +57,7 @@ static void a_selector_that_matches_nothing_is_reported(void **state) {
 static mt_model *rigged_scene(void) {
     mt_model *model = load_text("a.obj", scene, NULL);
     add_plain_rig(model);
-    model->influences[3].weights[1] = 0.5f;
+    model->weights.weights[3] = 0.5f;
     mt_morph_target *smile = &model->morph_targets[0];
     assert_ok(mt_append(smile->elements, ((const uint32_t[]){0, 3}), 2));
     assert_ok(mt_append(smile->positions, FLOATS(1, 2, 3, 4, 5, 6), 6));
@@ -84,7 +84,7 @@ static void a_part_outlives_its_model(void **state) {
     assert_string_equal(red->materials[0].textures[1].data, "image");
     assert_obj_is(point, "# scene\nv 3 0 0 1 1 0\nvw 0 8 1\n");
     assert_string_equal(mt_rig_joint(point->rig, 0)->name, "root");
-    assert_near(point->influences[0].weights[1], 0.5, 0);
+    assert_near(point->weights.weights[0], 0.5, 0);
     assert_int_equal(mt_count(point->morph_targets[0].elements), 1);
     assert_floats_near(point->morph_targets[0].positions, FLOATS(4, 5, 6), 3, 0);
     mt_model_free(red);

@@ -46,7 +46,7 @@ static mt_model *cloud_of(const mt_dvec3 *points, uint32_t count) {
 static void so_does_all_that_a_rig_gives_them(void **state) {
     mt_model *model = cloud_of((const mt_dvec3[7]){0}, 7);
     add_plain_rig(model);
-    model->influences[1].joints[0] = 1;
+    model->weights.joints[1] = 1;
     assert_ok(mt_resize_zeroed(model->blendings, 7));
     model->blendings[2].blend = MT_BLEND_DUAL_QUATERNION;
     mt_morph_target *smile = &model->morph_targets[0];

@@ -37,7 +37,7 @@ static mt_poses *one_pose(const mt_model *model, const char *members) {
 
 static mt_status keep_copy(void *user, size_t pose, const mt_model *posed,
                            const mt_context *context) {
-    assert_true(posed->float_positions && !posed->rig && !posed->influences);
+    assert_true(posed->float_positions && !posed->rig && !posed->weights.starts);
     assert_ok(mt_model_create(NULL, user));
     mt_model *copy = *(mt_model **)user;
     copy->float_positions = true;
@@ -74,7 +74,7 @@ static void assert_corner(const mt_model *model, uint32_t kind, size_t corner,
 }
 
 static void assert_flap_is_up(const mt_model *model) {
-    assert_true(model->float_positions && !model->rig && !model->influences);
+    assert_true(model->float_positions && !model->rig && !model->weights.starts);
     assert_int_equal(mt_face_size(model, 0), 4);
     assert_position(model, 1, FLOATS(1, 0, 0));
     assert_position(model, 2, FLOATS(1, 0, 1));
