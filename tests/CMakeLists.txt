@@ -30,12 +30,19 @@ foreach(source IN LISTS unit_tests)
     endif()
 endforeach()
 
+# The script can import from cli/, where harness.py is. With -v, the log names each skipped test.
+function(add_python_test name script)
+    get_filename_component(script ${script} ABSOLUTE)
+    add_test(NAME ${name} COMMAND ${Python3_EXECUTABLE} -B ${script} -v)
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT
+        "MESHTOOL=${PROJECT_BINARY_DIR}/meshtool;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+endfunction()
+
 # Each cli/test_NAME.py drives the built tool, as the test "cli/NAME".
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)
 foreach(script IN LISTS cli_tests)
     string(REGEX REPLACE ".*/test_(.*)\\.py$" "cli/\\1" name ${script})
-    add_test(NAME ${name} COMMAND Python3::Interpreter -B ${script})
-    set_tests_properties(${name} PROPERTIES ENVIRONMENT MESHTOOL=${PROJECT_BINARY_DIR}/meshtool)
+    add_python_test(${name} ${script})
 endforeach()
 
 # Each bench/bench_NAME.c is a program that ./dev bench builds.

@@ -1,9 +1,12 @@
-"""Holds the source to the table of layers in docs/architecture.md."""
+"""Holds the source to the table of layers in docs/architecture.md, and finds files that need each other."""
 
+import graphlib
 import re
+import subprocess
 import unittest
+from collections import defaultdict
 
-from harness import ROOT
+from harness import MESHTOOL, ROOT
 
 SOURCES = [path for path in (ROOT / "src").rglob("*") if path.suffix in (".c", ".h", ".inl")]
 
@@ -18,6 +21,46 @@ def includes(path):
     return re.findall(r'^#include ([<"])(.+)[>"]', path.read_text(), re.M)
 
 
+def module_of(path):
+    """x.c and x.h count as one."""
+    return str(path).split(".")[0]
+
+
+def needs_by_includes():
+    for path in SOURCES:
+        for quote, name in includes(path):
+            if quote == '"':
+                yield module_of(path.relative_to(ROOT / "src")), module_of(name)
+
+
+def needs_by_symbols():
+    definers, uses = {}, []
+    for path in (path for path in SOURCES if path.suffix == ".c"):
+        source = path.relative_to(ROOT / "src")
+        target = "meshtool_cli" if source.parts[0] == "cli" else "meshtool_objects"
+        built = MESHTOOL.parent / f"CMakeFiles/{target}.dir/src/{source}.o"
+        for line in subprocess.check_output(["nm", "--extern-only", "-P", built], text=True).splitlines():
+            name, kind = line.split()[:2]
+            if kind == "U":
+                uses.append((module_of(source), name))
+            else:
+                definers[name] = module_of(source)
+    return [(user, definers[name]) for user, name in uses if name in definers]
+
+
+def cycles(needs):
+    graph = defaultdict(set)
+    for user, used in needs:
+        graph[user] |= {used} - {user}
+    while True:
+        try:
+            return graphlib.TopologicalSorter(graph).prepare()
+        except graphlib.CycleError as error:
+            cycle = error.args[1][::-1]
+            graph[cycle[0]].remove(cycle[1])
+            yield " needs ".join(cycle)
+
+
 class Layers(unittest.TestCase):
     def test_each_folder_includes_only_what_it_may(self):
         layers = documented_layers()
@@ -26,6 +69,8 @@ class Layers(unittest.TestCase):
             own = path.relative_to(ROOT / "src").parts
             for name in (name for quote, name in includes(path) if quote == '"' and name.endswith((".h", ".inl"))):
                 with self.subTest(file=str(path), include=name):
+                    if name == "libraries.h":  # CMake writes it
+                        continue
                     if own[0] == "cli":
                         self.assertTrue(name.startswith("cli/"))
                         continue
@@ -33,6 +78,11 @@ class Layers(unittest.TestCase):
                     self.assertIn(other[0], layers[own[0]] | {own[0]})
                     if other[0] == "formats" and len(other) > 2:
                         self.assertEqual(other[1], own[1])
+
+    def test_no_files_need_each_other(self):
+        self.assertEqual(len([*cycles([("a", "b"), ("b", "c"), ("c", "a"), ("a", "a"), ("d", "a")])]), 1)
+        found = [*cycles([*needs_by_includes(), *needs_by_symbols()])]
+        self.assertFalse(found, "\n".join(found))
 
     def test_public_headers_include_only_each_other_and_the_c_library(self):
         for path in (ROOT / "include/meshtool").glob("*.h"):

@@ -27,7 +27,7 @@ class Installed(ConsumerTest):
     def test_c_through_pkg_config(self):
         flags = "-std=c11 -Wall -Wextra -Wpedantic -Werror $(pkg-config --cflags --libs meshtool)"
         self.shell(f"cc samples/skin_in_memory.c -o game {flags}")
-        self.assertIn("libmeshtool.so.1", self.shell("readelf -d game"))
+        self.assertIn("libmeshtool.so.2", self.shell("readelf -d game"))
         self.assert_skins_the_robot("./game")
 
     def test_cpp_and_asset_rules_through_cmake(self):

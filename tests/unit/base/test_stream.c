@@ -81,6 +81,28 @@ static void gzip_is_whole_or_refused(void **state) {
     free(packed);
 }
 
+static void gzip_is_read_past_stray_bytes(void **state) {
+    append_gzip_member("padded.gz", "one ", 4, 1);
+    size_t size;
+    char *member = read_file("padded.gz", &size);
+    char packed[600] = {0};
+    memcpy(packed, member, size);
+    memcpy(packed + 512, member, size);
+    memcpy(packed + 512 + size, "\r\n", 3);
+    assert_reads_as(packed, 512, NULL, "one ");
+    assert_int_equal(assert_logged(&messages, "repaired", "gzip")->offset, size);
+    assert_reads_as(packed, sizeof packed, NULL, "one one ");
+    assert_int_equal(messages.count, 1);
+    /* A member with a damaged magic number is no stray byte. */
+    for (size_t damaged = 512; damaged < 514; damaged++) {
+        packed[damaged] ^= 0x40;
+        char *text;
+        assert_int_equal(read_text(packed, sizeof packed, NULL, &text), MT_INVALID_INPUT);
+        packed[damaged] ^= 0x40;
+    }
+    free(member);
+}
+
 static void gzip_may_not_expand_without_limit(void **state) {
     static char block[1 << 20];
     append_gzip_member("block.gz", block, sizeof block, 1);
@@ -119,6 +141,7 @@ int main(void) {
         cmocka_unit_test(characters_may_straddle_buffers),
         cmocka_unit_test(bad_text_is_refused_with_its_offset),
         cmocka_unit_test(gzip_is_whole_or_refused),
+        cmocka_unit_test(gzip_is_read_past_stray_bytes),
         cmocka_unit_test(gzip_may_not_expand_without_limit),
         cmocka_unit_test(unreadable_paths_say_why),
     };

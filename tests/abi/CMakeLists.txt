@@ -1,0 +1,1 @@
+add_python_test(abi test_abi.py)

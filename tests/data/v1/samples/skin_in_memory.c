@@ -1,0 +1,84 @@
+/* Loads a rigged model, and skins its first animation into a vertex buffer of our own layout.
+ * It is both C and C++, in which `static` is the one way to zero any struct. */
+#include <meshtool/meshtool.h>
+
+#include <stdio.h>
+#include <stdlib.h>
+
+static void print_diagnostic(void *user, const mt_diagnostic *diagnostic) {
+    fprintf((FILE *)user, "%s [%s]\n", diagnostic->message, diagnostic->code);
+}
+
+typedef struct character {
+    mt_model *model;
+    mt_indexed_mesh *mesh;
+    mt_skinner *skinner;
+    mt_poses *poses;
+    float *palette;
+    float *morph_weights;
+    void *vertices;
+} character;
+
+static bool load(character *self, const char *path, const mt_context *context) {
+    static mt_input input;
+    input.path = path;
+    if (mt_model_read(&input, NULL, context, &self->model) != MT_OK) {
+        return false;
+    }
+    const mt_rig *rig = mt_model_rig(self->model);
+    static mt_skinner_options options;
+    options.joint_count = mt_rig_joint_count(rig);
+    options.morph_count = mt_rig_morph_count(rig);
+    self->palette = (float *)calloc(16 * options.joint_count + 1, sizeof(float));
+    self->morph_weights = (float *)calloc(options.morph_count + 1, sizeof(float));
+    return self->palette && self->morph_weights &&
+           mt_indexed_mesh_build(self->model, NULL, context, &self->mesh) == MT_OK &&
+           mt_skinner_create(self->mesh, &options, context, &self->skinner) == MT_OK &&
+           mt_poses_create(rig, NULL, &self->poses) == MT_OK &&
+           mt_poses_add_frames(self->poses, 0, 30, 0, MT_LAST_FRAME, context) == MT_OK;
+}
+
+static bool play(character *self, const mt_context *context) {
+    static mt_vertex_descriptor layout;
+    if (mt_layout_add_buffer(&layout, "position:float32x3,normal:snorm8x4", context) != MT_OK) {
+        return false;
+    }
+    self->vertices = calloc(self->mesh->vertex_count, layout.strides[0]);
+
+    static mt_bounds bounds;
+    static mt_skin_job job;
+    job.skinner = self->skinner;
+    job.pose_count = 1;
+    job.palettes = self->palette;
+    job.morph_weights = self->morph_weights;
+    job.layout = &layout;
+    job.buffers[0] = self->vertices;
+    job.bounds = &bounds;
+    bool ok = self->vertices != NULL;
+    for (size_t frame = 0; ok && frame < mt_poses_count(self->poses); frame++) {
+        ok = mt_poses_evaluate(self->poses, frame, 1, self->palette, self->morph_weights,
+                               context) == MT_OK &&
+             mt_skin(&job, context) == MT_OK;
+        printf("frame %zu is %.3f tall\n", frame, bounds.max[1] - bounds.min[1]);
+    }
+    return ok;
+}
+
+int main(int argc, char **argv) {
+    static mt_context context;
+    context.on_diagnostic = print_diagnostic;
+    context.user = stderr;
+
+    static character hero;
+    const bool ok = argc == 2 && mt_pool_create(0, &context.pool) == MT_OK &&
+                    load(&hero, argv[1], &context) && play(&hero, &context);
+    free(hero.vertices);
+    free(hero.morph_weights);
+    free(hero.palette);
+    mt_poses_free(hero.poses);
+    mt_skinner_free(hero.skinner);
+    mt_indexed_mesh_free(hero.mesh);
+    mt_model_free(hero.model);
+    mt_pool_free(context.pool);
+    return ok ? 0 : 1;
+}
