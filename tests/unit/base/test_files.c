@@ -49,8 +49,8 @@ static void close_member(void *user, const mt_input *input) {
 
 static mt_context *reading_from(archive *source, diagnostic_log *log) {
     mt_context *context = log_begin(log);
-    assert_ok(mt_files_create(&(mt_file_callbacks){open_member, close_member, source},
-                              &context->files));
+    assert_ok(
+        mt_files_create(&(mt_file_callbacks){open_member, close_member, source}, &context->files));
     return context;
 }
 
