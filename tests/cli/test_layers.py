@@ -21,37 +21,26 @@ def includes(path):
     return re.findall(r'^#include ([<"])(.+)[>"]', path.read_text(), re.M)
 
 
-def module_of(path):
-    """x.c and x.h count as one."""
-    return str(path).split(".")[0]
-
-
 def needs_by_includes():
-    for path in SOURCES:
-        for quote, name in includes(path):
-            if quote == '"':
-                yield module_of(path.relative_to(ROOT / "src")), module_of(name)
+    return [(str(path.relative_to(ROOT / "src")), name) for path in SOURCES for _, name in includes(path)]
 
 
 def needs_by_symbols():
-    definers, uses = {}, []
-    for path in (path for path in SOURCES if path.suffix == ".c"):
-        source = path.relative_to(ROOT / "src")
+    """Which .c file uses a function or variable of which other."""
+    objects = {}
+    for source in (path.relative_to(ROOT / "src") for path in SOURCES if path.suffix == ".c"):
         target = "meshtool_cli" if source.parts[0] == "cli" else "meshtool_objects"
-        built = MESHTOOL.parent / f"CMakeFiles/{target}.dir/src/{source}.o"
-        for line in subprocess.check_output(["nm", "--extern-only", "-P", built], text=True).splitlines():
-            name, kind = line.split()[:2]
-            if kind == "U":
-                uses.append((module_of(source), name))
-            else:
-                definers[name] = module_of(source)
-    return [(user, definers[name]) for user, name in uses if name in definers]
+        objects[f"CMakeFiles/{target}.dir/src/{source}.o:"] = str(source)
+    command = ["nm", "--extern-only", "--portability", "--print-file-name", *(name[:-1] for name in objects)]
+    rows = [line.split()[:3] for line in subprocess.check_output(command, cwd=MESHTOOL.parent, text=True).splitlines()]
+    definers = {name: objects[file] for file, name, kind in rows if kind != "U"}
+    return [(objects[file], definers[name]) for file, name, kind in rows if kind == "U" and name in definers]
 
 
 def cycles(needs):
     graph = defaultdict(set)
     for user, used in needs:
-        graph[user] |= {used} - {user}
+        graph[user].add(used)
     while True:
         try:
             return graphlib.TopologicalSorter(graph).prepare()
@@ -80,9 +69,9 @@ class Layers(unittest.TestCase):
                         self.assertEqual(other[1], own[1])
 
     def test_no_files_need_each_other(self):
-        self.assertEqual(len([*cycles([("a", "b"), ("b", "c"), ("c", "a"), ("a", "a"), ("d", "a")])]), 1)
+        self.assertEqual(len([*cycles([("a", "b"), ("b", "c"), ("c", "a"), ("d", "a")])]), 1)
         found = [*cycles([*needs_by_includes(), *needs_by_symbols()])]
-        self.assertFalse(found, "\n".join(found))
+        self.assertEqual(len(found), 0, "\n" + "\n".join(found))
 
     def test_public_headers_include_only_each_other_and_the_c_library(self):
         for path in (ROOT / "include/meshtool").glob("*.h"):

@@ -141,9 +141,9 @@ static const mt_transaction_options plain;
 
 static void a_link_that_leads_nowhere_is_written_through(void **state) {
     assert_int_equal(symlink("second", "first"), 0);
-    assert_int_equal(symlink("there/real", "second"), 0);
+    assert_int_equal(symlink("far/real", "second"), 0);
     assert_ok(commit_one(plain, "first", "text", NULL));
-    assert_holds("there/real", "text");
+    assert_holds("far/real", "text");
     assert_int_equal(symlink("loop", "loop"), 0);
     assert_int_equal(commit_one(plain, "loop", "text", NULL), MT_IO_ERROR);
 }
