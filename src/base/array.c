@@ -27,19 +27,9 @@
 #define STB_DS_IMPLEMENTATION
 #include "base/array.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
+#include "base/os.h"
 
 enum { HUGE_PAGE_BYTES = 2 << 20 };
-
-/* A page fault costs more than parsing the text that fills the page. The advice covers every page
- * of the block: a mapping that it split could no longer grow without a copy. */
-static void prefer_huge_pages(void *array, size_t bytes) {
-    const size_t page = (size_t)getpagesize();
-    char *block = (char *)stbds_header(array);
-    const size_t before = (uintptr_t)block % page;
-    madvise(block - before, before + sizeof(stbds_array_header) + bytes, MADV_HUGEPAGE);
-}
 
 static void *array_at(const void *array_address) {
     void *array;
@@ -60,7 +50,8 @@ mt_status mt_array_reserve(void *array_address, size_t element_size, size_t capa
     MT_TRY(mt_allocated(array));
     const size_t bytes = stbds_arrcap(array) * element_size;
     if (bytes >= (size_t)2 * HUGE_PAGE_BYTES) {
-        prefer_huge_pages(array, bytes);
+        /* A page fault costs more than parsing the text that fills the page. */
+        mt_os_prefer_huge_pages(stbds_header(array), sizeof(stbds_array_header) + bytes);
     }
     memcpy(array_address, &array, sizeof array);
     return MT_OK;

@@ -2,17 +2,13 @@
 #include "mesh/source_files.h"
 
 #include "base/io/sink.h"
-
-#include <sys/stat.h>
+#include "base/os.h"
 
 /* False unless `path`, which may be NULL, leads to a regular file. */
 static bool identify(const char *path, mt_file_id *id) {
-    struct stat status;
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
-        return false;
-    }
-    *id = (mt_file_id){status.st_dev, status.st_ino};
-    return true;
+    const mt_file_info file = path ? mt_os_file_info(path) : (mt_file_info){0};
+    *id = (mt_file_id){file.device, file.inode};
+    return file.kind == MT_REGULAR_FILE;
 }
 
 static bool same_id(mt_file_id a, mt_file_id b) {

@@ -1,4 +1,4 @@
-"""Runs each page's `sh` blocks in order. A block that opens with `# file: NAME` is saved instead."""
+"""Runs each page's `sh` blocks in order. A block that opens with `# file: NAME` or `// file: NAME` is saved instead."""
 
 import re
 import unittest
@@ -16,7 +16,7 @@ class Docs(ConsumerTest):
                 self.setUp()
                 self.install()
                 for language, block in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(), re.M | re.S):
-                    if saved := re.match(r"# file: (.*)\n", block):
+                    if saved := re.match(r"(?:#|//) file: (.*)\n", block):
                         self.write(saved[1], block)
                     elif language == "sh":
                         self.shell(block)

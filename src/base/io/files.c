@@ -4,10 +4,10 @@
 #include "base/io/folder_cache.h"
 #include "base/io/path.h"
 #include "base/names.h"
+#include "base/os.h"
 
 #include <pthread.h>
 #include <stdio.h>
-#include <sys/stat.h>
 
 typedef struct record {
     uint32_t named_by; /* the first file to refer to it, among `referrers`; or MT_NONE */
@@ -62,8 +62,7 @@ void mt_files_close(const mt_files *files, const mt_input *file) {
 
 mt_status mt_files_exists(const mt_files *files, const char *path, bool *exists) {
     if (mt_files_on_disk(files)) {
-        struct stat status;
-        *exists = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+        *exists = mt_os_file_info(path).kind == MT_REGULAR_FILE;
         return MT_OK;
     }
     mt_input file;
@@ -83,13 +82,13 @@ typedef struct file_keys {
 
 static mt_status keys_of(const mt_files *files, const char *path, file_keys *keys) {
     keys->path = NULL;
-    struct stat status;
-    if (!files || !mt_files_on_disk(files) || stat(path, &status) != 0 ||
-        !S_ISREG(status.st_mode)) {
+    const mt_file_info file =
+        files && mt_files_on_disk(files) ? mt_os_file_info(path) : (mt_file_info){0};
+    if (file.kind != MT_REGULAR_FILE) {
         return MT_OK;
     }
-    snprintf(keys->identity, sizeof keys->identity, "%jx:%jx", (uintmax_t)status.st_dev,
-             (uintmax_t)status.st_ino);
+    snprintf(keys->identity, sizeof keys->identity, "%jx:%jx", (uintmax_t)file.device,
+             (uintmax_t)file.inode);
     return mt_allocated(keys->path = mt_path_canonical(path));
 }
 

@@ -1,16 +1,13 @@
 #include "base/io/folder_cache.h"
 
 #include "base/array.h"
+#include "base/os.h"
 #include "base/text/text.h"
 
-#include <dirent.h>
-#include <errno.h>
-#include <sys/stat.h>
-
 /* The result is malloc'd, and NULL without memory. */
-static char *key_of(const struct stat *folder, const char *name) {
+static char *key_of(const mt_file_info *folder, const char *name) {
     char *key =
-        mt_text_format("%jx:%jx/%s", (uintmax_t)folder->st_dev, (uintmax_t)folder->st_ino, name);
+        mt_text_format("%jx:%jx/%s", (uintmax_t)folder->device, (uintmax_t)folder->inode, name);
     for (char *c = key; c && *c; c++) {
         *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
     }
@@ -33,28 +30,25 @@ static mt_status add_entry(mt_folder_cache *cache, const char *key, const char *
     return MT_OK;
 }
 
-/* A folder that cannot be read counts as empty. */
-static mt_status add_entries(mt_folder_cache *cache, const char *path, const struct stat *folder) {
-    DIR *listing = opendir(path);
-    if (!listing) {
-        return errno == ENOMEM ? MT_OUT_OF_MEMORY : MT_OK;
-    }
-    mt_status status = MT_OK;
-    for (const struct dirent *entry; status == MT_OK && (entry = readdir(listing));) {
-        char *key = key_of(folder, entry->d_name);
-        status = key ? add_entry(cache, key, entry->d_name) : MT_OUT_OF_MEMORY;
-        free(key);
-    }
-    closedir(listing);
+typedef struct listing {
+    mt_folder_cache *cache;
+    const mt_file_info *folder;
+} listing;
+
+static mt_status add_listed(void *user, const char *name) {
+    const listing *self = user;
+    char *key = key_of(self->folder, name);
+    const mt_status status = key ? add_entry(self->cache, key, name) : MT_OUT_OF_MEMORY;
+    free(key);
     return status;
 }
 
-static mt_status match(mt_folder_cache *cache, const char *path, const struct stat *folder,
+static mt_status match(mt_folder_cache *cache, const char *path, const mt_file_info *folder,
                        const char *key, char *name, bool *matched) {
     const size_t identity_length = strcspn(key, "/");
     uint32_t index = mt_names_find(&cache->folders, key, identity_length);
     if (index == MT_NONE) {
-        MT_TRY(add_entries(cache, path, folder));
+        MT_TRY(mt_os_list_folder(path, add_listed, &(listing){cache, folder}));
         MT_TRY(mt_names_intern(&cache->folders, key, identity_length, &index));
     }
     index = mt_names_find(&cache->keys, key, strlen(key));
@@ -68,8 +62,8 @@ static mt_status match(mt_folder_cache *cache, const char *path, const struct st
 mt_status mt_folder_cache_match(mt_folder_cache *cache, const char *folder, char *name,
                                 bool *matched) {
     *matched = false;
-    struct stat identity;
-    if (stat(folder, &identity) != 0) {
+    const mt_file_info identity = mt_os_file_info(folder);
+    if (identity.kind != MT_FOLDER) {
         return MT_OK;
     }
     char *key = key_of(&identity, name);

@@ -2,14 +2,10 @@
 
 #include "base/array.h"
 #include "base/io/path.h"
+#include "base/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
-#include <sys/file.h>
-#include <time.h>
-#include <unistd.h>
 
 /* A commit holds its locks for moments. A lock that lasts longer belongs to something else, such as
  * `flock FOLDER meshtool ...`, which waits for us in turn. */
@@ -45,12 +41,12 @@ void mt_folder_locks_add(mt_folder_locks *locks, const char *file) {
 void mt_folder_locks_acquire(mt_folder_locks *locks) {
     unsigned waited = 0;
     for (size_t i = 0; i < locks->count; i++) {
-        char path[PATH_MAX];
+        char path[MT_PATH_BYTES];
         snprintf(path, sizeof path, "%.*s", (int)folder_length(locks->files[i]), locks->files[i]);
-        const int folder = locks->descriptors[i] = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-        while (folder >= 0 && flock(folder, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+        const bool opened = mt_os_open(path, MT_OPEN_FOLDER, &locks->descriptors[i]) == 0;
+        while (opened && mt_os_try_lock(locks->descriptors[i]) == EWOULDBLOCK &&
                waited++ < MAX_WAIT_MILLISECONDS) {
-            nanosleep(&(struct timespec){.tv_nsec = 1000000}, NULL);
+            mt_os_sleep_a_millisecond();
         }
     }
 }
@@ -58,7 +54,7 @@ void mt_folder_locks_acquire(mt_folder_locks *locks) {
 void mt_folder_locks_release(const mt_folder_locks *locks) {
     for (size_t i = 0; i < locks->count; i++) {
         if (locks->descriptors[i] >= 0) {
-            close(locks->descriptors[i]);
+            mt_os_close(locks->descriptors[i]);
         }
     }
 }

@@ -3,11 +3,10 @@
 #include "base/array.h"
 #include "base/io/files.h"
 #include "base/io/path.h"
+#include "base/os.h"
 #include "base/text/text.h"
 
-#include <limits.h>
 #include <stdio.h>
-#include <unistd.h>
 
 typedef struct search {
     const char *name; /* as the model gives it, for messages */
@@ -43,10 +42,10 @@ static mt_status may_look(const search *self, candidate at, bool *allowed) {
 /* `name` is the last part of the candidate's path. */
 static mt_status respell_name(const search *self, candidate at, char *name, bool *exists) {
     MT_TRY(may_look(self, at, exists));
-    if (!*exists || access(at.path, F_OK) == 0) {
+    if (!*exists || mt_os_file_info(at.path).kind != MT_NO_FILE) {
         return MT_OK;
     }
-    char folder[PATH_MAX + 1];
+    char folder[MT_PATH_BYTES + 1];
     snprintf(folder, sizeof folder, "%.*s.", (int)(name - at.path), at.path);
     return mt_files_match_case(mt_files_of(self->context), folder, name, exists);
 }
@@ -67,7 +66,7 @@ static mt_status respell_path(const search *self, candidate at, bool *exists) {
 }
 
 static mt_status try_candidate(const search *self, candidate at, bool any_case, bool *exists) {
-    *exists = strlen(at.path) < PATH_MAX;
+    *exists = strlen(at.path) < MT_PATH_BYTES;
     if (*exists && any_case) {
         MT_TRY(respell_path(self, at, exists));
     }

@@ -1,10 +1,8 @@
 #include "base/io/path.h"
 
 #include "base/array.h"
+#include "base/os.h"
 #include "base/text/text.h"
-
-#include <limits.h>
-#include <unistd.h>
 
 /* Leaves room in a file name for a number and an extension. */
 enum { SAFE_NAME_BYTES = 200 };
@@ -96,18 +94,16 @@ static mt_status walk_into(walk *self, const char *name, size_t length) {
     MT_TRY(walk_append(self, "/", 1));
     MT_TRY(walk_append(self, name, length));
     /* Past either limit, a link could go unseen. */
-    const bool is_followable = self->links < MT_MAX_LINKS && mt_count(self->path) < PATH_MAX;
+    const bool is_followable = self->links < MT_MAX_LINKS && mt_count(self->path) < MT_PATH_BYTES;
     if (self->fence && !(is_followable && (is_within(self->path, self->fence) ||
                                            is_within(self->fence, self->path)))) {
         walk_refuse(self);
         return MT_OK;
     }
-    char target[PATH_MAX];
-    const ptrdiff_t size = is_followable ? readlink(self->path, target, sizeof target - 1) : -1;
-    if (size <= 0) {
+    char target[MT_PATH_BYTES];
+    if (!is_followable || !mt_os_read_link(self->path, target)) {
         return MT_OK;
     }
-    target[size] = '\0';
     self->links++;
     walk_up(self);
     return walk_along(self, target);
@@ -131,8 +127,8 @@ static mt_status walk_along(walk *self, const char *path) {
 }
 
 static mt_status walk_from_working_folder(walk *self, const char *path) {
-    char folder[PATH_MAX];
-    if (path[0] != '/' && getcwd(folder, sizeof folder) && strcmp(folder, "/") != 0) {
+    char folder[MT_PATH_BYTES];
+    if (path[0] != '/' && mt_os_working_folder(folder) && strcmp(folder, "/") != 0) {
         MT_TRY(walk_append(self, folder, strlen(folder)));
     }
     return walk_along(self, path);

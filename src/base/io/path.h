@@ -18,9 +18,6 @@ char *mt_path_relative(const char *anchor, const char *target);
 /* Without "." and "name/..", by the text alone. */
 char *mt_path_normalized(const char *path);
 
-/* As many as Linux follows in one path. */
-enum { MT_MAX_LINKS = 40 };
-
 /* Absolute, without "." or "..", and with links followed, even those that lead nowhere. */
 char *mt_path_canonical(const char *path);
 

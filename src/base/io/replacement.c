@@ -3,13 +3,10 @@
 #include "base/array.h"
 #include "base/index_table.h"
 #include "base/io/path.h"
+#include "base/os.h"
 #include "base/text/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 static int folder_length(const char *path) {
     return (int)(mt_path_base_name(path) - path);
@@ -27,8 +24,8 @@ static int make_folders(mt_workspace *workspace, const char *file) {
             free(folder);
             return ENOMEM;
         }
-        if (mkdir(folder, 0777) != 0) {
-            const int error = errno;
+        const int error = mt_os_make_folder(folder);
+        if (error != 0) {
             free(mt_pop(workspace->made_folders));
             if (error != EEXIST) {
                 return error;
@@ -40,7 +37,7 @@ static int make_folders(mt_workspace *workspace, const char *file) {
 
 void mt_workspace_tidy(const mt_workspace *workspace) {
     for (size_t i = mt_count(workspace->made_folders); i-- > 0;) {
-        rmdir(workspace->made_folders[i]);
+        mt_os_remove_folder(workspace->made_folders[i]);
     }
 }
 
@@ -48,72 +45,66 @@ void mt_workspace_tidy(const mt_workspace *workspace) {
 static int create_temporary(mt_replacement *file, mt_workspace *workspace, int *descriptor) {
     int error = EEXIST;
     while (error == EEXIST) {
-        file->temporary = mt_text_format("%.*s.meshtool-%d-%ju.tmp", folder_length(file->target),
-                                         file->target, getpid(), (uintmax_t)++workspace->serial);
+        file->temporary =
+            mt_text_format("%.*s.meshtool-%u-%ju.tmp", folder_length(file->target), file->target,
+                           mt_os_process_id(), (uintmax_t)++workspace->serial);
         if (!file->temporary) {
             return ENOMEM;
         }
-        *descriptor = open(file->temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (*descriptor >= 0) {
-            return 0;
+        error = mt_os_open(file->temporary, MT_OPEN_NEW, descriptor);
+        if (error != 0) {
+            forget(&file->temporary);
         }
-        error = errno;
-        forget(&file->temporary);
     }
     return error;
 }
 
 int mt_replacement_open(mt_replacement *file, mt_workspace *workspace, int *descriptor) {
-    struct stat earlier;
-    const bool exists = stat(file->target, &earlier) == 0;
-    if (!exists && errno != ENOENT) {
-        return errno;
+    const mt_file_info earlier = mt_os_file_info(file->target);
+    if (earlier.kind == MT_NO_FILE && earlier.error != ENOENT) {
+        return earlier.error;
     }
-    if (exists && S_ISDIR(earlier.st_mode)) {
+    if (earlier.kind == MT_FOLDER) {
         return EISDIR;
     }
     int error = create_temporary(file, workspace, descriptor);
     if (error == ENOENT && (error = make_folders(workspace, file->target)) == 0) {
         error = create_temporary(file, workspace, descriptor);
     }
-    if (error == 0 && exists) {
-        fchmod(*descriptor, earlier.st_mode & 0777);
+    if (error == 0 && earlier.kind != MT_NO_FILE) {
+        mt_os_set_permissions(*descriptor, earlier.permissions);
     }
     return error;
 }
 
-mt_target_state mt_replacement_target_state(const mt_replacement *file) {
-    struct stat status;
-    if (stat(file->target, &status) != 0) {
-        return (mt_target_state){0};
+static bool same_contents(int one, int other) {
+    const mt_file_info info = mt_os_descriptor_info(one);
+    bool same = info.kind == MT_REGULAR_FILE && info.size == mt_os_descriptor_info(other).size;
+    char ones[1 << 15];
+    char others[sizeof ones];
+    for (uint64_t offset = 0; same && offset < info.size; offset += sizeof ones) {
+        const size_t count = MT_MIN(sizeof ones, info.size - offset);
+        same = mt_os_read_at(one, offset, ones, count) == 0 &&
+               mt_os_read_at(other, offset, others, count) == 0 && memcmp(ones, others, count) == 0;
     }
-    /* Root may write to anything, so the mode has a say as well. */
-    const bool writable =
-        (status.st_mode & 0222) && faccessat(AT_FDCWD, file->target, W_OK, AT_EACCESS) == 0;
-    return (mt_target_state){.exists = true,
-                             .read_only = !writable,
-                             .inode = status.st_ino,
-                             .modified = status.st_mtim};
+    return same;
 }
 
 static bool same_bytes(const char *one_path, const char *other_path) {
-    FILE *one = fopen(one_path, "rbe");
-    FILE *other = fopen(other_path, "rbe");
-    bool same = one && other;
-    while (same && !feof(one) && !feof(other)) {
-        char ones[1 << 15];
-        char others[sizeof ones];
-        const size_t count = fread(ones, 1, sizeof ones, one);
-        same = fread(others, 1, sizeof others, other) == count &&
-               memcmp(ones, others, count) == 0 && !ferror(one) && !ferror(other);
-    }
-    if (one) {
-        fclose(one);
-    }
-    if (other) {
-        fclose(other);
+    bool same = false;
+    int one, other;
+    if (mt_os_open(one_path, MT_OPEN_TO_READ, &one) == 0) {
+        if (mt_os_open(other_path, MT_OPEN_TO_READ, &other) == 0) {
+            same = same_contents(one, other);
+            mt_os_close(other);
+        }
+        mt_os_close(one);
     }
     return same;
+}
+
+static bool exists(const char *path) {
+    return mt_os_file_info(path).kind != MT_NO_FILE;
 }
 
 bool mt_replacement_is_same(const mt_replacement *file) {
@@ -121,7 +112,7 @@ bool mt_replacement_is_same(const mt_replacement *file) {
 }
 
 static bool holds_other_bytes(const char *path, const mt_replacement *file) {
-    return access(path, F_OK) == 0 && !same_bytes(file->temporary, path);
+    return exists(path) && !same_bytes(file->temporary, path);
 }
 
 /* A reservation is a link to the temporary file, under a name that follows from the target's. Its
@@ -135,11 +126,11 @@ int mt_replacement_reserve(mt_replacement *file) {
         return ENOMEM;
     }
     bool taken = false;
-    if (link(file->temporary, path) == 0) {
+    if (mt_os_link(file->temporary, path) == 0) {
         file->reservation = path;
     } else {
-        /* A reservation that has just gone, or whose target is there, no longer counts. */
-        taken = holds_other_bytes(path, file) && access(file->target, F_OK) != 0;
+        /* Once the target is there, it alone counts. */
+        taken = holds_other_bytes(path, file) && !exists(file->target);
         free(path);
     }
     return taken || holds_other_bytes(file->target, file) ? EEXIST : 0;
@@ -151,35 +142,36 @@ static int back_up(mt_replacement *file) {
         return ENOMEM;
     }
     /* A link leaves no moment without the file, but FAT and some shares have no links. */
-    if (link(file->target, file->backup) == 0 ||
-        (errno != ENOENT && rename(file->target, file->backup) == 0)) {
-        return 0;
+    int error = mt_os_link(file->target, file->backup);
+    if (error != 0 && error != ENOENT) {
+        error = mt_os_rename(file->target, file->backup);
     }
-    const int error = errno;
-    forget(&file->backup);
+    if (error != 0) {
+        forget(&file->backup);
+    }
     return error == ENOENT ? 0 : error;
 }
 
 int mt_replacement_place(mt_replacement *file, bool may_need_undoing) {
-    const int error = may_need_undoing ? back_up(file) : 0;
-    if (error != 0) {
-        return error;
+    int error = may_need_undoing ? back_up(file) : 0;
+    if (error == 0) {
+        error = mt_os_rename(file->temporary, file->target);
     }
-    file->placed = rename(file->temporary, file->target) == 0;
-    return file->placed ? 0 : errno;
+    file->placed = error == 0;
+    return error;
 }
 
 void mt_replacement_undo(mt_replacement *file) {
     if (file->backup) {
-        rename(file->backup, file->target);
+        mt_os_rename(file->backup, file->target);
     } else if (file->placed) {
-        unlink(file->target);
+        mt_os_remove(file->target);
     }
 }
 
 static void remove_and_forget(char **path) {
     if (*path) {
-        unlink(*path);
+        mt_os_remove(*path);
         forget(path);
     }
 }
@@ -187,7 +179,7 @@ static void remove_and_forget(char **path) {
 /* The temporary file keeps its name here, because another thread may be comparing it. */
 void mt_replacement_remove(mt_replacement *file) {
     if (file->temporary && !file->placed) {
-        unlink(file->temporary);
+        mt_os_remove(file->temporary);
     }
     remove_and_forget(&file->reservation);
     remove_and_forget(&file->backup);

@@ -5,8 +5,6 @@
 
 #include "base/status.h"
 
-#include <time.h>
-
 /* Set `target`, and zero the rest. The other paths are NULL until there is such a file. */
 typedef struct mt_replacement {
     const char *target; /* canonical, so that a link is written through */
@@ -24,16 +22,6 @@ typedef struct mt_workspace {
 
 /* Creates the temporary file, and any missing folders. The caller closes `*descriptor`. */
 int mt_replacement_open(mt_replacement *file, mt_workspace *workspace, int *descriptor);
-
-/* A target as it was at one moment. Two that are equal have the same bytes. */
-typedef struct mt_target_state {
-    bool exists;
-    bool read_only;
-    uint64_t inode;
-    struct timespec modified;
-} mt_target_state;
-
-mt_target_state mt_replacement_target_state(const mt_replacement *file);
 
 /* Whether the target holds what the temporary file does. */
 bool mt_replacement_is_same(const mt_replacement *file);

@@ -1,14 +1,11 @@
 #include "base/array.h"
 #include "base/index_table.h"
-#include "base/io/direct_output.h"
 #include "base/io/staging.h"
 #include "base/io/stream.h"
+#include "base/os.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 struct mt_sink {
     mt_transaction *transaction; /* NULL for a direct output */
@@ -21,22 +18,27 @@ struct mt_sink {
     char path[];
 };
 
+bool mt_is_direct_output(const char *path) {
+    return mt_os_descriptor_of_path(path) >= 0 || mt_os_file_info(path).kind == MT_SPECIAL_FILE;
+}
+
 static mt_status open_destination(mt_sink *sink, mt_transaction *transaction, mt_claim claim,
                                   const mt_context *context) {
     if (mt_transaction_is_in_memory(transaction) || !mt_is_direct_output(sink->path)) {
         sink->transaction = transaction;
         return mt_transaction_stage(transaction, sink->path, claim, context, &sink->staged);
     }
-    const int inherited = mt_descriptor_of_path(sink->path);
+    const int inherited = mt_os_descriptor_of_path(sink->path);
     if (inherited >= 0) {
         char name[16];
         snprintf(name, sizeof name, "&%d", inherited);
         MT_TRY(mt_transaction_claim(transaction, name, sink->path, context));
     }
     /* Opening a descriptor's path afresh would write from the start of its file. */
-    sink->staged.descriptor = inherited >= 0 ? fcntl(inherited, F_DUPFD_CLOEXEC, 0)
-                                             : open(sink->path, O_WRONLY | O_CLOEXEC | O_NOCTTY);
-    return sink->staged.descriptor >= 0 ? MT_OK : mt_fail_to_write(context, sink->path, errno);
+    const int error = inherited >= 0
+                          ? mt_os_duplicate(inherited, &sink->staged.descriptor)
+                          : mt_os_open(sink->path, MT_OPEN_TO_WRITE, &sink->staged.descriptor);
+    return error == 0 ? MT_OK : mt_fail_to_write(context, sink->path, error);
 }
 
 static mt_status open_sink(mt_transaction *transaction, const char *path, mt_claim claim,
@@ -64,26 +66,18 @@ void mt_sink_expect(mt_sink *sink, uint64_t size) {
     if (sink->staged.descriptor < 0) {
         sink->error = mt_reserve(sink->bytes, size) == MT_OK ? 0 : ENOMEM;
     } else if (sink->transaction) {
-        /* With its blocks placed at once, ext4 takes half the time to write and rename a file. */
-        fallocate(sink->staged.descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
+        mt_os_expect_size(sink->staged.descriptor, size);
     }
 }
 
 static void deliver(mt_sink *sink, const char *data, size_t size) {
-    if (sink->staged.descriptor < 0) {
-        if (sink->error == 0 && mt_append(sink->bytes, data, size) != MT_OK) {
-            sink->error = ENOMEM;
-        }
+    if (sink->error != 0) {
         return;
     }
-    for (size_t done = 0; done < size && sink->error == 0;) {
-        const ptrdiff_t count =
-            TEMP_FAILURE_RETRY(write(sink->staged.descriptor, data + done, size - done));
-        if (count < 0) {
-            sink->error = errno;
-        } else {
-            done += (size_t)count;
-        }
+    if (sink->staged.descriptor >= 0) {
+        sink->error = mt_os_write_all(sink->staged.descriptor, data, size);
+    } else if (mt_append(sink->bytes, data, size) != MT_OK) {
+        sink->error = ENOMEM;
     }
 }
 
@@ -140,11 +134,9 @@ mt_status mt_sink_status(const mt_sink *sink) {
 
 static mt_status finish(mt_sink *sink, mt_status status, const mt_context *context) {
     flush(sink);
-    if (sink->staged.descriptor >= 0 && close(sink->staged.descriptor) != 0 && sink->error == 0) {
-        sink->error = errno;
-    }
-    if (sink->error != 0) {
-        status = mt_fail_to_write(context, sink->path, sink->error);
+    const int closing = sink->staged.descriptor >= 0 ? mt_os_close(sink->staged.descriptor) : 0;
+    if (sink->error != 0 || closing != 0) {
+        status = mt_fail_to_write(context, sink->path, sink->error ? sink->error : closing);
     }
     if (status == MT_OK && sink->transaction) {
         return mt_transaction_settle(sink->transaction, &sink->staged, sink->bytes);
@@ -190,8 +182,8 @@ mt_status mt_transaction_write_shared(mt_transaction *transaction, const char *p
 }
 
 static mt_status file_holds(const char *path, const void *data, size_t size, bool *holds) {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || (uint64_t)status.st_size != size) {
+    const mt_file_info file = mt_os_file_info(path);
+    if (file.kind != MT_REGULAR_FILE || file.size != size) {
         return MT_OK;
     }
     uint8_t *bytes;
@@ -206,9 +198,9 @@ mt_status mt_transaction_write_if_absent(mt_transaction *transaction, const char
                                          bool *granted) {
     *granted = false;
     /* Writing through a link would make a file somewhere else. */
-    struct stat status;
-    if (!mt_transaction_is_in_memory(transaction) && lstat(path, &status) == 0 &&
-        !S_ISREG(status.st_mode)) {
+    const mt_file_kind there =
+        mt_transaction_is_in_memory(transaction) ? MT_NO_FILE : mt_os_link_info(path).kind;
+    if (there != MT_NO_FILE && there != MT_REGULAR_FILE) {
         return file_holds(path, data, size, granted);
     }
     return write_whole(transaction, path, data, size, MT_CLAIM_IF_ABSENT, context, granted);

@@ -2,19 +2,17 @@
 #include "base/array.h"
 #include "base/io/files.h"
 #include "base/io/stream_filter.h"
+#include "base/os.h"
 #include "base/text/text.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct input_stream {
     mt_stream stream;
     mt_input input;
     const mt_files *supplier; /* set if its callbacks opened the input */
-    int file; /* -1 unless the input is on the disk */
+    int file;                 /* -1 unless the input is on the disk */
     size_t offset;
 } input_stream;
 
@@ -33,6 +31,17 @@ void mt_stream_fail(mt_stream *stream, mt_error_code code, int64_t offset, const
     stream->error_offset = offset;
 }
 
+/* Returns 0 or an errno value. */
+static int read_from_callback(const mt_input *input, char *buffer, size_t capacity, size_t *count) {
+    ptrdiff_t result;
+    do {
+        errno = 0;
+        result = input->read(input->user, buffer, capacity);
+    } while (result < 0 && errno == EINTR);
+    *count = result > 0 ? (size_t)result : 0;
+    return result >= 0 ? 0 : errno ? errno : EIO;
+}
+
 static size_t read_input(mt_stream *stream, char *buffer, size_t capacity) {
     input_stream *self = (input_stream *)stream;
     const mt_input *input = &self->input;
@@ -44,21 +53,20 @@ static size_t read_input(mt_stream *stream, char *buffer, size_t capacity) {
         self->offset += count;
         return count;
     }
-    const ptrdiff_t count =
-        TEMP_FAILURE_RETRY(input->read ? input->read(input->user, buffer, capacity)
-                                       : read(self->file, buffer, capacity));
-    if (count < 0) {
-        mt_stream_fail(stream, MT_E_CANNOT_READ, -1, "cannot read: %s", strerror(errno));
-        return 0;
+    size_t count;
+    const int error = input->read ? read_from_callback(input, buffer, capacity, &count)
+                                  : mt_os_read(self->file, buffer, capacity, &count);
+    if (error != 0) {
+        mt_stream_fail(stream, MT_E_CANNOT_READ, -1, "cannot read: %s", strerror(error));
     }
-    self->offset += (size_t)count;
-    return (size_t)count;
+    self->offset += count;
+    return count;
 }
 
 static void close_input(mt_stream *stream) {
     const input_stream *self = (input_stream *)stream;
     if (self->file >= 0) {
-        close(self->file);
+        mt_os_close(self->file);
     }
     if (self->supplier) {
         mt_files_close(self->supplier, &self->input);
@@ -70,12 +78,12 @@ static mt_status fail_to_open(const mt_context *context, const char *path, int e
 }
 
 static mt_status open_from_disk(input_stream *self, const char *path, const mt_context *context) {
-    self->file = open(path, O_RDONLY | O_CLOEXEC);
-    struct stat status;
-    if (self->file < 0 || fstat(self->file, &status) != 0) {
-        return fail_to_open(context, path, errno);
+    const int error = mt_os_open(path, MT_OPEN_TO_READ, &self->file);
+    if (error != 0) {
+        return fail_to_open(context, path, error);
     }
-    self->stream.size_hint = S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0;
+    const mt_file_info file = mt_os_descriptor_info(self->file);
+    self->stream.size_hint = file.kind == MT_REGULAR_FILE ? file.size : 0;
     return mt_files_protect(mt_files_of(context), path);
 }
 
@@ -178,7 +186,7 @@ bool mt_stream_skip(mt_stream *stream, size_t size, uint64_t *offset) {
     }
     input_stream *self = (input_stream *)stream;
     if (self->offset + size > stream->size_hint ||
-        (self->file >= 0 && lseek(self->file, (off_t)size, SEEK_CUR) < 0)) {
+        (self->file >= 0 && mt_os_skip(self->file, size) != 0)) {
         return false;
     }
     *offset = self->offset;
@@ -192,15 +200,7 @@ int mt_stream_fetch(const mt_stream *stream, uint64_t offset, char *buffer, size
         memcpy(buffer, (const char *)self->input.data + offset, size);
         return 0;
     }
-    for (size_t done = 0; done < size;) {
-        const ptrdiff_t count = TEMP_FAILURE_RETRY(
-            pread(self->file, buffer + done, size - done, (off_t)(offset + done)));
-        if (count <= 0) {
-            return count < 0 ? errno : ENODATA;
-        }
-        done += (size_t)count;
-    }
-    return 0;
+    return mt_os_read_at(self->file, offset, buffer, size);
 }
 
 uint64_t mt_stream_position(const mt_stream *stream) {
@@ -224,4 +224,3 @@ void mt_stream_close(mt_stream *stream) {
         stream = source;
     }
 }
-

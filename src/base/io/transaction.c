@@ -6,6 +6,7 @@
 #include "base/io/replacement.h"
 #include "base/io/staging.h"
 #include "base/names.h"
+#include "base/os.h"
 
 #include <errno.h>
 #include <pthread.h>
@@ -18,8 +19,8 @@ typedef struct entry {
     bool withdrawn; /* its name turned out to be taken */
     char *bytes;    /* an array, in memory */
     mt_replacement file;
-    mt_target_state compared; /* the target, when it was last compared with the new bytes */
-    bool unchanged;           /* what that found */
+    mt_file_info compared; /* the target, when it was last compared with the new bytes */
+    bool unchanged;        /* what that found */
 } entry;
 
 typedef struct holder {
@@ -158,13 +159,13 @@ mt_status mt_transaction_stage(mt_transaction *transaction, const char *path, mt
 }
 
 /* Reads the files only if the target has changed since they were last compared. */
-static void compare(entry *output, mt_target_state now) {
-    const mt_target_state then = output->compared;
-    if (now.exists != then.exists || now.inode != then.inode ||
+static void compare(entry *output, mt_file_info now) {
+    const mt_file_info then = output->compared;
+    if (now.kind != then.kind || now.inode != then.inode ||
         now.modified.tv_sec != then.modified.tv_sec ||
         now.modified.tv_nsec != then.modified.tv_nsec) {
         output->compared = now;
-        output->unchanged = now.exists && mt_replacement_is_same(&output->file);
+        output->unchanged = now.kind == MT_REGULAR_FILE && mt_replacement_is_same(&output->file);
     }
 }
 
@@ -186,7 +187,7 @@ mt_status mt_transaction_settle(mt_transaction *transaction, mt_staged_file *sta
     pthread_mutex_unlock(lock);
     /* The commit would compare them too, but with every other thread waiting for the lock. */
     if (transaction->only_if_changed && !transaction->in_memory) {
-        compare(&copy, mt_replacement_target_state(&copy.file));
+        compare(&copy, mt_os_file_info(copy.file.target));
     }
     pthread_mutex_lock(lock);
     entry *output = &transaction->entries[staged->number];
@@ -229,7 +230,7 @@ bool mt_transaction_replaces_files(mt_transaction *transaction) {
     for (size_t i = 0; i < mt_count(transaction->entries) && !transaction->in_memory; i++) {
         const entry *output = &transaction->entries[i];
         replaces |= !output->if_absent && !output->unchanged &&
-                    mt_replacement_target_state(&output->file).exists;
+                    mt_os_file_info(output->file.target).kind != MT_NO_FILE;
     }
     pthread_mutex_unlock(&transaction->root->lock);
     return replaces;
@@ -239,7 +240,7 @@ bool mt_transaction_replaces_files(mt_transaction *transaction) {
 static mt_status check_target(const mt_transaction *self, entry *output,
                               const mt_context *context) {
     const char *target = output->file.target;
-    const mt_target_state state = mt_replacement_target_state(&output->file);
+    const mt_file_info state = mt_os_file_info(target);
     mt_file_use use;
     MT_TRY(mt_files_use(mt_files_of(context), target, &use));
     const bool allowed = mt_names_find(&self->allowed_sources, target, strlen(target)) != MT_NONE;
@@ -247,7 +248,7 @@ static mt_status check_target(const mt_transaction *self, entry *output,
     if (is_source || output->if_absent || self->only_if_changed) {
         compare(output, state);
     }
-    if (!state.exists || output->unchanged) {
+    if (state.kind == MT_NO_FILE || output->unchanged) {
         return MT_OK;
     }
     if (is_source) {
@@ -257,9 +258,10 @@ static mt_status check_target(const mt_transaction *self, entry *output,
     if (output->if_absent) {
         return mt_fail_to_write(context, output->path, EEXIST);
     }
-    return state.read_only ? mt_fail(context, MT_E_CANNOT_WRITE, mt_in_file(output->path),
-                                     "cannot write: the file is read-only")
-                           : MT_OK;
+    return mt_os_is_read_only(target)
+               ? mt_fail(context, MT_E_CANNOT_WRITE, mt_in_file(output->path),
+                         "cannot write: the file is read-only")
+               : MT_OK;
 }
 
 static mt_status place_all(mt_transaction *self, const mt_context *context) {

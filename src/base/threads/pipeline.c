@@ -1,7 +1,8 @@
 #include "base/threads/pipeline.h"
 
+#include "base/os.h"
+
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 /* A turn usually comes sooner than a sleeping thread could be woken. */
@@ -36,7 +37,7 @@ static void await_turn(run *state, size_t item) {
         if (state->finished == item) {
             return;
         }
-        sched_yield();
+        mt_os_yield();
     }
     pthread_mutex_lock(&state->turn_lock);
     while (state->finished != item) {

@@ -1,8 +1,8 @@
 /* The thread pool. */
 #include "base/array.h"
+#include "base/os.h"
 
 #include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 
 typedef struct job {
@@ -97,15 +97,10 @@ void mt_parallel_for(mt_pool *pool, size_t count, size_t block, mt_task *task, v
     }
 }
 
-static unsigned usable_cpus(void) {
-    cpu_set_t cpus;
-    return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (unsigned)CPU_COUNT(&cpus) : 1;
-}
-
 mt_status mt_pool_create(unsigned threads, mt_pool **pool) {
     *pool = malloc(sizeof **pool);
     MT_TRY(mt_allocated(*pool));
-    **pool = (mt_pool){.size = threads ? threads : usable_cpus(),
+    **pool = (mt_pool){.size = threads ? threads : mt_os_usable_cpus(),
                        .lock = PTHREAD_MUTEX_INITIALIZER,
                        .job_opened = PTHREAD_COND_INITIALIZER,
                        .helpers_left = PTHREAD_COND_INITIALIZER};
