@@ -56,6 +56,7 @@ enum meshbin_section_kind {
 #define MESHBIN_UV_TOP_LEFT 1u /* header: v grows down the image */
 #define MESHBIN_REQUIRED 1u    /* section: a reader that does not know it must refuse the file */
 #define MESHBIN_BIAS 1u        /* attribute: the value is 2 x - 1 */
+#define MESHBIN_LINEAR 2u      /* attribute: the colours are known to be linear */
 #define MESHBIN_DEFINED 1u     /* material: a library defined it */
 
 /* ---- The file's records: little-endian, without padding. Offsets count from the file's start,

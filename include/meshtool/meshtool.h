@@ -7,6 +7,7 @@
 #include <meshtool/core.h>
 #include <meshtool/edit.h>
 #include <meshtool/files.h>
+#include <meshtool/geometry.h>
 #include <meshtool/inspect.h>
 #include <meshtool/layout.h>
 #include <meshtool/material.h>

@@ -165,7 +165,8 @@ static mt_status choose_attributes(mt_differ *differ, const mt_diff_options *opt
             continue;
         }
         const bool in_degrees = attribute == MT_NORMAL || attribute == MT_TANGENT;
-        double tolerance = in_degrees ? 0.1 : 1e-5;
+        /* Weights that were stored in 8 bits pass. */
+        double tolerance = in_degrees ? 0.1 : attribute == MT_WEIGHTS ? 0.005 : 1e-5;
         for (size_t t = 0; options && t < options->tolerance_count; t++) {
             if (options->tolerances[t].attribute == attribute) {
                 tolerance = options->tolerances[t].limit;
@@ -244,11 +245,14 @@ static mt_status compare(mt_differ *differ, const mt_diff_options *options,
     MT_TRY(diff_poses(differ, result));
     MT_TRY(diff_submeshes(differ));
     result->view.equal = mt_count(differ->mismatches) == 0;
+    const bool both_empty =
+        differ->sides[0].mesh->index_count + differ->sides[1].mesh->index_count == 0;
     for (size_t i = 0; i < result->view.attribute_count; i++) {
         mt_attribute_difference *total = &result->attributes[i];
         total->rms_error = sqrt(total->rms_error / (double)MT_MAX(total->compared, 1));
-        total->within_tolerance =
-            isfinite(total->max_error) && total->max_error <= total->tolerance;
+        total->within_tolerance = (total->compared > 0 || both_empty) &&
+                                  isfinite(total->max_error) &&
+                                  total->max_error <= total->tolerance;
         result->view.equal &= total->within_tolerance;
     }
     return MT_OK;

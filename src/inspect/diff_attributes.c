@@ -1,6 +1,7 @@
 /* Measuring how far apart paired corners are. */
 #include "inspect/diff.h"
 
+#include "base/math/srgb.h"
 #include "base/math/trig.h"
 
 /* NaN if either is. */
@@ -55,6 +56,21 @@ static double weight_gap(const mt_differ *differ, const size_t vertices[2]) {
     return gap;
 }
 
+/* Colours of two spaces are compared as linear ones. Those that are in doubt may be so already. */
+static double color_gap(const mt_differ *differ, const float *a, const float *b) {
+    const mt_model *first = differ->sides[0].model, *second = differ->sides[1].model;
+    const double as_given = largest_gap(a, b, 4);
+    if (first->linear_colors == second->linear_colors) {
+        return as_given;
+    }
+    const float *linear = first->linear_colors ? a : b, *encoded = first->linear_colors ? b : a;
+    double gap = fabs((double)a[3] - b[3]);
+    for (size_t i = 0; i < 3; i++) {
+        gap = larger(gap, fabs(linear[i] - mt_srgb_to_linear(encoded[i])));
+    }
+    return first->colors_in_doubt || second->colors_in_doubt ? MT_MIN(as_given, gap) : gap;
+}
+
 static double error_between(const mt_differ *differ, mt_attribute attribute, size_t u, size_t v) {
     const mt_indexed_mesh *a = differ->sides[0].mesh, *b = differ->sides[1].mesh;
     switch (attribute) {
@@ -73,7 +89,9 @@ static double error_between(const mt_differ *differ, mt_attribute attribute, siz
         const size_t width = mt_attribute_row_of(attribute)->width;
         const float *first = mt_attribute_values(a, attribute),
                     *second = mt_attribute_values(b, attribute);
-        return largest_gap(first + width * u, second + width * v, width);
+        return mt_meaning_of(attribute) == MT_COLOR
+                   ? color_gap(differ, first + 4 * u, second + 4 * v)
+                   : largest_gap(first + width * u, second + width * v, width);
     }
     }
 }

@@ -61,6 +61,13 @@ typedef struct mt_frame {
     float *values[MT_FIXED_STREAMS];
 } mt_frame;
 
+/* How a model's normals were generated, so that they can be made again for a morphed shape. */
+typedef struct mt_normal_recipe {
+    bool used; /* else the normals are its file's own */
+    bool flat;
+    double crease;
+} mt_normal_recipe;
+
 typedef struct mt_file_id {
     uint64_t device, inode;
 } mt_file_id;
@@ -74,12 +81,14 @@ struct mt_model {
     mt_format format; /* of the source; MT_FORMAT_AUTO if generated */
     bool uv_top_left;
     bool linear_colors;   /* else vertex colours are sRGB */
+    bool colors_in_doubt; /* buffers keep colours as given, and theirs do not say in which space */
     bool float_positions; /* each is exactly a float32, and is printed as one */
     bool split_at_seams;  /* the file has one index for all of a vertex, so it repeats positions */
     bool lists_points;    /* an OBJ named its points in `p` lines, so vertices alone will not do */
 
     mt_vertex_stream *streams; /* the fixed rows, then any further sets */
-    uint32_t max_weights;      /* what a position keeps of the weights that it gains later */
+    mt_normal_recipe normal_recipe;
+    uint32_t max_weights; /* what a position keeps of the weights that it gains later */
 
     /* One per position. */
     mt_dvec3 *positions;

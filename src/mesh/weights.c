@@ -139,6 +139,21 @@ void mt_weight_table_free(mt_weight_table *table) {
     mt_release(table->weights);
 }
 
+static int by_position(const void *left, const void *right) {
+    const mt_source_weight *a = left, *b = right;
+    if (a->position != b->position) {
+        return a->position < b->position ? -1 : 1;
+    }
+    return by_joint(&(mt_joint_weight){a->joint, a->weight},
+                    &(mt_joint_weight){b->joint, b->weight});
+}
+
+void mt_sort_source_weights(mt_source_weight *weights, size_t count) {
+    if (count > 0) {
+        qsort(weights, count, sizeof *weights, by_position);
+    }
+}
+
 /* `vw` lines come in any order, so a counting sort gathers each position's pairs. */
 static mt_status gather_rows(const mt_source_weight *sources, size_t position_count,
                              mt_joint_weight **pairs, size_t **row_ends) {

@@ -104,6 +104,9 @@ void mt_weight_table_limit_aloud(mt_weight_table *table, uint32_t most, mt_place
 uint32_t mt_weight_table_longest_row(const mt_weight_table *table);
 void mt_weight_table_free(mt_weight_table *table);
 
+/* By position, then joint, then weight. */
+void mt_sort_source_weights(mt_source_weight *weights, size_t count);
+
 /* Appends a row for each position, from an array of `vw` pairs. */
 mt_status mt_weight_table_of_source_weights(const mt_source_weight *sources, size_t position_count,
                                             mt_weight_table *table, mt_weight_faults *faults);

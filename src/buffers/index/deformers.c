@@ -48,7 +48,8 @@ static mt_status carry_target(carrying *c, const mt_morph_target *from, mt_morph
     }
     const mt_indexed_mesh *mesh = c->mesh;
     MT_TRY(carry_deltas(c->moves, from->positions, 3, &to->positions));
-    MT_TRY(carry_deltas(c->moves, mesh->normals ? from->normals : NULL, 3, &to->normals));
+    MT_TRY(carry_deltas(c->moves, mesh->normals || mesh->tangents ? from->normals : NULL, 3,
+                        &to->normals));
     MT_TRY(carry_deltas(c->moves, mesh->tangents ? from->tangents : NULL, 3, &to->tangents));
     MT_TRY(carry_deltas(c->moves, mesh->texcoords ? from->texcoords : NULL, 2, &to->texcoords));
     for (size_t i = 1; c->flip_v && i < mt_count(to->texcoords); i += 2) {
@@ -75,6 +76,10 @@ static mt_status carry(carrying *c, const mt_lazy_mesh *lazy, struct mt_deformer
         MT_TRY(mt_resize_zeroed(deformers->morph_targets, mt_count(model->morph_targets)));
         for (size_t i = 0; i < mt_count(model->morph_targets); i++) {
             MT_TRY(carry_target(c, &model->morph_targets[i], &deformers->morph_targets[i]));
+        }
+        MT_TRY(mt_lazy_mesh_morph_directions(lazy, deformers->morph_targets));
+        for (size_t i = 0; !c->mesh->normals && i < mt_count(model->morph_targets); i++) {
+            mt_release(deformers->morph_targets[i].normals); /* only the tangents needed them */
         }
     }
     return MT_OK;

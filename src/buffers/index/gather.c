@@ -129,7 +129,8 @@ mt_indexed_mesh mt_lazy_mesh_peek(const mt_lazy_mesh *lazy, uint32_t attributes,
 bool mt_lazy_mesh_wants_array(const mt_lazy_mesh *lazy, uint32_t row) {
     const mt_vertex_stream *stream = &lazy->model.streams[row];
     const mt_attribute attribute = mt_attribute_of_set(stream->meaning, stream->set);
-    if (!mt_stream_is_filled(stream) || (attribute && mt_attribute_row_of(attribute)->field)) {
+    if (!mt_stream_is_filled(stream) || row == lazy->tangent_uvs ||
+        (attribute && mt_attribute_row_of(attribute)->field)) {
         return false;
     }
     return lazy->all_sets || (attribute && lazy->attributes & MT_BIT(attribute));

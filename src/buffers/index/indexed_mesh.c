@@ -4,6 +4,7 @@
 #include "base/threads/pipeline.h"
 #include "buffers/index/lazy_mesh.h"
 #include "mesh/normals/normals.h"
+#include "mesh/single_set.h"
 
 enum {
     FIRST_WEIGHTS = MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS),
@@ -59,16 +60,44 @@ static mt_status index_vertices(mt_lazy_mesh *lazy, bool will_duplicate, bool ma
     return mt_lazy_mesh_index(lazy, numbering, may_borrow, mt_pool_of(context));
 }
 
+static uint32_t set_of_normal_map(const mt_material *material) {
+    const mt_texture_slot *slots = material->pbr->slots;
+    return slots[slots[MT_SLOT_NORMAL].texture ? MT_SLOT_NORMAL : MT_SLOT_BUMP].uv_set;
+}
+
+/* As a further row of the view, the chosen texcoords part the vertices that need two tangents. */
+static mt_status choose_tangent_uvs(mt_lazy_mesh *lazy) {
+    MT_TRY(mt_choose_texcoords(&lazy->model, set_of_normal_map, &lazy->chosen_uvs));
+    if (!lazy->chosen_uvs.indices) {
+        return MT_OK;
+    }
+    lazy->chosen_uvs.set = MT_NONE;
+    lazy->tangent_uvs = (uint32_t)mt_count(lazy->model.streams);
+    return mt_push(lazy->model.streams, lazy->chosen_uvs);
+}
+
+static mt_status complete_normals(mt_lazy_mesh *lazy, const mt_context *context) {
+    const mt_vertex_stream *own = &lazy->model.streams[MT_STREAM_NORMAL];
+    if (mt_lacks_directions(own, mt_pool_of(context))) {
+        MT_TRY(mt_complete_normals(&lazy->model, context, &lazy->normals));
+        lazy->generated_normals = (uint32_t)(mt_value_count(&lazy->normals) - mt_value_count(own));
+    }
+    if (lazy->model.normal_recipe.used) {
+        lazy->generated_normals = MT_NONE;
+    }
+    return MT_OK;
+}
+
 static mt_status complete(mt_lazy_mesh *lazy, const mt_mesh_options *options,
                           const mt_context *context, mt_indexed_mesh *mesh) {
     mt_model *model = &lazy->model;
     mt_pool *pool = mt_pool_of(context);
     const bool needs_tangents = lazy->attributes & MT_BIT(MT_TANGENT) &&
                                 mt_lacks_directions(&model->streams[MT_STREAM_TANGENT], pool);
-    if ((lazy->attributes & MT_BIT(MT_NORMAL) || needs_tangents) &&
-        mt_lacks_directions(&model->streams[MT_STREAM_NORMAL], pool)) {
-        MT_TRY(mt_complete_normals(model, context, &lazy->normals));
+    if (lazy->attributes & MT_BIT(MT_NORMAL) || needs_tangents) {
+        MT_TRY(complete_normals(lazy, context));
     }
+    MT_TRY(needs_tangents ? choose_tangent_uvs(lazy) : MT_OK);
     mt_numbering numbering;
     const mt_status status =
         index_vertices(lazy, needs_tangents || options->split, options->lazy && can_stay_lazy(lazy),
@@ -87,6 +116,7 @@ static mt_status complete(mt_lazy_mesh *lazy, const mt_mesh_options *options,
 static void free_lazy_mesh(mt_lazy_mesh *lazy) {
     mt_release(lazy->model.streams);
     mt_stream_clear(&lazy->normals);
+    mt_stream_clear(&lazy->chosen_uvs);
     mt_release(lazy->corners);
     mt_release(lazy->tangents);
     mt_release(lazy->indices);
@@ -104,7 +134,8 @@ static mt_status build(const mt_model *model, const mt_mesh_options *options,
     mesh->uv_top_left = options->uv_origin == MT_UV_AS_SOURCE
                             ? model->uv_top_left
                             : options->uv_origin == MT_UV_TOP_LEFT;
-    *lazy = (mt_lazy_mesh){.all_sets = options->all_sets,
+    *lazy = (mt_lazy_mesh){.tangent_uvs = MT_STREAM_TEXCOORD,
+                           .all_sets = options->all_sets,
                            .attributes = mt_attributes_needed(wanted) | MT_BIT(MT_POSITION),
                            .flip_v = mesh->uv_top_left != model->uv_top_left};
     mesh->draft = lazy;

@@ -6,8 +6,11 @@
 #include "mesh/attributes.h"
 
 typedef struct mt_draft {
-    mt_model model;           /* a view, with `normals` in place of its own if set */
-    mt_vertex_stream normals; /* the model's with their gaps filled, if there were any */
+    mt_model model;              /* a view, with `normals` in place of its own if set */
+    mt_vertex_stream normals;    /* the model's with their gaps filled, if there were any */
+    uint32_t generated_normals;  /* the values below this index are, if normals are in use */
+    mt_vertex_stream chosen_uvs; /* those of each face's normal map, unless all use set 0 */
+    uint32_t tangent_uvs;        /* the row that tangents are made from: set 0, or `chosen_uvs` */
     uint32_t attributes;
     bool all_sets;
     bool extra_weights; /* weights are wanted, and some position has more than four */
@@ -34,6 +37,13 @@ mt_status mt_lazy_mesh_index(mt_lazy_mesh *lazy, const mt_numbering *numbering, 
 
 /* Gives every vertex a tangent, splitting those that need two. Every corner must have a normal. */
 mt_status mt_lazy_mesh_add_tangents(mt_lazy_mesh *lazy, const mt_context *context);
+
+/* NULL unless the model has a usable tangent for the vertex. */
+const float *mt_lazy_mesh_own_tangent(const mt_lazy_mesh *lazy, uint32_t vertex);
+
+/* Adds to targets, which are by vertex, the deltas of the normals and tangents that were generated.
+ */
+mt_status mt_lazy_mesh_morph_directions(const mt_lazy_mesh *lazy, mt_morph_target *targets);
 
 /* Cuts submeshes into ranges whose indices stay below 0xFFFF. */
 mt_status mt_lazy_mesh_split(mt_lazy_mesh *lazy, const mt_context *context);

@@ -41,8 +41,7 @@ static mt_status measure_block(void *user, size_t begin, size_t end, unsigned wo
 static mt_status judge(extent all, mt_place place, const mt_context *context,
                        mt_indexed_mesh *mesh) {
     if (!isfinite(all.error)) {
-        return mt_fail(context, MT_E_OUT_OF_RANGE, place,
-                       "a position is too large for float32; try --scale or --center");
+        return mt_fail(context, MT_E_OUT_OF_RANGE, place, "a position is too large for float32");
     }
     for (int axis = 0; axis < 3; axis++) {
         mesh->bounds.min[axis] = mt_narrowed(all.bounds.min[axis]);
@@ -52,9 +51,8 @@ static mt_status judge(extent all, mt_place place, const mt_context *context,
     const double diagonal = mt_bounds_diagonal(all.bounds);
     if (diagonal > 0 && all.error > MT_VISIBLE_NARROWING * diagonal) {
         mt_warn(context, MT_W_PRECISION_LOSS, place,
-                "float32 moves positions by up to %.3g in a model that is %.3g across; "
-                "--center would keep more precision",
-                all.error, diagonal);
+                "float32 moves positions by up to %.3g in a model that is %.3g across", all.error,
+                diagonal);
     }
     return MT_OK;
 }

@@ -34,11 +34,11 @@ typedef struct tangent_job {
     mt_numbering numbering;
 } tangent_job;
 
-typedef struct vertex {
+typedef struct surface_point {
     mt_dvec3 position;
     mt_dvec3 normal;
     double u, v; /* v grows up the image */
-} vertex;
+} surface_point;
 
 /* As seen from its first corner. */
 typedef struct triangle {
@@ -48,11 +48,11 @@ typedef struct triangle {
     mt_dvec3 along_u; /* times `uv_area` */
 } triangle;
 
-MT_ALWAYS_INLINE vertex read_vertex(const mt_lazy_mesh *lazy, uint32_t index) {
+MT_ALWAYS_INLINE surface_point read_vertex(const mt_lazy_mesh *lazy, uint32_t index) {
     const mt_model *model = &lazy->model;
     const uint32_t corner = lazy->corners[index];
-    const float *uv = mt_corner_value(model, MT_STREAM_TEXCOORD, corner);
-    return (vertex){
+    const float *uv = mt_corner_value(model, lazy->tangent_uvs, corner);
+    return (surface_point){
         .position = model->positions[model->corner_positions[corner]],
         .normal = mt_dvec3_of_floats(mt_corner_value(model, MT_STREAM_NORMAL, corner)),
         .u = uv ? uv[0] : 0,
@@ -61,15 +61,15 @@ MT_ALWAYS_INLINE vertex read_vertex(const mt_lazy_mesh *lazy, uint32_t index) {
 }
 
 static size_t vertex_key(const void *lazy, uint32_t index, double *numbers) {
-    const vertex key = read_vertex(lazy, index);
+    const surface_point key = read_vertex(lazy, index);
     memcpy(numbers, &key, sizeof key);
     return sizeof key / sizeof *numbers;
 }
 
 MT_ALWAYS_INLINE triangle read_triangle(const mt_lazy_mesh *lazy, uint32_t first, uint32_t next,
                                         uint32_t previous) {
-    const vertex a = read_vertex(lazy, first), b = read_vertex(lazy, next);
-    const vertex c = read_vertex(lazy, previous);
+    const surface_point a = read_vertex(lazy, first), b = read_vertex(lazy, next);
+    const surface_point c = read_vertex(lazy, previous);
     const mt_dvec3 ab = mt_dvec3_sub(b.position, a.position);
     const mt_dvec3 ac = mt_dvec3_sub(c.position, a.position);
     return (triangle){a.normal, ab, ac, (b.u - a.u) * (c.v - a.v) - (c.u - a.u) * (b.v - a.v),
@@ -226,9 +226,8 @@ static mt_status find_fans(tangent_job *job, mt_pool *pool) {
     return mt_average_fans(&fans, pool, &job->fans);
 }
 
-/* NULL unless the model has a usable tangent for the vertex. */
-static const float *own_tangent(const mt_lazy_mesh *lazy, uint32_t index) {
-    const float *own = mt_corner_value(&lazy->model, MT_STREAM_TANGENT, lazy->corners[index]);
+const float *mt_lazy_mesh_own_tangent(const mt_lazy_mesh *lazy, uint32_t vertex) {
+    const float *own = mt_corner_value(&lazy->model, MT_STREAM_TANGENT, lazy->corners[vertex]);
     return mt_is_direction(own) ? own : NULL;
 }
 
@@ -238,7 +237,7 @@ static mt_status split_vertices(tangent_job *job, mt_pool *pool) {
     const size_t count = mt_count(lazy->indices);
     uint32_t *fans = job->fans.indices;
     for (size_t i = 0; i < count; i++) {
-        fans[i] = own_tangent(lazy, lazy->indices[i]) ? MT_NONE : fans[i];
+        fans[i] = mt_lazy_mesh_own_tangent(lazy, lazy->indices[i]) ? MT_NONE : fans[i];
     }
     const mt_corner_keys keys = {count, lazy->vertex_count, lazy->indices, .extra = fans};
     MT_TRY(mt_number_vertices(&keys, pool, &job->numbering));
@@ -247,8 +246,8 @@ static mt_status split_vertices(tangent_job *job, mt_pool *pool) {
     MT_TRY(mt_resize(corners, job->numbering.vertex_count));
     for (size_t i = 0; i < count; i++) {
         const uint32_t old = lazy->indices[i], split = mt_vertex_of(&job->numbering, i);
-        const float *tangent =
-            fans[i] == MT_NONE ? own_tangent(lazy, old) : job->fans.values + 4 * (size_t)fans[i];
+        const float *tangent = fans[i] == MT_NONE ? mt_lazy_mesh_own_tangent(lazy, old)
+                                                  : job->fans.values + 4 * (size_t)fans[i];
         memcpy(lazy->tangents + 4 * (size_t)split, tangent, 4 * sizeof *tangent);
         corners[split] = lazy->corners[old];
         lazy->indices[i] = split;

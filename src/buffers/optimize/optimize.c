@@ -1,7 +1,7 @@
 /* Ordering triangles for the vertex cache and overdraw, and positions for fetching. */
 #include "base/threads/pipeline.h"
+#include "buffers/optimize/hubs.h"
 #include "buffers/optimize/meshopt.h"
-#include "buffers/optimize/patches.h"
 #include "mesh/edit/rebuild.h"
 
 #include <meshtool/edit.h>
@@ -9,10 +9,7 @@
 /* How much of the cache's gain the overdraw order may give up. */
 #define OVERDRAW_THRESHOLD 1.05F
 
-enum {
-    HUB_TRIANGLES = 1024, /* the best cache order takes the square of a vertex's triangles */
-    FIFO_SIZE = 16
-};
+enum { FIFO_SIZE = 16 };
 
 typedef struct optimizing {
     mt_meshopt meshopt;
@@ -72,7 +69,7 @@ static mt_status optimize_patch(void *user, mt_patch *patch) {
     MT_TRY(mt_resize_zeroed(o->uses, vertex_count));
     bool has_hub = false;
     for (size_t i = 0; i < count; i++) {
-        has_hub |= ++o->uses[patch->indices[i]] > HUB_TRIANGLES;
+        has_hub |= ++o->uses[patch->indices[i]] > MT_HUB_TRIANGLES;
     }
     MT_TRY(mt_meshopt_check_memory(count, vertex_count));
     if (has_hub) {

@@ -11,7 +11,7 @@ typedef struct mt_patch {
     float *positions;  /* per vertex: xyz, moved and scaled into the unit cube */
 } mt_patch;
 
-/* Replaces `indices` and `origins`. */
+/* Replaces `indices` and `origins`, and may add copies of vertices. */
 typedef mt_status mt_patch_edit(void *user, mt_patch *patch);
 
 /* The model's polygons must be triangles, and `keys` tells which corners are one vertex. Faces end

@@ -1,8 +1,8 @@
 /* Simplifying. Edges collapse onto one of their ends, so each vertex that remains keeps its own
  * attributes, weights and morphs. */
 #include "base/threads/pipeline.h"
+#include "buffers/optimize/hubs.h"
 #include "buffers/optimize/meshopt.h"
-#include "buffers/optimize/patches.h"
 #include "mesh/coincident.h"
 #include "mesh/edit/rebuild.h"
 
@@ -87,6 +87,7 @@ static mt_status adopt_triangles(simplifying *s, mt_patch *patch, size_t count) 
 static mt_status simplify_patch(void *user, mt_patch *patch) {
     simplifying *s = user;
     const size_t count = mt_count(patch->indices), triangles = count / 3;
+    MT_TRY(mt_split_hubs(patch));
     MT_TRY(pin_shared_vertices(s, patch));
     MT_TRY(mt_resize(s->indices, count));
     const size_t vertex_count = mt_count(patch->positions) / 3;
@@ -114,7 +115,7 @@ static mt_status simplify(simplifying *s, mt_model *model, const mt_context *con
     if ((double)s->after > 1.25 * wanted + 2) {
         mt_warn(context, MT_W_SIMPLIFY_LIMIT, mt_in_file(model->path),
                 "kept %zu of %zu triangles, not %.0f: seams, hard edges and the borders between "
-                "submeshes stay; --normals smooth may free some",
+                "submeshes stay; smooth normals may free some",
                 s->after, s->before, wanted);
     }
     return mt_model_drop_unused(model);

@@ -42,10 +42,10 @@ static mt_status choose_index_size(const mt_blob_job *job, const mt_context *con
                                    uint32_t *size) {
     *size = job->index_format != MT_INDEX_UINT32 && fits_uint16(job->mesh) ? 2 : 4;
     if (job->index_format == MT_INDEX_UINT16 && *size != 2) {
-        return mt_fail(context, MT_E_TOO_LARGE, mt_in_file(job->model->path),
-                       "the mesh has %zu vertices, and uint16 indices reach %d; --split cuts it "
-                       "into ranges that fit",
-                       job->mesh->vertex_count, RESTART_INDEX);
+        return mt_fail(
+            context, MT_E_TOO_LARGE, mt_in_file(job->model->path),
+            "the mesh has %zu vertices, and uint16 indices reach %d unless it is split into ranges",
+            job->mesh->vertex_count, RESTART_INDEX);
     }
     return MT_OK;
 }

@@ -216,6 +216,9 @@ static mt_status decode_frames(const decoder *in) {
 static mt_status decode_first_pose(const decoder *in) {
     mt_model *model = in->reader->model;
     model->float_positions = true;
+    const meshbin_attribute *colors = in->sources[MT_COLOR].record;
+    model->linear_colors = colors && colors->flags & MESHBIN_LINEAR;
+    model->colors_in_doubt = !model->linear_colors;
     MT_TRY(decode_positions(in, 0, &model->positions));
     for (mt_attribute semantic = MT_POSITION; mt_attribute_row_of(semantic); semantic++) {
         const mt_attribute_row *about = mt_attribute_row_of(semantic);

@@ -46,11 +46,14 @@ static mt_status add_geometry(const builder *out) {
     }
     for (size_t i = 0; i < blob->attribute_count; i++) {
         const mt_vertex_attribute *attribute = &layout->attributes[i];
+        const bool linear =
+            mt_meaning_of(attribute->semantic) == MT_COLOR && blob->job->model->linear_colors;
         const meshbin_attribute record = {.semantic = attribute->semantic,
                                           .format = attribute->format,
                                           .buffer = attribute->buffer,
                                           .offset = attribute->offset,
-                                          .flags = attribute->bias ? MESHBIN_BIAS : 0};
+                                          .flags = (attribute->bias ? MESHBIN_BIAS : 0) |
+                                                   (linear ? MESHBIN_LINEAR : 0)};
         MT_TRY(add_records(out, MESHBIN_ATTRIBUTES, &record, 1));
     }
     for (size_t i = 0; i < blob->job->mesh->submesh_count; i++) {

@@ -6,12 +6,13 @@
 #include "mesh/bounds.h"
 #include "mesh/color_scale.h"
 #include "mesh/losses.h"
+#include "mesh/single_set.h"
 
 enum { VALUE_ROOM = MT_NUMBER_TEXT_MAX + 1, MOST_VERTEX_VALUES = 12 };
 
-/* PLY has one index per corner, so a position repeats for each further normal or texcoord. */
+/* PLY has one index per corner, so a position repeats for each further attribute value. */
 typedef struct vertex {
-    uint32_t position, texcoord, normal;
+    uint32_t position, texcoord, normal, color;
 } vertex;
 
 typedef struct ply_writer {
@@ -36,10 +37,6 @@ typedef struct vertex_key {
 static bool is_wanted(const void *key, uint32_t index) {
     const vertex_key *search = key;
     return memcmp(&search->vertices[index], &search->wanted, sizeof(vertex)) == 0;
-}
-
-static uint32_t index_at(const mt_model *model, uint32_t kind, size_t corner) {
-    return model->streams[kind].indices ? model->streams[kind].indices[corner] : MT_NONE;
 }
 
 static mt_status find_vertex(ply_writer *writer, vertex wanted, mt_index_table *repeats,
@@ -68,17 +65,25 @@ static mt_status make_vertices(ply_writer *writer) {
     MT_TRY(mt_resize(writer->corner_vertices, mt_count(model->corner_positions)));
     MT_TRY(mt_resize(writer->vertices, position_count));
     for (size_t i = 0; i < position_count; i++) {
-        writer->vertices[i] = (vertex){MT_NONE, MT_NONE, MT_NONE};
+        writer->vertices[i] = (vertex){.position = MT_NONE};
     }
     mt_index_table repeats = {0};
     mt_status status = MT_OK;
     for (size_t i = 0; status == MT_OK && i < mt_count(model->corner_positions); i++) {
-        const vertex wanted = {model->corner_positions[i], index_at(model, MT_STREAM_TEXCOORD, i),
-                               index_at(model, MT_STREAM_NORMAL, i)};
+        const vertex wanted = {model->corner_positions[i],
+                               mt_corner_index(model, MT_STREAM_TEXCOORD, i),
+                               mt_corner_index(model, MT_STREAM_NORMAL, i),
+                               mt_corner_index(model, MT_STREAM_COLOR, i)};
         status = find_vertex(writer, wanted, &repeats, &writer->corner_vertices[i]);
     }
     mt_index_table_free(&repeats);
     return status;
+}
+
+/* A position without what corners would give it. */
+static vertex bare_vertex(const mt_model *model, uint32_t position) {
+    return (vertex){position, MT_NONE, MT_NONE,
+                    model->streams[MT_STREAM_COLOR].per_position ? position : MT_NONE};
 }
 
 static bool is_cloud(const ply_writer *writer) {
@@ -93,7 +98,7 @@ static void settle_unused_positions(ply_writer *writer) {
         if (listed.position != MT_NONE) {
             writer->vertices[count++] = listed;
         } else if (!is_cloud(writer)) {
-            writer->vertices[count++] = (vertex){i, MT_NONE, MT_NONE};
+            writer->vertices[count++] = bare_vertex(writer->model, i);
         }
     }
     mt_truncate(writer->vertices, count);
@@ -158,7 +163,10 @@ static char *put_vertex(const ply_writer *writer, char *out, vertex indices) {
         out = put_float(writer, out, flips ? 1 - uv[1] : uv[1]);
     }
     for (size_t i = 0; i < color_width(writer); i++) {
-        const float part = model->streams[MT_STREAM_COLOR].values[(size_t)4 * indices.position + i];
+        const float part =
+            indices.color == MT_NONE
+                ? 1
+                : model->streams[MT_STREAM_COLOR].values[(size_t)4 * indices.color + i];
         out = writer->byte_colors
                   ? put_integer(writer, out, (uint32_t)lrintf(part * UINT8_MAX), 1)
                   : put_float(writer, out, i < 3 ? part * writer->color_scale : part);
@@ -172,7 +180,7 @@ static mt_status format_vertices(const void *user, size_t begin, size_t end, cha
     MT_TRY(mt_make_room(bytes, (end - begin) * MOST_VERTEX_VALUES * VALUE_ROOM, &out));
     for (uint32_t i = (uint32_t)begin; i < end; i++) {
         out = put_vertex(writer, out,
-                         writer->vertices ? writer->vertices[i] : (vertex){i, MT_NONE, MT_NONE});
+                         writer->vertices ? writer->vertices[i] : bare_vertex(writer->model, i));
     }
     mt_fill_to(*bytes, out);
     return MT_OK;
@@ -328,7 +336,8 @@ static mt_status write_body(const ply_writer *writer, size_t vertex_count, mt_si
 static mt_status write_file(ply_writer *writer, const char *path, const mt_write_options *options,
                             const mt_context *context) {
     const mt_model *model = writer->model;
-    if (writer->features & (MT_HAS_NORMALS | MT_HAS_TEXCOORDS) || is_cloud(writer)) {
+    if (writer->features & (MT_HAS_NORMALS | MT_HAS_TEXCOORDS) ||
+        model->streams[MT_STREAM_COLOR].indices || is_cloud(writer)) {
         MT_TRY(make_vertices(writer));
         settle_unused_positions(writer);
     }
@@ -347,8 +356,8 @@ static mt_status write_file(ply_writer *writer, const char *path, const mt_write
     return mt_sink_close(sink, write_body(writer, count, sink, context), context);
 }
 
-mt_status mt_ply_write(const mt_model *model, const char *path, const mt_write_options *options,
-                       const mt_context *context) {
+static mt_status write_model(const mt_model *model, const char *path,
+                             const mt_write_options *options, const mt_context *context) {
     /* Floats and bytes are what every reader knows, so they are used wherever they do no harm. */
     ply_writer writer = {.model = model,
                          .ascii = options->ascii,
@@ -361,5 +370,16 @@ mt_status mt_ply_write(const mt_model *model, const char *path, const mt_write_o
     const mt_status status = write_file(&writer, path, options, context);
     mt_release(writer.vertices);
     mt_release(writer.corner_vertices);
+    return status;
+}
+
+mt_status mt_ply_write(const mt_model *model, const char *path, const mt_write_options *options,
+                       const mt_context *context) {
+    mt_single_set_view view;
+    mt_status status = mt_single_set_view_of(model, &view);
+    if (status == MT_OK) {
+        status = write_model(&view.model, path, options, context);
+    }
+    mt_single_set_view_free(&view);
     return status;
 }

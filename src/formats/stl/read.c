@@ -14,6 +14,8 @@ typedef struct stl_reader {
     mt_index_table positions;
     mt_dvec3 wanted; /* the position being looked up */
     mt_words words;
+    mt_fault flaws; /* the lines that were read past; `first` is a line */
+    mt_fault colors;
 } stl_reader;
 
 static bool is_wanted(const void *key, uint32_t index) {
@@ -92,6 +94,38 @@ static mt_status unexpected(stl_reader *reader, mt_word found, const char *expec
                    expected, MT_QUOTE_WORD(found));
 }
 
+/* Whether `word` is the two parts joined, or is the first and the second follows. Programs differ
+ * in where they put blanks, and `usually_joined` says which form is no flaw. */
+static bool is_keyword(stl_reader *reader, mt_word word, const char *first, const char *second,
+                       bool usually_joined) {
+    const size_t length = MT_MIN(strlen(first), word.length);
+    if (!mt_word_is((mt_word){word.text, length}, first)) {
+        return false;
+    }
+    const bool joined = word.length > length;
+    const mt_words before = reader->words;
+    const mt_word rest =
+        joined ? (mt_word){word.text + length, word.length - length} : next_word(reader);
+    if (!mt_word_is(rest, second)) {
+        reader->words = before;
+        return false;
+    }
+    if (joined != usually_joined) {
+        mt_fault_note(&reader->flaws, reader->words.line);
+    }
+    return true;
+}
+
+/* The next word that does not start a line of colour, which some programs add. */
+static mt_word next_statement(stl_reader *reader) {
+    mt_word word = next_word(reader);
+    for (; mt_word_is(word, "color"); word = next_word(reader)) {
+        mt_fault_note(&reader->colors, reader->words.line);
+        mt_words_finish_line(&reader->words);
+    }
+    return word;
+}
+
 static mt_status read_vertex(stl_reader *reader) {
     double xyz[3];
     for (int axis = 0; axis < 3; axis++) {
@@ -104,24 +138,25 @@ static mt_status read_vertex(stl_reader *reader) {
 
 /* After "facet". The normal says nothing that the winding does not, and is often wrong. */
 static mt_status read_facet(stl_reader *reader) {
-    mt_word word = next_word(reader);
-    for (int skipped = 0; skipped < 4 && !mt_word_is(word, "outer"); skipped++) {
-        word = next_word(reader);
-    }
-    if (!mt_word_is(word, "outer") || !mt_word_is(word = next_word(reader), "loop")) {
-        return unexpected(reader, word, "'outer loop'");
+    mt_word word = next_statement(reader);
+    for (int skipped = 0; !is_keyword(reader, word, "outer", "loop", false); skipped++) {
+        if (skipped == 4) {
+            return unexpected(reader, word, "'outer loop'");
+        }
+        word = next_statement(reader);
     }
     if (reader->options->keep_lines) {
         MT_TRY(mt_push(reader->model->face_lines, reader->words.line));
     }
     size_t corners = 0;
-    for (; mt_word_is(word = next_word(reader), "vertex"); corners++) {
+    for (; mt_word_is(word = next_statement(reader), "vertex"); corners++) {
         MT_TRY(read_vertex(reader));
     }
-    if (corners < 3 || !mt_word_is(word, "endloop")) {
+    if (corners < 3 || !is_keyword(reader, word, "end", "loop", true)) {
         return unexpected(reader, word, corners < 3 ? "'vertex'" : "'endloop'");
     }
-    if (!mt_word_is(word = next_word(reader), "endfacet")) {
+    word = next_statement(reader);
+    if (!is_keyword(reader, word, "end", "facet", true)) {
         return unexpected(reader, word, "'endfacet'");
     }
     return mt_model_end_face(reader->model);
@@ -147,42 +182,71 @@ static mt_status begin_object(stl_reader *reader, mt_word name, mt_place place) 
     return mt_model_begin_run(model, run);
 }
 
-/* After "solid". */
-static mt_status read_solid(stl_reader *reader) {
-    const mt_place place = here(reader);
-    const mt_word name = mt_words_finish_line(&reader->words);
-    mt_word word = next_word(reader);
-    if (mt_word_is(word, "facet")) {
-        MT_TRY(begin_object(reader, name, place));
+/* Whether the word starts with the keyword. A name that is joined to it is a flaw. */
+static bool starts_line(stl_reader *reader, mt_word word, const char *keyword) {
+    const size_t length = strlen(keyword);
+    if (word.length < length || !mt_word_is((mt_word){word.text, length}, keyword)) {
+        return false;
     }
-    for (; mt_word_is(word, "facet"); word = next_word(reader)) {
-        MT_TRY(read_facet(reader));
+    if (word.length > length) {
+        mt_fault_note(&reader->flaws, reader->words.line);
     }
-    /* Some programs write the keyword as two words. */
-    if (!mt_word_is(word, "endsolid") &&
-        !(mt_word_is(word, "end") && mt_word_is(next_word(reader), "solid"))) {
-        return unexpected(reader, word, "'facet' or 'endsolid'");
+    reader->words.at = word.text + length;
+    return true;
+}
+
+/* Two words are common enough here to pass without a warning. */
+static bool ends_solid(stl_reader *reader, mt_word word) {
+    return mt_word_is(word, "end") ? starts_line(reader, next_word(reader), "solid")
+                                   : starts_line(reader, word, "endsolid");
+}
+
+/* A `solid` inside another, or an `endsolid` outside one, leaves no doubt of any facet. */
+static mt_status read_ascii(stl_reader *reader) {
+    bool inside = false, begun = false;
+    mt_word name = {0};
+    mt_place place = here(reader);
+    for (mt_word word; (word = next_statement(reader)).length > 0 || inside;) {
+        if (inside && mt_word_is(word, "facet")) {
+            MT_TRY(begun ? MT_OK : begin_object(reader, name, place));
+            begun = true;
+            MT_TRY(read_facet(reader));
+            continue;
+        }
+        const bool opens = starts_line(reader, word, "solid");
+        if (!opens && !ends_solid(reader, word)) {
+            return unexpected(reader, word, inside ? "'facet' or 'endsolid'" : "'solid'");
+        }
+        if (opens == inside) {
+            mt_fault_note(&reader->flaws, reader->words.line);
+        }
+        inside = opens;
+        begun = false;
+        place = here(reader);
+        name = mt_words_finish_line(&reader->words);
     }
-    mt_words_finish_line(&reader->words);
     return MT_OK;
 }
 
-static mt_status read_ascii(stl_reader *reader) {
-    while (mt_words_seek(&reader->words)) {
-        const mt_word word = next_word(reader);
-        if (!mt_word_is(word, "solid")) {
-            return unexpected(reader, word, "'solid'");
-        }
-        MT_TRY(read_solid(reader));
+static void report_flaws(const stl_reader *reader) {
+    const char *path = reader->model->path;
+    if (reader->flaws.count > 0) {
+        mt_warn_times(reader->context, MT_W_REPAIRED, mt_at_line(path, reader->flaws.first),
+                      reader->flaws.count,
+                      "a keyword is repeated, missing, split or joined to the next word");
     }
-    return MT_OK;
+    if (reader->colors.count > 0) {
+        mt_warn_times(reader->context, MT_W_IGNORED_DATA, mt_at_line(path, reader->colors.first),
+                      reader->colors.count, "facet colours are not read");
+    }
 }
 
 /* Binary titles often start with "solid" too, but a count's high byte is 0. */
 static bool looks_like_ascii(mt_words words) {
     const size_t size = (size_t)(words.end - words.at);
     const char *start = words.at;
-    return mt_words_seek(&words) && mt_word_is(mt_words_next(&words), "solid") &&
+    return mt_words_seek(&words) && (size_t)(words.end - words.at) >= strlen("solid") &&
+           mt_word_is((mt_word){words.at, strlen("solid")}, "solid") &&
            (!memchr(start, '\0', MT_MIN(size, MT_STL_HEADER_SIZE)) ||
             memmem(start, MT_MIN(size, 512), "outer loop", strlen("outer loop")));
 }
@@ -197,6 +261,7 @@ static mt_status read_stl(stl_reader *reader, const uint8_t *bytes) {
     reader->words = mt_words_of(bytes, cursor.size);
     if (!fits_exactly && looks_like_ascii(reader->words)) {
         MT_TRY(read_ascii(reader));
+        report_flaws(reader);
     } else if (fits) {
         MT_TRY(read_binary(reader, &cursor, count));
     } else if (cursor.overrun || !memchr(bytes, '\0', cursor.size)) {

@@ -116,8 +116,8 @@ static mt_status check_narrowing(const mt_model *model, const char *path,
     }
     if (share > MT_VISIBLE_NARROWING) {
         mt_warn(context, MT_W_PRECISION_LOSS, mt_in_file(path),
-                "binary STL's float32 moves positions by up to %.3g%% of the model's size; use "
-                "--center or --ascii",
+                "binary STL's float32 moves positions by up to %.3g%% of the model's size; text "
+                "STL would not",
                 100 * share);
     }
     return MT_OK;

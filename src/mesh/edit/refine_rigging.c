@@ -40,21 +40,9 @@ static mt_status refine_blendings(const mt_refinement *step, mt_model *model) {
     return MT_OK;
 }
 
-static int compare_source_weights(const void *one, const void *other) {
-    const mt_source_weight *a = one;
-    const mt_source_weight *b = other;
-    if (a->position != b->position) {
-        return a->position < b->position ? -1 : 1;
-    }
-    if (a->joint != b->joint) {
-        return a->joint < b->joint ? -1 : 1;
-    }
-    return (a->weight > b->weight) - (a->weight < b->weight);
-}
-
 /* Sorts the weights from `first` on, and adds up those of one position and joint. */
 static void merge_source_weights(mt_source_weight *weights, size_t first) {
-    qsort(weights + first, mt_count(weights) - first, sizeof *weights, compare_source_weights);
+    mt_sort_source_weights(weights + first, mt_count(weights) - first);
     size_t kept = first;
     for (size_t i = first; i < mt_count(weights); i++) {
         if (kept > first && weights[kept - 1].position == weights[i].position &&

@@ -102,6 +102,8 @@ static mt_status copy_particulars(const mt_model *model, mt_model *part) {
     part->format = model->format;
     part->linear_colors = model->linear_colors;
     part->split_at_seams = model->split_at_seams;
+    part->colors_in_doubt = model->colors_in_doubt;
+    part->normal_recipe = model->normal_recipe;
     part->max_weights = model->max_weights;
     part->baked_features = model->baked_features;
     part->uv_top_left = model->uv_top_left;

@@ -2,82 +2,18 @@
  *
  * In source order, each position joins the earliest keeper within epsilon, or becomes a keeper. So
  * nothing moves further than epsilon, and keepers lie too far apart to crowd a cell of the grid. */
+#include "mesh/edit/likeness.h"
 #include "mesh/edit/rebuild.h"
 
 #include <meshtool/edit.h>
 
-/* Equal values hash alike: adding zero turns -0 into 0. */
-static uint64_t hash_floats(uint64_t seed, const float *values, size_t count) {
-    struct {
-        uint64_t seed;
-        float values[4];
-    } key = {.seed = seed};
-    for (size_t i = 0; i < count; i++) {
-        key.values[i] = values[i] + 0.0f;
-    }
-    return mt_hash(&key, sizeof key);
-}
-
-static uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
-    const uint64_t key[] = {seed, mt_hash(bytes, size)};
-    return mt_hash(key, sizeof key);
-}
-
-/* A delta of zero is the same as none. */
-static void add_deltas(const mt_morph_target *target, uint64_t tag, const float *deltas,
-                       size_t width, uint64_t *prints) {
-    for (size_t i = 0; deltas && i < mt_count(target->elements); i++) {
-        const float *delta = &deltas[i * width];
-        if (delta[0] != 0 || delta[1] != 0 || delta[width - 1] != 0) {
-            prints[target->elements[i]] += hash_floats(tag, delta, width);
-        }
-    }
-}
-
-/* Sums up all that a position carries besides its place. Only equal fingerprints merge. */
-static void take_fingerprints(const mt_model *model, uint64_t *prints) {
-    for (size_t i = 0; i < mt_count(model->positions); i++) {
-        uint64_t print = 0;
-        for (size_t row = 0; row < mt_count(model->streams); row++) {
-            const mt_vertex_stream *stream = &model->streams[row];
-            if (stream->per_position && stream->values) {
-                print = hash_floats(print, &stream->values[stream->width * i], stream->width);
-            }
-        }
-        if (model->weights.starts) {
-            const mt_influences row = mt_influences_at(&model->weights, i);
-            print = hash_bytes(print, row.joints, row.count * sizeof *row.joints);
-            print = hash_bytes(print, row.weights, row.count * sizeof *row.weights);
-        }
-        if (model->blendings) {
-            print = hash_bytes(print, &model->blendings[i], sizeof(mt_blending));
-        }
-        for (size_t frame = 0; frame < mt_count(model->frames); frame++) {
-            const mt_dvec3 *posed = model->frames[frame].positions;
-            print = posed ? hash_bytes(print, &posed[i], sizeof *posed) : print;
-        }
-        prints[i] = print;
-    }
-    for (size_t i = 0; i < mt_count(model->source_weights); i++) {
-        const mt_source_weight *pair = &model->source_weights[i];
-        prints[pair->position] += hash_floats(~(uint64_t)pair->joint, &pair->weight, 1);
-    }
-    for (size_t i = 0; i < mt_count(model->morph_targets); i++) {
-        const mt_morph_target *target = &model->morph_targets[i];
-        add_deltas(target, 4 * i + 1, target->positions, 3, prints);
-        add_deltas(target, 4 * i + 2, target->normals, 3, prints);
-        add_deltas(target, 4 * i + 3, target->tangents, 3, prints);
-        add_deltas(target, 4 * i + 4, target->texcoords, 2, prints);
-    }
-}
-
 typedef struct welder {
     const mt_dvec3 *positions;
     double epsilon;
-    uint64_t *prints; /* per position */
-    uint32_t *remap;  /* per position: its keeper's number */
-    uint32_t *kept;   /* per keeper: its position */
-    uint32_t *next;   /* per keeper: another in its cell, or MT_NONE */
+    uint64_t *classes; /* per position; only those of one class merge */
+    uint32_t *remap;   /* per position: its keeper's number */
+    uint32_t *kept;    /* per keeper: its position */
+    uint32_t *next;    /* per keeper: another in its cell, or MT_NONE */
     mt_index_table cells;
 } welder;
 
@@ -88,11 +24,11 @@ static bool any_cell(const void *key, uint32_t keeper) {
     return true;
 }
 
-static uint64_t hash_cell(double x, double y, double z, uint64_t print) {
+static uint64_t hash_cell(double x, double y, double z, uint64_t class) {
     const struct {
         double x, y, z;
-        uint64_t print;
-    } key = {x, y, z, print};
+        uint64_t class;
+    } key = {x, y, z, class};
     return mt_hash(&key, sizeof key);
 }
 
@@ -121,7 +57,7 @@ static cell_span span_around(double coordinate, double epsilon) {
 
 static bool can_merge(const welder *self, uint32_t position, uint32_t other) {
     const mt_dvec3 gap = mt_dvec3_sub(self->positions[position], self->positions[other]);
-    if (self->prints[position] != self->prints[other]) {
+    if (self->classes[position] != self->classes[other]) {
         return false;
     }
     if (self->epsilon == 0) {
@@ -138,7 +74,7 @@ static uint32_t find_keeper(const welder *self, uint32_t position, const cell_sp
         for (int y = 0; y < spans[1].count; y++) {
             for (int z = 0; z < spans[2].count; z++) {
                 const uint64_t cell = hash_cell(spans[0].cells[x], spans[1].cells[y],
-                                                spans[2].cells[z], self->prints[position]);
+                                                spans[2].cells[z], self->classes[position]);
                 for (uint32_t keeper = mt_index_table_find(&self->cells, cell, any_cell, NULL);
                      keeper != MT_NONE; keeper = self->next[keeper]) {
                     if (keeper < earliest && can_merge(self, position, self->kept[keeper])) {
@@ -168,7 +104,7 @@ static mt_status weld_position(welder *self, uint32_t position) {
         return MT_OK;
     }
     const uint64_t cell =
-        hash_cell(spans[0].cells[0], spans[1].cells[0], spans[2].cells[0], self->prints[position]);
+        hash_cell(spans[0].cells[0], spans[1].cells[0], spans[2].cells[0], self->classes[position]);
     const uint32_t first = mt_index_table_find(&self->cells, cell, any_cell, NULL);
     if (first == MT_NONE) {
         return mt_index_table_add(&self->cells, cell, keeper);
@@ -180,10 +116,10 @@ static mt_status weld_position(welder *self, uint32_t position) {
 
 static mt_status weld_positions(welder *self, mt_model *model) {
     const size_t count = mt_count(model->positions);
-    MT_TRY(mt_resize(self->prints, count));
+    MT_TRY(mt_classify_positions(model, &self->classes));
     MT_TRY(mt_resize(self->remap, count));
     MT_TRY(mt_resize(self->next, count));
-    take_fingerprints(model, self->prints);
+
     for (uint32_t position = 0; position < count; position++) {
         MT_TRY(weld_position(self, position));
     }
@@ -192,53 +128,9 @@ static mt_status weld_positions(welder *self, mt_model *model) {
                : mt_model_replace_positions(model, self->kept, mt_count(self->kept), self->remap);
 }
 
-typedef struct value_key {
-    const uint64_t *prints;
-    const float *values;
-    size_t width;
-    uint32_t value;
-} value_key;
-
-/* NaN counts as equal here, or its repeats would pile up in the table. */
-static bool same_value(const void *key, uint32_t value) {
-    const value_key *wanted = key;
-    bool same = wanted->prints[value] == wanted->prints[wanted->value];
-    for (size_t i = 0; i < wanted->width; i++) {
-        same &= !islessgreater(wanted->values[value * wanted->width + i],
-                               wanted->values[wanted->value * wanted->width + i]);
-    }
-    return same;
-}
-
-static uint64_t value_fingerprint(const mt_model *model, uint32_t kind, size_t value) {
-    const size_t width = model->streams[kind].width;
-    uint64_t print = hash_floats(0, &model->streams[kind].values[value * width], width);
-    if (kind == MT_STREAM_TEXCOORD && model->texcoord_depths) {
-        print = hash_floats(print, &model->texcoord_depths[value], 1);
-    }
-    for (size_t frame = 0; kind < MT_FIXED_STREAMS && frame < mt_count(model->frames); frame++) {
-        const float *posed = model->frames[frame].values[kind];
-        print = posed ? hash_floats(print, &posed[value * width], width) : print;
-    }
-    return print;
-}
-
-/* Points each corner at the first value that equals its own. Reuses the welder's arrays. */
+/* Points each corner at the first value that equals its own. Reuses the welder's array. */
 static mt_status weld_values(welder *self, mt_model *model, uint32_t kind) {
-    const size_t count = mt_value_count(&model->streams[kind]);
-    mt_index_table_free(&self->cells);
-    MT_TRY(mt_resize(self->prints, count));
-    MT_TRY(mt_resize(self->remap, count));
-    for (uint32_t value = 0; value < count; value++) {
-        const uint64_t print = self->prints[value] = value_fingerprint(model, kind, value);
-        const value_key key = {self->prints, model->streams[kind].values,
-                               model->streams[kind].width, value};
-        self->remap[value] = mt_index_table_find(&self->cells, print, same_value, &key);
-        if (self->remap[value] == MT_NONE) {
-            self->remap[value] = value;
-            MT_TRY(mt_index_table_add(&self->cells, print, value));
-        }
-    }
+    MT_TRY(mt_find_equal_values(model, kind, &self->remap));
     uint32_t *indices = model->streams[kind].indices;
     for (size_t corner = 0; corner < mt_count(indices); corner++) {
         indices[corner] = indices[corner] == MT_NONE ? MT_NONE : self->remap[indices[corner]];
@@ -256,7 +148,7 @@ mt_status mt_model_weld(mt_model *model, double epsilon, const mt_context *conte
     for (uint32_t kind = 0; status == MT_OK && kind < mt_count(model->streams); kind++) {
         status = model->streams[kind].indices ? weld_values(&self, model, kind) : MT_OK;
     }
-    mt_release(self.prints);
+    mt_release(self.classes);
     mt_release(self.remap);
     mt_release(self.kept);
     mt_release(self.next);

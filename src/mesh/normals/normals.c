@@ -25,6 +25,7 @@ typedef struct smoothing {
     double crease;
     bool keep_usable; /* leave the model's good normals in place */
     facet *facets;
+    bool *morphed; /* per position; NULL without morphs */
     uint32_t *corner_faces;
     uint32_t *firsts; /* per position: the point that it is at */
     uint32_t *points; /* per corner: the same, or MT_NONE if it is not smoothed */
@@ -129,6 +130,34 @@ static mt_status intern_normal(mt_index_table *table, float **values, const floa
     return mt_index_table_add(table, hash, *index);
 }
 
+static mt_status mark_morphed(smoothing *s) {
+    const mt_morph_target *targets = s->model->morph_targets;
+    for (size_t morph = 0; morph < mt_count(targets); morph++) {
+        MT_TRY(mt_resize_zeroed(s->morphed, mt_count(s->model->positions)));
+        for (size_t i = 0; i < mt_count(targets[morph].positions) / 3; i++) {
+            s->morphed[targets[morph].elements[i]] = true;
+        }
+    }
+    return MT_OK;
+}
+
+/* A face that a morph moves can turn away from its neighbours, so it shares with none. */
+static mt_status add_face_normal(const smoothing *s, size_t run, size_t face, mt_index_table *table,
+                                 mt_vertex_stream *normals, uint32_t *index) {
+    const mt_model *model = s->model;
+    float own[3];
+    mt_face_normal(model, run, face, own);
+    const float *normal = mt_is_direction(own) ? own : UP;
+    for (uint32_t c = model->face_starts[face]; s->morphed && c < model->face_starts[face + 1];
+         c++) {
+        if (s->morphed[model->corner_positions[c]]) {
+            *index = (uint32_t)mt_value_count(normals);
+            return mt_append(normals->values, normal, 3);
+        }
+    }
+    return intern_normal(table, &normals->values, normal, index);
+}
+
 static mt_status fill_face(const smoothing *s, size_t run, size_t face, mt_index_table *table,
                            mt_vertex_stream *normals) {
     uint32_t flat = MT_NONE;
@@ -138,10 +167,7 @@ static mt_status fill_face(const smoothing *s, size_t run, size_t face, mt_index
             continue;
         }
         if (flat == MT_NONE) {
-            float normal[3];
-            mt_face_normal(s->model, run, face, normal);
-            MT_TRY(intern_normal(table, &normals->values, mt_is_direction(normal) ? normal : UP,
-                                 &flat));
+            MT_TRY(add_face_normal(s, run, face, table, normals, &flat));
         }
         normals->indices[c] = flat;
     }
@@ -192,6 +218,7 @@ static mt_status smooth(smoothing *s, mt_pool *pool, mt_vertex_stream *normals) 
     MT_TRY(s->crease == NO_CREASE && mt_is_one_smoothing_group(s->model)
                ? mt_point_normals(s->model, s->firsts, pool, normals)
                : smooth_by_fans(s, pool, normals));
+    MT_TRY(mark_morphed(s));
     return add_flat_normals(s, pool, normals);
 }
 
@@ -207,6 +234,7 @@ static mt_status generate(smoothing s, const mt_context *context, mt_vertex_stre
     }
     const mt_status status = smooth(&s, mt_pool_of(context), normals);
     mt_release(s.facets);
+    mt_release(s.morphed);
     mt_release(s.corner_faces);
     mt_release(s.firsts);
     mt_release(s.points);
@@ -228,25 +256,44 @@ mt_status mt_complete_normals(const mt_model *model, const mt_context *context,
 }
 
 /* Only polygons have a normal. Renumbers the values that they use, in order of first use. */
-static mt_status adopt_normals(mt_model *model, const mt_vertex_stream *normals,
-                               uint32_t *numbers) {
-    mt_vertex_stream *own = &model->streams[MT_STREAM_NORMAL];
+static mt_status keep_polygons(const mt_model *model, const mt_vertex_stream *all,
+                               uint32_t **numbers, mt_vertex_stream *kept) {
+    MT_TRY(mt_resize_zeroed(*numbers, mt_value_count(all)));
     for (size_t r = 0; r < mt_count(model->runs); r++) {
         const uint32_t end = model->face_starts[mt_run_end(model, r)];
         for (uint32_t c = model->face_starts[model->runs[r].first_face]; c < end; c++) {
-            const size_t index = normals->indices[c];
-            normals->indices[c] = MT_NONE;
+            const size_t index = all->indices[c];
+            all->indices[c] = MT_NONE;
             if (model->runs[r].primitive != MT_TRIANGLES) {
                 continue;
             }
-            if (numbers[index] == 0) {
-                MT_TRY(mt_append(own->values, normals->values + 3 * index, 3));
-                numbers[index] = (uint32_t)mt_value_count(&model->streams[MT_STREAM_NORMAL]);
+            if ((*numbers)[index] == 0) {
+                MT_TRY(mt_append(kept->values, all->values + 3 * index, 3));
+                (*numbers)[index] = (uint32_t)mt_value_count(kept);
             }
-            normals->indices[c] = numbers[index] - 1;
+            all->indices[c] = (*numbers)[index] - 1;
         }
     }
     return MT_OK;
+}
+
+mt_status mt_remake_normals(const mt_model *model, const mt_context *context,
+                            mt_vertex_stream *normals) {
+    const mt_normal_recipe recipe = model->normal_recipe;
+    mt_vertex_stream all;
+    uint32_t *numbers = NULL;
+    mt_status status = generate(
+        (smoothing){.model = model, .flat = recipe.flat, .crease = recipe.crease}, context, &all);
+    if (status == MT_OK) {
+        status = keep_polygons(model, &all, &numbers, normals);
+    }
+    if (status == MT_OK && normals->values) {
+        normals->indices = all.indices;
+        all.indices = NULL;
+    }
+    mt_release(numbers);
+    mt_stream_clear(&all);
+    return status;
 }
 
 /* Tangents, and whatever moves normals or tangents, fit only the old normals. */
@@ -271,26 +318,9 @@ mt_status mt_model_set_normals(mt_model *model, mt_normals normals, double creas
                        "the crease angle must be from 0 to 180 degrees");
     }
     drop_normals(model);
-    if (normals == MT_NORMALS_NONE) {
-        return MT_OK;
-    }
     const bool flat = normals == MT_NORMALS_FLAT;
-    mt_vertex_stream generated, *own = &model->streams[MT_STREAM_NORMAL];
-    uint32_t *numbers = NULL;
-    mt_status status =
-        generate((smoothing){.model = model, .flat = flat, .crease = flat ? 0 : crease}, context,
-                 &generated);
-    if (status == MT_OK) {
-        status = mt_resize_zeroed(numbers, mt_count(generated.values) / 3);
-    }
-    if (status == MT_OK) {
-        status = adopt_normals(model, &generated, numbers);
-    }
-    if (status == MT_OK && own->values) {
-        own->indices = generated.indices;
-        generated.indices = NULL;
-    }
-    mt_release(numbers);
-    mt_stream_clear(&generated);
-    return status;
+    model->normal_recipe = (mt_normal_recipe){normals != MT_NORMALS_NONE, flat, flat ? 0 : crease};
+    return model->normal_recipe.used
+               ? mt_remake_normals(model, context, &model->streams[MT_STREAM_NORMAL])
+               : MT_OK;
 }

@@ -21,4 +21,9 @@ bool mt_lacks_directions(const mt_vertex_stream *stream, mt_pool *pool);
 mt_status mt_complete_normals(const mt_model *model, const mt_context *context,
                               mt_vertex_stream *normals);
 
+/* Fills an empty stream with the normals that the model's `normal_recipe` gives its present shape.
+ * Free the result even if this fails. */
+mt_status mt_remake_normals(const mt_model *model, const mt_context *context,
+                            mt_vertex_stream *normals);
+
 #endif

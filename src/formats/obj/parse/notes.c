@@ -29,8 +29,7 @@ static const struct {
     [MT_NOTE_STRAY_WEIGHT] = {MT_W_BROKEN_REFERENCE,
                               "a 'vw' weight is for a vertex that does not exist, and is skipped",
                               ""},
-    [MT_NOTE_NON_UTF8_NAME] = {MT_W_NON_UTF8_NAME, "the name '",
-                               "' is not UTF-8; say what it is with --encoding"},
+    [MT_NOTE_NON_UTF8_NAME] = {MT_W_NON_UTF8_NAME, "the name '", "' is not UTF-8"},
     [MT_NOTE_NUL] = {MT_W_NUL_PADDING, MT_OBJ_PADDING_MESSAGE, ""},
 };
 

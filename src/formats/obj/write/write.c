@@ -7,6 +7,7 @@
 #include "formats/formats.h"
 #include "mesh/color_scale.h"
 #include "mesh/losses.h"
+#include "mesh/single_set.h"
 
 enum {
     KEYWORD_ROOM = 4, /* a short keyword and the line's end */
@@ -307,7 +308,8 @@ static mt_status write_geometry(const obj_writer *writer, mt_sink *sink,
 static mt_status write_files(obj_writer *writer, const char *path, const mt_context *context,
                              char **opening) {
     const mt_model *model = writer->model;
-    const unsigned unheld = MT_HAS_TANGENTS | MT_HAS_TEXCOORDS1 | MT_HAS_RIG | MT_BEYOND_JOINTS |
+    const unsigned unheld = MT_HAS_TANGENTS | MT_HAS_TEXCOORDS1 | MT_HAS_MORE_COLORS |
+                            MT_HAS_CUSTOM_ATTRIBUTES | MT_HAS_RIG | MT_BEYOND_JOINTS |
                             (writer->color_width == 4 ? 0 : MT_HAS_ALPHA);
     mt_warn_of_losses(writer->features & unheld, "OBJ", path, writer->options, context);
     MT_TRY(mt_obj_spell_names(model, MT_OBJ_MATERIAL_NAME, path, context, &writer->materials));
@@ -323,8 +325,8 @@ static mt_status write_files(obj_writer *writer, const char *path, const mt_cont
     return mt_sink_close(sink, write_geometry(writer, sink, context), context);
 }
 
-mt_status mt_obj_write(const mt_model *model, const char *path, const mt_write_options *options,
-                       const mt_context *context) {
+static mt_status write_model(const mt_model *model, const char *path,
+                             const mt_write_options *options, const mt_context *context) {
     if (options->fixed_decimals && options->decimals > MT_MAX_DECIMALS) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "the precision is at most %d decimals, not %u", MT_MAX_DECIMALS,
@@ -351,5 +353,24 @@ mt_status mt_obj_write(const mt_model *model, const char *path, const mt_write_o
     mt_names_free(&writer.materials.changed);
     mt_names_free(&writer.objects.changed);
     mt_names_free(&writer.groups.changed);
+    return status;
+}
+
+mt_status mt_obj_write(const mt_model *model, const char *path, const mt_write_options *options,
+                       const mt_context *context) {
+    mt_single_set_view view;
+    uint64_t recolored = 0;
+    mt_status status = mt_single_set_view_of(model, &view);
+    if (status == MT_OK) {
+        status = mt_single_set_view_color_positions(&view, &recolored);
+    }
+    if (recolored > 0) {
+        mt_warn_times(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path), recolored,
+                      "OBJ has one colour for each position, so a corner takes its neighbour's");
+    }
+    if (status == MT_OK) {
+        status = write_model(&view.model, path, options, context);
+    }
+    mt_single_set_view_free(&view);
     return status;
 }
