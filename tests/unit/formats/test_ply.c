@@ -67,7 +67,7 @@ static void a_texture_name_follows_the_encoding(void **state) {
     assert_string_equal(model->materials[0].textures[0].path, "\xC3\xA9.png");
     mt_model_free(model);
     assert_ok(mt_model_read(&input, NULL, log_begin(&log_), &model));
-    assert_logged(&log_, "non-utf8-name", "--encoding");
+    assert_logged(&log_, "non-utf8-name", "not UTF-8");
     mt_model_free(model);
 }
 

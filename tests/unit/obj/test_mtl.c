@@ -198,9 +198,13 @@ static void honours_search_paths_and_confinement(void **state) {
                         "outside/far.png");
     mt_model_free(model);
     options.confine = "inside";
+    assert_ok(mt_model_read(&input, &options, log_begin(&reports), &model));
+    assert_int_equal(assert_logged(&reports, "missing-library", "far.mtl")->line, 6);
+    mt_model_free(model);
+    write_text("inside/a.obj", THREE_POSITIONS "mtllib ../outside/far.mtl\n");
     assert_int_equal(mt_model_read(&input, &options, log_begin(&reports), &model),
                      MT_INVALID_INPUT);
-    assert_int_equal(assert_logged(&reports, "bad-reference", "far.mtl")->line, 6);
+    assert_int_equal(assert_logged(&reports, "bad-reference", "far.mtl")->line, 4);
 }
 
 int main(void) {
