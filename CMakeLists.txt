@@ -42,6 +42,9 @@ target_include_directories(meshtool_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR}
 # These are large or need the C++ runtime, so linking them would slow down every start.
 include(src/packaging/load_on_first_use.cmake)
 meshtool_load_on_first_use(meshoptimizer meshoptimizer.h libmeshoptimizer2d)
+meshtool_load_on_first_use(gdk_pixbuf-2.0 gdk-pixbuf-2.0/gdk-pixbuf/gdk-pixbuf.h
+                           libgdk-pixbuf-2.0-0)
+list(APPEND loaded_packages webp-pixbuf-loader)
 file(CONFIGURE OUTPUT generated/libraries.h CONTENT "${libraries_text}")
 
 # An OpenCL device compiles its kernel at run time, from text that the library carries.
@@ -63,9 +66,10 @@ list(REMOVE_ITEM library_sources ${cli_sources})
 add_library(meshtool_objects OBJECT ${library_sources})
 target_link_libraries(meshtool_objects PRIVATE meshtool_private)
 set_target_properties(meshtool_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
-# On a damaged file, stb_image overflows ints and copies zero bytes to NULL. Make both defined.
-set_source_files_properties(src/base/image/image.c PROPERTIES COMPILE_OPTIONS
-    "-fwrapv;-fno-delete-null-pointer-checks;-fno-sanitize=nonnull-attribute,shift")
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(PIXBUF REQUIRED gdk-pixbuf-2.0)
+list(TRANSFORM PIXBUF_INCLUDE_DIRS PREPEND -isystem OUTPUT_VARIABLE pixbuf_flags)
+set_source_files_properties(src/base/image/decode.c PROPERTIES COMPILE_OPTIONS "${pixbuf_flags}")
 
 set(abi_version 2) # goes up in each release in which a public struct grows
 add_library(meshtool STATIC $<TARGET_OBJECTS:meshtool_objects>)

@@ -2,9 +2,9 @@
  * budgets. */
 #include "inspect/check.h"
 
+#include "base/image/image.h"
 #include "base/io/stream.h"
 #include "mesh/model.h"
-#include "mesh/texture_export.h"
 
 #include <inttypes.h>
 #include <meshtool/inspect.h>

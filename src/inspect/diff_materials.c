@@ -1,23 +1,18 @@
-/* Comparing materials. Formats describe shine and relief in terms that do not convert exactly, so
- * between two formats only colour, opacity and the diffuse texture are compared. */
+/* Comparing materials. Shine and relief do not convert exactly, so where only one side came from
+ * glTF, just the typed colour, opacity and base colour texture are compared. Otherwise every
+ * statement is. */
 #include "inspect/diff.h"
 
-#include "base/image/image.h"
 #include "base/io/path.h"
-#include "base/io/stream.h"
 #include "base/text/text.h"
 #include "material/material.h"
+#include "material/pixels.h"
 
 static const char kind[] = "material";
 static const char *const ordinals[2] = {"first", "second"};
 
-static bool same_format(const mt_differ *differ) {
-    return differ->sides[0].model->format == differ->sides[1].model->format;
-}
-
-static bool is_compared(const mt_differ *differ, const char *key) {
-    return strcmp(key, "Kd") == 0 || strcmp(key, "d") == 0 || strcmp(key, "map_Kd") == 0 ||
-           same_format(differ);
+static bool stated_alike(const mt_material *a, const mt_material *b) {
+    return (a->carried != NULL) == (b->carried != NULL);
 }
 
 static bool same_number(double a, double b) {
@@ -44,54 +39,27 @@ static bool same_options(const mt_texture *a, const mt_texture *b) {
     return same;
 }
 
-typedef struct image_file {
-    const void *data;
-    size_t size;
-    uint8_t *read;
-    mt_image decoded;
-} image_file;
-
 /* A writer may have had to change an image's format, so other bytes can still be the same image. */
-static mt_status compare_images(const mt_texture *const textures[2], image_file files[2],
-                                const mt_differ *differ, bool *same) {
-    for (size_t i = 0; i < 2; i++) {
-        files[i] = (image_file){.data = textures[i]->data, .size = textures[i]->size};
-        if (!files[i].data) {
-            MT_TRY(mt_file_read(textures[i]->found_at, differ->context, &files[i].read));
-            files[i].data = files[i].read;
-            files[i].size = mt_count(files[i].read);
-        }
+static mt_status same_pixels(const mt_image_file files[2], size_t channels,
+                             const mt_context *context, bool *same) {
+    mt_image a = {0}, b = {0};
+    mt_status status = mt_image_decode(files[0].data, files[0].size, context, &a, NULL);
+    if (status == MT_OK) {
+        status = mt_image_decode(files[1].data, files[1].size, context, &b, NULL);
     }
-    *same =
-        files[0].size == files[1].size && memcmp(files[0].data, files[1].data, files[0].size) == 0;
-    if (*same) {
-        return MT_OK;
+    *same = status == MT_OK && a.width == b.width && a.height == b.height;
+    for (size_t i = 0; *same && i < mt_pixel_count(&a); i++) {
+        *same = memcmp(a.pixels + 4 * i, b.pixels + 4 * i, channels) == 0;
     }
-    for (size_t i = 0; i < 2; i++) {
-        const mt_status status =
-            mt_image_decode(files[i].data, files[i].size, &files[i].decoded, NULL);
-        if (status != MT_OK) {
-            return status == MT_OUT_OF_MEMORY ? status : MT_OK;
-        }
-    }
-    /* glTF keeps map_d in the diffuse texture's alpha. */
-    const size_t channels = same_format(differ) ? 4 : 3;
-    const mt_image *a = &files[0].decoded, *b = &files[1].decoded;
-    *same = a->width == b->width && a->height == b->height;
-    for (size_t i = 0; *same && i < (size_t)a->width * a->height; i++) {
-        *same = memcmp(a->pixels + 4 * i, b->pixels + 4 * i, channels) == 0;
-    }
-    return MT_OK;
-}
-
-static bool is_missing(const mt_texture *texture) {
-    return !texture->data && !texture->found_at;
+    mt_image_free(&a);
+    mt_image_free(&b);
+    return status == MT_INVALID_INPUT ? MT_OK : status;
 }
 
 /* By content, wherever each is kept. If one is missing, both are, and have only their names. */
-static mt_status same_image(const mt_texture *a, const mt_texture *b, const mt_differ *differ,
-                            bool *same) {
-    if (is_missing(a)) {
+static mt_status same_image(const mt_texture *a, const mt_texture *b, size_t channels,
+                            const mt_context *context, bool *same) {
+    if (mt_texture_is_missing(a)) {
         *same = strcmp(mt_path_base_name(a->path), mt_path_base_name(b->path)) == 0;
         return MT_OK;
     }
@@ -99,12 +67,16 @@ static mt_status same_image(const mt_texture *a, const mt_texture *b, const mt_d
     if (*same) {
         return MT_OK;
     }
-    image_file files[2] = {{0}};
-    const mt_status status = compare_images((const mt_texture *[]){a, b}, files, differ, same);
-    for (size_t i = 0; i < 2; i++) {
-        mt_release(files[i].read);
-        mt_image_free(&files[i].decoded);
+    mt_image_file files[2] = {{0}};
+    mt_status status = mt_texture_read(a, context, &files[0]);
+    status = status == MT_OK ? mt_texture_read(b, context, &files[1]) : status;
+    if (status == MT_OK) {
+        *same = files[0].size == files[1].size &&
+                (files[0].size == 0 || memcmp(files[0].data, files[1].data, files[0].size) == 0);
+        status = *same ? MT_OK : same_pixels(files, channels, context, same);
     }
+    mt_release(files[0].read);
+    mt_release(files[1].read);
     return status;
 }
 
@@ -114,28 +86,19 @@ static mt_status add_one_sided(mt_differ *differ, const mt_material *material, s
                            material->name, key);
 }
 
-/* Whether a `Kd` or `d` says only what `other` means by leaving it out. */
-static bool is_implied(const mt_property *value, const mt_material *other) {
-    const double implied = strcmp(value->key, "d") == 0 ? 1 : mt_material_default_grey(other);
-    bool same = true;
-    for (size_t i = 0; i < value->number_count; i++) {
-        same &= same_number(implied, value->numbers[i]);
-    }
-    return same;
+static mt_status add_difference(mt_differ *differ, const mt_material *material, const char *key) {
+    return mt_add_mismatch(differ, kind, "%s differs in material '%s'", key, material->name);
 }
 
 static mt_status diff_values(mt_differ *differ, const mt_material *own, const mt_material *other,
                              size_t side) {
     for (size_t i = 0; i < own->value_count; i++) {
-        const mt_property *value = &own->values[i], *twin = mt_material_value(other, value->key);
-        if (!is_compared(differ, value->key)) {
-            continue;
-        }
-        if (!twin && (same_format(differ) || !is_implied(value, other))) {
-            MT_TRY(add_one_sided(differ, own, side, value->key));
-        } else if (twin && side == 0 && !same_value(mt_material_value(own, value->key), twin)) {
-            MT_TRY(mt_add_mismatch(differ, kind, "%s differs in material '%s'", value->key,
-                                   own->name));
+        const char *key = own->values[i].key;
+        const mt_property *twin = mt_material_value(other, key);
+        if (!twin) {
+            MT_TRY(add_one_sided(differ, own, side, key));
+        } else if (side == 0 && !same_value(mt_material_value(own, key), twin)) {
+            MT_TRY(add_difference(differ, own, key));
         }
     }
     return MT_OK;
@@ -156,35 +119,60 @@ static const mt_texture *twin_of(const mt_material *own, size_t index, const mt_
     return NULL;
 }
 
+static mt_status diff_texture(mt_differ *differ, const mt_material *own, const mt_texture *texture,
+                              const mt_texture *twin, bool exactly) {
+    if (mt_texture_is_missing(texture) != mt_texture_is_missing(twin)) {
+        return mt_add_mismatch(differ, kind, "%s of material '%s' is missing from the %s",
+                               texture->key, own->name, ordinals[mt_texture_is_missing(twin)]);
+    }
+    bool same;
+    const size_t channels = exactly ? 4 : 3; /* glTF keeps map_d in the base colour's alpha */
+    MT_TRY(same_image(texture, twin, channels, differ->context, &same));
+    if (!same) {
+        return mt_add_mismatch(differ, kind, "%s of material '%s' is another image: '%s', '%s'",
+                               texture->key, own->name, texture->path, twin->path);
+    }
+    return exactly && !same_options(texture, twin)
+               ? mt_add_mismatch(differ, kind, "the options of %s differ in material '%s'",
+                                 texture->key, own->name)
+               : MT_OK;
+}
+
 static mt_status diff_textures(mt_differ *differ, const mt_material *own, const mt_material *other,
                                size_t side) {
     for (size_t i = 0; i < own->texture_count; i++) {
         const mt_texture *texture = &own->textures[i], *twin = twin_of(own, i, other);
-        if (!is_compared(differ, texture->key)) {
-            continue;
-        }
         if (!twin) {
             MT_TRY(add_one_sided(differ, own, side, texture->key));
-        }
-        if (!twin || side > 0) {
-            continue;
-        }
-        if (is_missing(texture) != is_missing(twin)) {
-            MT_TRY(mt_add_mismatch(differ, kind, "%s of material '%s' is missing from the %s",
-                                   texture->key, own->name, ordinals[is_missing(twin)]));
-            continue;
-        }
-        bool same;
-        MT_TRY(same_image(texture, twin, differ, &same));
-        if (!same) {
-            MT_TRY(mt_add_mismatch(differ, kind, "%s of material '%s' is another image: '%s', '%s'",
-                                   texture->key, own->name, texture->path, twin->path));
-        } else if (same_format(differ) && !same_options(texture, twin)) {
-            MT_TRY(mt_add_mismatch(differ, kind, "the options of %s differ in material '%s'",
-                                   texture->key, own->name));
+        } else if (side == 0) {
+            MT_TRY(diff_texture(differ, own, texture, twin, true));
         }
     }
     return MT_OK;
+}
+
+static mt_status diff_numbers(mt_differ *differ, const mt_material *const pair[2], const char *key,
+                              const double *a, const double *b, size_t count) {
+    if (same_value(&(mt_property){key, NULL, a, count}, &(mt_property){key, NULL, b, count})) {
+        return MT_OK;
+    }
+    const bool in_first = mt_material_value(pair[0], key),
+               in_second = mt_material_value(pair[1], key);
+    return in_first == in_second ? add_difference(differ, pair[0], key)
+                                 : add_one_sided(differ, pair[in_second], in_second, key);
+}
+
+static mt_status diff_typed(mt_differ *differ, const mt_material *const pair[2]) {
+    const mt_pbr_material *a = pair[0]->pbr, *b = pair[1]->pbr;
+    MT_TRY(diff_numbers(differ, pair, "Kd", a->base_color, b->base_color, 3));
+    MT_TRY(diff_numbers(differ, pair, "d", &a->opacity, &b->opacity, 1));
+    const mt_texture *first = a->slots[MT_SLOT_BASE_COLOR].texture;
+    const mt_texture *second = b->slots[MT_SLOT_BASE_COLOR].texture;
+    if (first && second) {
+        return diff_texture(differ, pair[0], first, second, false);
+    }
+    const size_t side = first ? 0 : 1;
+    return first || second ? add_one_sided(differ, pair[side], side, "map_Kd") : MT_OK;
 }
 
 /* glTF can hold a name that is not UTF-8 only in its escaped form. */
@@ -199,6 +187,9 @@ static mt_status same_name(const char *a, const char *b, bool *same) {
 }
 
 static mt_status diff_pair(mt_differ *differ, const mt_material *a, const mt_material *b) {
+    if (!stated_alike(a, b)) {
+        return diff_typed(differ, (const mt_material *[]){a, b});
+    }
     MT_TRY(diff_values(differ, a, b, 0));
     MT_TRY(diff_values(differ, b, a, 1));
     MT_TRY(diff_textures(differ, a, b, 0));

@@ -3,7 +3,7 @@
 #ifndef MT_MATERIAL_CARRIED_H
 #define MT_MATERIAL_CARRIED_H
 
-#include "base/status.h"
+#include "base/report.h"
 
 #include <meshtool/material.h>
 
@@ -11,7 +11,9 @@
 
 typedef struct mt_carried_materials {
     atomic_size_t references;
-    struct json_t *lists; /* an object with "materials", "textures", "samplers" and "images" */
+    /* An object with the file's "materials", "textures", "samplers", "extensionsRequired", and
+     * "images" without their data. */
+    struct json_t *lists;
     /* One for each of the file's images, with no key or options. It owns its strings, and its data
      * is an array. `path` is NULL if the image was not read. */
     mt_texture *images;
@@ -23,5 +25,9 @@ mt_status mt_carried_materials_create(mt_carried_materials **carried);
 /* Both take NULL. */
 mt_carried_materials *mt_carried_materials_retain(mt_carried_materials *carried);
 void mt_carried_materials_release(mt_carried_materials *carried);
+
+/* For a format that holds only statements: warns of the extensions that it loses. */
+mt_status mt_warn_of_carried_losses(const mt_material *materials, size_t count, const char *path,
+                                    const mt_context *context);
 
 #endif

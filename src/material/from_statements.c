@@ -97,6 +97,9 @@ static mt_alpha_mode read_alpha_mode(const mt_material *material, const mt_pbr_m
             return mode;
         }
     }
+    if (!stated && number(material, "alpha_cutoff", 0) > 0) {
+        return MT_ALPHA_MASK;
+    }
     const bool may_show_through = pbr->opacity < 1 || pbr->slots[MT_SLOT_OPACITY].texture;
     return may_show_through || is_classic(material) ? MT_ALPHA_AUTO : MT_ALPHA_OPAQUE;
 }

@@ -159,6 +159,15 @@ double mt_material_number(const mt_material *material, const char *key, size_t c
     return value && component < value->number_count ? value->numbers[component] : fallback;
 }
 
+uint32_t mt_material_main_uv_set(const mt_material *material) {
+    for (size_t i = 0; i < MT_SLOT_COUNT; i++) {
+        if (material->pbr->slots[i].texture) {
+            return material->pbr->slots[i].uv_set;
+        }
+    }
+    return 0;
+}
+
 static mt_status replace_text(const char **text, const char *replacement) {
     char *copy;
     MT_TRY(mt_text_copy(replacement, &copy));

@@ -63,10 +63,8 @@ const mt_property *mt_material_value(const mt_material *material, const char *ke
 const mt_texture *mt_material_texture(const mt_material *material, const char *key);
 const mt_property *mt_texture_option(const mt_texture *texture, const char *key);
 
-/* The grey that stands in for a missing `Kd`: white under a texture, which it would only dim. */
-static inline double mt_material_default_grey(const mt_material *material) {
-    return mt_material_texture(material, "map_Kd") ? 1 : 0.8;
-}
+/* The UV set of the first slot that has a texture, for formats that hold only one set. */
+uint32_t mt_material_main_uv_set(const mt_material *material);
 
 /* One number of a value, or `fallback` if the material does not have it. */
 double mt_material_number(const mt_material *material, const char *key, size_t component,

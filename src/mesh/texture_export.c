@@ -2,46 +2,57 @@
 #include "mesh/texture_export.h"
 
 #include "base/array.h"
+#include "base/io/files.h"
 #include "base/io/path.h"
 #include "base/io/sink.h"
 #include "base/io/stream.h"
 #include "base/text/text.h"
+#include "material/pixels.h"
 #include "mesh/source_files.h"
 
-#include <strings.h>
 #include <sys/stat.h>
 #include <zlib.h>
 
-typedef struct image_file {
-    const void *data;
-    size_t size;
-} image_file;
+enum { TAG_DIGITS = 8 };
 
-/* Writing through a link would change a file elsewhere. */
-static bool must_be_spared(const mt_model *model, const char *path) {
-    struct stat status;
-    return lstat(path, &status) == 0 &&
-           (!S_ISREG(status.st_mode) || mt_is_source_file(model, path));
-}
+/* An image that is looking for a name. */
+typedef struct placement {
+    mt_texture_export *exporter;
+    mt_image_file image;
+    const char *stem, *extension;
+    int stem_length;
+    char *name; /* malloc'd, once it has one */
+} placement;
 
-static mt_status holds_image(const char *path, image_file image, bool *holds) {
-    *holds = false;
+static mt_status read_previous(mt_texture_export *exporter) {
     struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        (uint64_t)status.st_size != image.size) {
+    const bool done = exporter->has_read_previous;
+    exporter->has_read_previous = true;
+    if (done || !exporter->list_previous || mt_transaction_is_in_memory(exporter->transaction) ||
+        stat(exporter->output_path, &status) != 0 || !S_ISREG(status.st_mode)) {
         return MT_OK;
     }
-    uint8_t *bytes = NULL;
-    const mt_status read = mt_file_read(path, NULL, &bytes);
-    *holds = read == MT_OK && mt_count(bytes) == image.size &&
-             memcmp(bytes, image.data, image.size) == 0;
-    mt_release(bytes);
-    return read == MT_OUT_OF_MEMORY ? read : MT_OK;
+    uint8_t *file = NULL;
+    mt_status result = mt_file_read(exporter->output_path, NULL, &file);
+    if (result == MT_OK) {
+        result = exporter->list_previous(file, mt_count(file), &exporter->previous);
+    }
+    mt_release(file);
+    return result == MT_OUT_OF_MEMORY ? result : MT_OK;
+}
+
+/* Writing through a link would change a file elsewhere. */
+static bool may_replace(const mt_texture_export *exporter, const char *name, const char *path) {
+    struct stat status;
+    return mt_names_find(&exporter->previous, name, strlen(name)) != MT_NONE &&
+           lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           !mt_is_source_file(exporter->model, path) &&
+           !mt_files_has(mt_files_of(exporter->context), path);
 }
 
 /* It is no error if the transaction has other bytes for this path. */
-static mt_status write_unless_taken(const mt_texture_export *exporter, const char *path,
-                                    image_file image, bool *written) {
+static mt_status replace(const mt_texture_export *exporter, const char *path, mt_image_file image,
+                         bool *written) {
     mt_held_reports held;
     mt_held_reports_init(&held, exporter->context);
     const mt_status status = mt_transaction_write_shared(exporter->transaction, path, image.data,
@@ -52,51 +63,87 @@ static mt_status write_unless_taken(const mt_texture_export *exporter, const cha
     return taken ? MT_OK : status;
 }
 
-/* `name` is NULL if there was no memory for it. */
-static mt_status claim_name(const mt_texture_export *exporter, const char *name, image_file image,
-                            bool *claimed) {
-    char *path = name ? mt_path_beside(exporter->output_path, name) : NULL;
-    MT_TRY(mt_allocated(path));
-    const mt_status status = must_be_spared(exporter->model, path)
-                                 ? holds_image(path, image, claimed)
-                                 : write_unless_taken(exporter, path, image, claimed);
+static mt_status claim(const placement *self, const char *name, const char *path, bool *claimed) {
+    mt_texture_export *exporter = self->exporter;
+    MT_TRY(mt_transaction_write_if_absent(exporter->transaction, path, self->image.data,
+                                          self->image.size, exporter->context, claimed));
+    if (*claimed) {
+        return MT_OK;
+    }
+    MT_TRY(read_previous(exporter));
+    return may_replace(exporter, name, path) ? replace(exporter, path, self->image, claimed)
+                                             : MT_OK;
+}
+
+/* Takes over `name`, which is NULL if there was no memory for it. */
+static mt_status try_name(placement *self, char *name) {
+    char *path = name ? mt_path_beside(self->exporter->output_path, name) : NULL;
+    bool claimed = false;
+    const mt_status status = path ? claim(self, name, path, &claimed) : MT_OUT_OF_MEMORY;
     free(path);
+    if (status == MT_OK && claimed) {
+        self->name = name;
+    } else {
+        free(name);
+    }
     return status;
 }
 
-bool mt_is_spelling_of(const char *extension, const char *usual) {
-    return strcasecmp(extension, usual) == 0 ||
-           (strcasecmp(extension, "jpeg") == 0 && strcmp(usual, "jpg") == 0) ||
-           (strcasecmp(extension, "tiff") == 0 && strcmp(usual, "tif") == 0);
+static bool is_tagged_form(const placement *self, const char *name) {
+    if (strncmp(name, self->stem, (size_t)self->stem_length) != 0) {
+        return false;
+    }
+    const char *tag = name + self->stem_length;
+    return tag[0] == '-' && strspn(tag + 1, "0123456789abcdef") == TAG_DIGITS &&
+           tag[1 + TAG_DIGITS] == '.' && strcmp(tag + 2 + TAG_DIGITS, self->extension) == 0;
+}
+
+static char *tagged_name(const placement *self, uint32_t tag) {
+    return mt_text_format("%.*s-%0*x.%s", self->stem_length, self->stem, TAG_DIGITS, tag,
+                          self->extension);
+}
+
+/* A tag is the image's checksum. A changed image takes over its old name, to leave no stale copy.
+ */
+static mt_status try_tagged_names(placement *self) {
+    const mt_names *previous = &self->exporter->previous;
+    const uint32_t checksum = (uint32_t)crc32_z(0, self->image.data, self->image.size);
+    char *own = tagged_name(self, checksum);
+    MT_TRY(mt_allocated(own));
+    const bool unchanged = mt_names_find(previous, own, strlen(own)) != MT_NONE;
+    free(own);
+    for (size_t i = 0; !unchanged && !self->name && i < mt_count(previous->list); i++) {
+        if (is_tagged_form(self, previous->list[i])) {
+            MT_TRY(try_name(self, strdup(previous->list[i])));
+        }
+    }
+    for (uint32_t tag = checksum; !self->name; tag++) {
+        MT_TRY(try_name(self, tagged_name(self, tag)));
+    }
+    return MT_OK;
 }
 
 /* The name always ends in an image's extension, so a model cannot plant any other kind of file. */
-static mt_status write_image(const mt_texture_export *exporter, const char *safe_name,
-                             image_file image, const char *extension, char **name) {
-    size_t stem = strlen(safe_name);
+static mt_status write_image(mt_texture_export *exporter, const char *safe_name,
+                             mt_image_file image, const char *extension, char **name) {
+    placement self = {exporter, image, safe_name, extension, (int)strlen(safe_name), NULL};
     if (mt_is_spelling_of(mt_path_extension(safe_name), extension)) {
-        extension = mt_path_extension(safe_name);
-        stem -= strlen(extension) + 1;
+        self.extension = mt_path_extension(safe_name);
+        self.stem_length -= (int)strlen(self.extension) + 1;
     }
-    bool claimed = false;
-    *name = mt_text_format("%.*s.%s", (int)stem, safe_name, extension);
-    MT_TRY(claim_name(exporter, *name, image, &claimed));
-    if (claimed) {
-        return MT_OK;
+    MT_TRY(try_name(&self, mt_text_format("%.*s.%s", self.stem_length, safe_name, self.extension)));
+    if (!self.name) {
+        MT_TRY(try_tagged_names(&self));
+        mt_note(exporter->context, MT_W_RENAMED, mt_in_file(exporter->output_path),
+                "the image '%s' is written as '%s', because another file has its name", safe_name,
+                self.name);
     }
-    for (unsigned long tag = crc32_z(0, image.data, image.size); !claimed; tag++) {
-        free(*name);
-        *name = mt_text_format("%.*s-%08lx.%s", (int)stem, safe_name, tag, extension);
-        MT_TRY(claim_name(exporter, *name, image, &claimed));
-    }
-    mt_warn(exporter->context, MT_W_RENAMED, mt_in_file(exporter->output_path),
-            "the image '%s' is written as '%s', because another file has its name", safe_name,
-            *name);
+    *name = self.name;
     return MT_OK;
 }
 
 /* Leaves `*path` NULL if the bytes are no image. */
-static mt_status export_bytes(const mt_texture_export *exporter, const char *name, image_file image,
+static mt_status export_bytes(mt_texture_export *exporter, const char *name, mt_image_file image,
                               char **path) {
     const char *extension = mt_image_extension(image.data, image.size);
     if (!extension) {
@@ -123,28 +170,21 @@ static char *name_embedded(const mt_model *model, const mt_texture *texture) {
     return has_stem ? strdup(name) : mt_text_format("%.*s-%s", (int)stem, file, name);
 }
 
-static mt_status export_image(const mt_texture_export *exporter, const mt_texture *texture,
-                              char **path) {
-    if (texture->data) {
-        char *name = name_embedded(exporter->model, texture);
-        MT_TRY(mt_allocated(name));
-        const mt_status status =
-            export_bytes(exporter, name, (image_file){texture->data, texture->size}, path);
-        free(name);
-        return status;
-    }
-    uint8_t *bytes = NULL;
-    mt_status status = mt_file_read(texture->found_at, exporter->context, &bytes);
+static mt_status export_image(mt_texture_export *exporter, const mt_texture *texture, char **path) {
+    char *name =
+        texture->data ? name_embedded(exporter->model, texture) : strdup(texture->found_at);
+    MT_TRY(mt_allocated(name));
+    mt_image_file file;
+    mt_status status = mt_texture_read(texture, exporter->context, &file);
     if (status == MT_OK) {
-        status =
-            export_bytes(exporter, texture->found_at, (image_file){bytes, mt_count(bytes)}, path);
+        status = export_bytes(exporter, name, file, path);
     }
-    mt_release(bytes);
+    mt_release(file.read);
+    free(name);
     return status;
 }
 
-static mt_status choose_path(const mt_texture_export *exporter, const mt_texture *texture,
-                             char **path) {
+static mt_status choose_path(mt_texture_export *exporter, const mt_texture *texture, char **path) {
     const bool direct = mt_is_direct_output(exporter->output_path);
     if (texture->data || exporter->mode == MT_TEXTURES_COPY) {
         if (direct) {
@@ -187,6 +227,7 @@ mt_status mt_texture_export_path(mt_texture_export *exporter, const mt_texture *
 
 void mt_texture_export_free(mt_texture_export *exporter) {
     mt_names_free(&exporter->sources);
+    mt_names_free(&exporter->previous);
     mt_release_strings(exporter->paths);
     exporter->paths = NULL;
 }

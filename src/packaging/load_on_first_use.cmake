@@ -4,6 +4,7 @@
 # MT_LIBRARY_<NAME> in the generated "libraries.h", and makes the .deb depend on Debian's PACKAGE.
 function(meshtool_load_on_first_use name header package)
     string(TOUPPER ${name} key)
+    string(MAKE_C_IDENTIFIER ${key} key)
     find_library(${key}_LIBRARY ${name} REQUIRED)
     find_path(${key}_INCLUDE_DIR ${header} REQUIRED)
     target_include_directories(meshtool_private SYSTEM INTERFACE ${${key}_INCLUDE_DIR})

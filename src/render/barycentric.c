@@ -35,10 +35,20 @@ vec3s mt_interpolate(const mt_barycentric *point, const float *values, size_t st
     return sum;
 }
 
+/* The first set stands in for one that the mesh lacks. */
+static const float *texcoords_of(const mt_render_pass *pass, uint32_t set) {
+    const mt_indexed_mesh *mesh = pass->list->mesh;
+    for (size_t i = 0; set > 1 && i < mesh->array_count; i++) {
+        if (mesh->arrays[i].meaning == MT_TEXCOORD && mesh->arrays[i].set == set) {
+            return mesh->arrays[i].values;
+        }
+    }
+    return set == 1 && mesh->texcoords1 ? mesh->texcoords1 : pass->texcoords;
+}
+
 vec2s mt_interpolate_texcoord(const mt_render_pass *pass, const mt_barycentric *point,
                               const mt_texture_map *map, float *footprint) {
-    const float *second_set = map->uses_texcoord1 ? pass->list->mesh->texcoords1 : NULL;
-    const float *texcoords = second_set ? second_set : pass->texcoords;
+    const float *texcoords = texcoords_of(pass, map->uv_set);
     vec2s corners[3] = {0}, uv = glms_vec2_zero();
     for (size_t i = 0; i < point->corner_count; i++) {
         memcpy(corners[i].raw, texcoords + 2 * (size_t)point->shape->vertices[i], sizeof(vec2));

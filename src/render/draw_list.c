@@ -47,14 +47,15 @@ static mt_status normalize(const mt_model *model, mt_dvec3 **positions) {
 
 static mt_status build_mesh(const mt_model *model, const mt_context *context, mt_draw_list *list) {
     mt_model view = *model;
-    view.source_indices = NULL; /* so that the mesh's lead back to today's positions */
+    view.source_indices = NULL; /* so the mesh's source indices are this model's positions */
     mt_dvec3 *normalized = NULL;
     if (!model->rig) { /* a rig works in the model's own space */
         MT_TRY(normalize(model, &normalized));
         view.positions = normalized;
     }
     const mt_mesh_options options = {.attributes = attributes_for(model, list->mode),
-                                     .uv_origin = MT_UV_BOTTOM_LEFT};
+                                     .uv_origin = MT_UV_BOTTOM_LEFT,
+                                     .all_sets = list->mode == MT_RENDER_SOLID};
     const mt_status status = mt_indexed_mesh_build(&view, &options, context, &list->mesh);
     mt_release(normalized);
     return status;
@@ -75,7 +76,7 @@ static mt_status add_surface(mt_draw_list *list, const mt_model *model, const mt
     return mt_push(list->surfaces, surface);
 }
 
-/* It gets the last surface. */
+/* The shape gets the surface that was added last. */
 static mt_status add_shape(mt_draw_list *list, mt_primitive primitive, const uint32_t *vertices) {
     const mt_drawn_shape shape = {{vertices[0], primitive == MT_POINTS ? MT_NONE : vertices[1],
                                    primitive == MT_TRIANGLES ? vertices[2] : MT_NONE},
@@ -141,7 +142,7 @@ mt_status mt_draw_list_build(const mt_model *model, mt_render_mode mode, uint32_
                              const mt_context *context, mt_draw_list *list) {
     if (mode == MT_RENDER_WEIGHTS && !model->weights.starts) {
         return mt_fail(context, MT_E_MISSING_ATTRIBUTE, mt_in_file(model->path),
-                       "there are no weights to draw; an OBJ gets them from --rig");
+                       "there are no weights to draw");
     }
     /* A corner gives at most a triangle and an edge, and shapes are counted in 32 bits. */
     if (mt_count(model->corner_positions) > MT_MAX_ELEMENTS / 2) {

@@ -16,14 +16,14 @@ static inline size_t mt_shape_corner_count(const mt_drawn_shape *shape) {
     return shape->vertices[2] != MT_NONE ? 3 : shape->vertices[1] != MT_NONE ? 2 : 1;
 }
 
-/* Zeroed is empty. It points into itself, so it stays put once built. */
+/* Zeroed is empty. It holds pointers into itself, so it must not move once built. */
 typedef struct mt_draw_list {
     mt_render_mode mode;
     mt_indexed_mesh *mesh;
     mt_drawn_shape *shapes;
     size_t shape_counts[3]; /* by mt_primitive */
     mt_surface *surfaces;
-    bool linear_colors; /* the mesh's own; else they are sRGB */
+    bool linear_colors; /* otherwise the mesh's vertex colours are sRGB */
     mt_mipmap_cache images;
     mt_srgb srgb;
 } mt_draw_list;

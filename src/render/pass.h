@@ -9,6 +9,13 @@
 /* A pixel is a square of samples. Lengths in a pass are in samples. */
 enum { MT_SAMPLES_ACROSS = 4, MT_BAND_PIXELS = 8 };
 
+enum { MT_MAX_SIDE = 8192 }; /* of an image, in pixels */
+
+typedef struct mt_sample {
+    float depth;
+    uint32_t shape; /* or MT_NONE */
+} mt_sample;
+
 /* The bands that a shape may touch; none if `first` is past `last`. */
 typedef struct mt_band_range {
     uint16_t first, last;
@@ -18,17 +25,13 @@ typedef struct mt_render_pass {
     const mt_draw_list *list;
     mt_camera camera;
     uint32_t side;
-    float depth;
+    float depth; /* of the furthest vertex */
     float line_radius, point_radius;
-    vec3s *points;                    /* per vertex */
+    vec3s *points;                    /* per vertex, projected */
     const float *normals, *texcoords; /* per vertex, or NULL */
     mt_band_range *bins;              /* per shape */
+    mt_sample *order; /* the shapes, nearest first; empty to draw them as listed, with no culling */
 } mt_render_pass;
-
-typedef struct mt_sample {
-    float depth;
-    uint32_t shape; /* or MT_NONE */
-} mt_sample;
 
 /* Rows [top, bottom) of samples. */
 typedef struct mt_band {
@@ -49,7 +52,7 @@ typedef struct mt_barycentric {
     const mt_drawn_shape *shape;
     size_t corner_count;
     float weights[3]; /* of each vertex */
-    float area;       /* of a triangle, twice over; positive from behind */
+    float area;       /* twice the triangle's; positive if it faces away */
 } mt_barycentric;
 
 mt_barycentric mt_barycentric_at(const mt_render_pass *pass, const mt_drawn_shape *shape, float x,

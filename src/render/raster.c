@@ -1,8 +1,7 @@
 /* Finding the nearest shape at each sample. A shape covers the samples whose centres are inside
  * it, or on its top or left edge, so neighbours neither overlap nor leave cracks. */
-#include "render/pass.h"
-
 #include "base/array.h"
+#include "render/occlusion.h"
 
 enum { BAND_ROWS = MT_BAND_PIXELS * MT_SAMPLES_ACROSS };
 
@@ -11,13 +10,14 @@ enum { BAND_ROWS = MT_BAND_PIXELS * MT_SAMPLES_ACROSS };
 static const uint8_t dither[MT_SAMPLES_ACROSS][MT_SAMPLES_ACROSS] = {
     {0, 8, 2, 10}, {12, 4, 14, 6}, {3, 11, 1, 9}, {15, 7, 13, 5}};
 
-/* Of a face and its reversed twin, the one that faces the camera shows. */
+/* Where a face is given twice, once reversed, this makes the front one win. */
 static const float back_face_depth_bias = 0.05F;
 
 /* A shape being drawn. Its depth is `origin.z` at `origin`, and changes by the slopes. */
 typedef struct raster_state {
     const mt_render_pass *pass;
     const mt_band *band;
+    mt_occlusion_row *occlusion; /* for each row of the band, or NULL to cull nothing */
     uint32_t shape;
     const mt_surface *translucent; /* NULL if it is opaque */
     vec3s origin;
@@ -51,19 +51,56 @@ static bool is_discarded(const raster_state *state, int x, int y) {
            center_of(dither[y % MT_SAMPLES_ACROSS][x % MT_SAMPLES_ACROSS]);
 }
 
-static inline void fill_span(const raster_state *state, int y, float left, float right) {
-    const int side = (int)state->pass->side, end = sample_from(right, 0, side);
-    mt_sample *row = state->band->samples + (size_t)(y - state->band->top) * (size_t)side;
-    const float row_depth = state->origin.z + (center_of(y) - state->origin.y) * state->slope_y;
-    for (int x = sample_from(left, 0, side); x < end; x++) {
-        const float depth = row_depth + (center_of(x) - state->origin.x) * state->slope_x;
-        if (depth < row[x].depth && !(state->translucent && is_discarded(state, x, y))) {
-            row[x] = (mt_sample){depth, state->shape};
+/* One row of a shape. */
+typedef struct scanline {
+    const raster_state *state;
+    int y;
+    float depth; /* at the origin's x */
+    mt_sample *samples;
+} scanline;
+
+static inline void fill_samples(const void *user, int begin, int end) {
+    const scanline *line = user;
+    const raster_state *state = line->state;
+    for (int x = begin; x < end; x++) {
+        const float depth = line->depth + (center_of(x) - state->origin.x) * state->slope_x;
+        if (depth < line->samples[x].depth &&
+            !(state->translucent && is_discarded(state, x, line->y))) {
+            line->samples[x] = (mt_sample){depth, state->shape};
         }
     }
 }
 
-/* Always taken from its upper end, so that both shapes beside it find the same crossings. */
+static void fill_unoccluded(const scanline *line, int begin, int end) {
+    const raster_state *state = line->state;
+    const mt_surface *surface = state->translucent;
+    const bool mapped = surface && surface->opacity_map.mipmap.levels;
+    const float opacity = surface ? surface->opacity : 1;
+    const mt_row_span span = {.begin = begin,
+                              .end = end,
+                              .depth = line->depth +
+                                       ((double)center_of(0) - state->origin.x) * state->slope_x,
+                              .slope = state->slope_x,
+                              .least_opacity = mapped ? 0 : opacity,
+                              .most_opacity = mapped ? 1 : opacity};
+    mt_occlusion_draw(&state->occlusion[line->y - state->band->top], &span, line->samples,
+                      state->pass->side, fill_samples, line);
+}
+
+static inline void fill_span(const raster_state *state, int y, float left, float right) {
+    const int side = (int)state->pass->side;
+    const int begin = sample_from(left, 0, side), end = sample_from(right, 0, side);
+    const scanline line = {state, y,
+                           state->origin.z + (center_of(y) - state->origin.y) * state->slope_y,
+                           state->band->samples + (size_t)(y - state->band->top) * (size_t)side};
+    if (state->occlusion) {
+        fill_unoccluded(&line, begin, end);
+    } else {
+        fill_samples(&line, begin, end);
+    }
+}
+
+/* An edge starts at its upper end, so that the shapes on both sides find the same crossings. */
 typedef struct edge {
     float x, y, run;
 } edge;
@@ -144,12 +181,16 @@ static void draw_line(raster_state *state, vec3s a, vec3s b) {
     fill_triangle(state, start, glms_vec3_sub(b, aside), end);
 }
 
-static void draw_shape(const mt_render_pass *pass, const mt_band *band, uint32_t index) {
+static void draw_shape(const mt_render_pass *pass, const mt_band *band, mt_occlusion_row *occlusion,
+                       uint32_t index) {
     const mt_drawn_shape *shape = &pass->list->shapes[index];
     const mt_surface *surface = &pass->list->surfaces[shape->surface];
     const vec3s *points = pass->points;
-    raster_state state = {
-        .pass = pass, .band = band, .shape = index, .origin = points[shape->vertices[0]]};
+    raster_state state = {.pass = pass,
+                          .band = band,
+                          .occlusion = occlusion,
+                          .shape = index,
+                          .origin = points[shape->vertices[0]]};
     if (surface->opacity < 1 || surface->opacity_map.mipmap.levels) {
         state.translucent = surface;
     }
@@ -168,11 +209,17 @@ void mt_pass_rasterize(const mt_render_pass *pass, const mt_band *band) {
     for (size_t i = 0; i < sample_count; i++) {
         band->samples[i] = (mt_sample){INFINITY, MT_NONE};
     }
+    const bool culls = mt_count(pass->order) > 0;
+    mt_occlusion_row occlusion[BAND_ROWS];
+    for (size_t row = 0; culls && row < BAND_ROWS; row++) {
+        mt_occlusion_row_clear(&occlusion[row], pass->side);
+    }
     const int number = band->top / BAND_ROWS;
     const uint32_t shape_count = (uint32_t)mt_count(pass->list->shapes);
     for (uint32_t i = 0; i < shape_count; i++) {
-        if (pass->bins[i].first <= number && number <= pass->bins[i].last) {
-            draw_shape(pass, band, i);
+        const uint32_t shape = culls ? pass->order[i].shape : i;
+        if (pass->bins[shape].first <= number && number <= pass->bins[shape].last) {
+            draw_shape(pass, band, culls ? occlusion : NULL, shape);
         }
     }
 }

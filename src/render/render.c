@@ -2,10 +2,10 @@
 #include "base/io/sink.h"
 #include "base/threads/pipeline.h"
 #include "mesh/source_files.h"
-#include "render/pass.h"
+#include "render/occlusion.h"
 #include "render/poser.h"
 
-enum { DEFAULT_SIZE = 512, MAX_SHEET_SIDE = 8192, MAX_POSES = 1024, LONGEST_SINGLE_ROW = 4 };
+enum { DEFAULT_SIZE = 512, MAX_POSES = 1024, LONGEST_SINGLE_ROW = 4 };
 
 static const mt_view three_quarter_view = {.yaw = 30, .pitch = 15};
 
@@ -48,20 +48,18 @@ static mt_status lay_out(contact_sheet *sheet) {
     const size_t count = sheet->options.pose_count;
     if (count > MAX_POSES) {
         return mt_fail(sheet->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
-                       "a contact sheet holds at most %d poses, not %zu; choose fewer with "
-                       "--frames or --fps",
-                       MAX_POSES, count);
+                       "a contact sheet holds at most %d poses, not %zu", MAX_POSES, count);
     }
     sheet->columns = count <= LONGEST_SINGLE_ROW ? count : (size_t)ceil(sqrt((double)count));
     if (sheet->options.size == 0) {
-        sheet->options.size = (uint32_t)MT_MIN(DEFAULT_SIZE, MAX_SHEET_SIDE / sheet->columns);
+        sheet->options.size = (uint32_t)MT_MIN(DEFAULT_SIZE, MT_MAX_SIDE / sheet->columns);
     }
     const size_t size = sheet->options.size;
-    if (sheet->columns * size > MAX_SHEET_SIDE) {
+    if (sheet->columns * size > MT_MAX_SIDE) {
         return mt_fail(sheet->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
-                       "the image would be %zu pixels wide, and the limit is %d; use --size %zu "
+                       "the image would be %zu pixels wide, and the limit is %d; use a size of %zu "
                        "or less",
-                       sheet->columns * size, MAX_SHEET_SIDE, MAX_SHEET_SIDE / sheet->columns);
+                       sheet->columns * size, MT_MAX_SIDE, MT_MAX_SIDE / sheet->columns);
     }
     const size_t rows = (count + sheet->columns - 1) / sheet->columns;
     sheet->image.width = (uint32_t)(sheet->columns * size);
@@ -127,6 +125,7 @@ static mt_status draw_poses(contact_sheet *sheet) {
         pass->depth =
             mt_camera_project(&pass->camera, pass->side, positions, vertex_count, pass->points);
         mt_pass_bin_shapes(pass);
+        MT_TRY(mt_pass_order_shapes(pass));
         const size_t row = i / sheet->columns, column = i % sheet->columns;
         sheet->cell = sheet->image.pixels + 4 * size * (row * sheet->image.width + column);
         mt_parallel_for(mt_pool_of(sheet->context), size, MT_BAND_PIXELS, draw_band, sheet);
@@ -168,6 +167,7 @@ mt_status mt_render(const mt_model *model, const char *path, const mt_render_opt
     mt_release(sheet.samples);
     mt_release(sheet.pass.points);
     mt_release(sheet.pass.bins);
+    mt_release(sheet.pass.order);
     mt_poser_free(&sheet.poser);
     mt_draw_list_free(&sheet.list);
     mt_image_free(&sheet.image);

@@ -25,7 +25,7 @@ static float light_on(vec3s normal) {
     return sky + key * (0.6F + 0.5F * key) + 0.25F * fill * fill;
 }
 
-/* Blinn's highlight, with its power approached by squaring. */
+/* Blinn's highlight, whose power is approximated by repeated squaring. */
 static float highlight_on(vec3s normal, float shininess) {
     float strength = mt_saturate(1 - shininess * (1 - facing(normal, key_highlight)) / 8);
     strength *= strength;
@@ -80,6 +80,16 @@ static vec3s weights_color(const mt_indexed_mesh *mesh, const mt_barycentric *po
     return color;
 }
 
+static vec3s textured(const mt_render_pass *pass, const mt_barycentric *point,
+                      const mt_texture_map *map, vec3s color) {
+    if (!map->mipmap.levels) {
+        return color;
+    }
+    float footprint;
+    const vec2s uv = mt_interpolate_texcoord(pass, point, map, &footprint);
+    return glms_vec3_mul(color, glms_vec3(mt_texture_map_sample(map, uv, footprint)));
+}
+
 static vec3s unlit_color(const mt_render_pass *pass, const mt_barycentric *point,
                          const mt_surface *surface) {
     const mt_draw_list *list = pass->list;
@@ -91,13 +101,7 @@ static vec3s unlit_color(const mt_render_pass *pass, const mt_barycentric *point
         const vec3s own = mt_interpolate(point, list->mesh->colors, 4);
         color = glms_vec3_mul(color, list->linear_colors ? own : mt_srgb_decode(&list->srgb, own));
     }
-    if (surface->color_map.mipmap.levels) {
-        float footprint;
-        const vec2s uv = mt_interpolate_texcoord(pass, point, &surface->color_map, &footprint);
-        color = glms_vec3_mul(color,
-                              glms_vec3(mt_texture_map_sample(&surface->color_map, uv, footprint)));
-    }
-    return color;
+    return textured(pass, point, &surface->color_map, color);
 }
 
 /* Lines and points have no side to light, so they dim with distance instead. */
@@ -123,10 +127,11 @@ static vec3s color_at(const mt_render_pass *pass, const mt_drawn_shape *shape, f
         return mt_srgb_decode(&list->srgb, glms_vec3_adds(halved, 0.5F));
     }
     const vec3s color = unlit_color(pass, &point, surface);
+    const vec3s emission = textured(pass, &point, &surface->emission_map, surface->emission);
     if (point.corner_count < 3) {
-        return glms_vec3_scale(color, fading(pass, &point));
+        return glms_vec3_muladds(color, fading(pass, &point), emission);
     }
-    const vec3s lit = glms_vec3_muladds(color, light_on(normal), surface->emission);
+    const vec3s lit = glms_vec3_muladds(color, light_on(normal), emission);
     return glms_vec3_muladds(surface->specular, highlight_on(normal, surface->shininess), lit);
 }
 

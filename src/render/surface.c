@@ -2,32 +2,31 @@
 #include "render/surface.h"
 
 #include "base/array.h"
-#include "base/io/stream.h"
 #include "base/math/trig.h"
 #include "material/material.h"
+#include "material/pixels.h"
 
 #include <stdio.h>
-#include <strings.h>
 
 /* Many exporters write `Tr 1` for "opaque", and a picture of nothing helps nobody. */
 static const float least_opacity = 0.25F;
 
+/* A file that cannot be read counts as a bad image. */
 static mt_status decode(const mt_texture *texture, const mt_context *context, mt_image *image,
                         const char **problem) {
-    if (texture->data) {
-        return mt_image_decode(texture->data, texture->size, image, problem);
-    }
-    if (context && context->on_file_read) {
+    if (!texture->data && context && context->on_file_read) {
         context->on_file_read(context->user, texture->found_at);
     }
-    uint8_t *file = NULL;
-    *problem = "it cannot be read";
     const mt_context quiet = mt_silenced(context);
-    mt_status status = mt_file_read(texture->found_at, &quiet, &file);
+    mt_image_file file;
+    mt_status status = mt_texture_read(texture, &quiet, &file);
     if (status == MT_OK) {
-        status = mt_image_decode(file, mt_count(file), image, problem);
+        status = mt_image_decode(file.data, file.size, context, image, problem);
+    } else if (status != MT_OUT_OF_MEMORY) {
+        *problem = "it cannot be read";
+        status = MT_INVALID_INPUT;
     }
-    mt_release(file);
+    mt_release(file.read);
     return status;
 }
 
@@ -39,7 +38,7 @@ static mt_status load(mt_mipmap_cache *cache, const mt_material *material,
     mt_status status = decode(texture, context, &image, &problem);
     if (status == MT_OK) {
         status = mt_mipmap_build(&image, cache->max_side, cache->srgb, &mt_last(cache->mipmaps));
-    } else if (status != MT_OUT_OF_MEMORY) {
+    } else if (status == MT_INVALID_INPUT) {
         mt_warn(context, MT_W_BAD_TEXTURE, mt_at_line(material->file, material->line),
                 "texture '%s' is not drawn: %s", texture->path, problem);
         status = MT_OK;
@@ -48,51 +47,24 @@ static mt_status load(mt_mipmap_cache *cache, const mt_material *material,
     return status;
 }
 
-static float option(const mt_texture *texture, const char *key, size_t component, float fallback) {
-    const mt_property *found = mt_texture_option(texture, key);
-    return found && component < found->number_count ? (float)found->numbers[component] : fallback;
+/* A slot's transform starts at the top left, and the mesh's coordinates at the bottom left. */
+static void set_transform(const mt_uv_transform *transform, mt_texture_map *map) {
+    const double *scale = transform->scale, *offset = transform->offset;
+    const mt_sin_cos turn =
+        mt_sin_cos_radians(isfinite(transform->rotation) ? transform->rotation : 0);
+    map->u_axis = (vec2s){{(float)(turn.cos * scale[0]), (float)(turn.sin * scale[0])}};
+    map->v_axis = (vec2s){{(float)(-turn.sin * scale[1]), (float)(turn.cos * scale[1])}};
+    map->origin = (vec2s){
+        {(float)(offset[0] + turn.sin * scale[1]), (float)(1 - offset[1] - turn.cos * scale[1])}};
 }
 
-static bool says(const mt_property *property, const char *word) {
-    return property && property->text && strcasecmp(property->text, word) == 0;
-}
-
-/* What MTL has no texture option for is a value of the material, such as "uv_set_map_Kd". */
-static double setting(const mt_material *material, const mt_texture *texture, const char *name,
-                      size_t component) {
-    char key[64];
-    snprintf(key, sizeof key, "%s_%s", name, texture->key);
-    return mt_material_number(material, key, component, 0);
-}
-
-static mt_wrap wrap_of(const mt_material *material, const mt_texture *texture, size_t axis) {
-    enum { GLTF_CLAMP_TO_EDGE = 33071, GLTF_MIRRORED_REPEAT = 33648 };
-    const double mode = setting(material, texture, "sampler", axis);
-    if (mode == GLTF_CLAMP_TO_EDGE || says(mt_texture_option(texture, "clamp"), "on")) {
-        return MT_WRAP_CLAMP;
-    }
-    return mode == GLTF_MIRRORED_REPEAT ? MT_WRAP_MIRROR : MT_WRAP_REPEAT;
-}
-
-static void place_map(const mt_material *material, const mt_texture *texture, mt_texture_map *map) {
-    const vec2s scale = {{option(texture, "s", 0, 1), option(texture, "s", 1, 1)}};
-    const vec2s offset = {{option(texture, "o", 0, 0), option(texture, "o", 1, 0)}};
-    const double radians = setting(material, texture, "uv_rotation", 0);
-    const mt_sin_cos turn = mt_sin_cos_radians(isfinite(radians) ? radians : 0);
-    map->u_axis = glms_vec2_scale((vec2s){{(float)turn.cos, (float)turn.sin}}, scale.x);
-    map->v_axis = glms_vec2_scale((vec2s){{(float)-turn.sin, (float)turn.cos}}, scale.y);
-    /* The turn is about glTF's origin, which is (0, 1) here. */
-    map->origin = glms_vec2_add(offset, glms_vec2_sub((vec2s){{0, scale.y}}, map->v_axis));
-    map->wraps[0] = wrap_of(material, texture, 0);
-    map->wraps[1] = wrap_of(material, texture, 1);
-    map->uses_texcoord1 = setting(material, texture, "uv_set", 0) == 1;
-}
-
-static mt_status find_map(mt_mipmap_cache *cache, const mt_material *material, const char *key,
+/* Leaves the map empty if there is no image to draw. The reader has warned of a missing one. */
+static mt_status find_map(mt_mipmap_cache *cache, const mt_material *material, mt_slot which,
                           const mt_context *context, mt_texture_map *map) {
-    const mt_texture *texture = mt_material_texture(material, key);
-    if (!texture || !(texture->data || texture->found_at)) {
-        return MT_OK; /* its reader has warned of a missing one */
+    const mt_texture_slot *slot = &material->pbr->slots[which];
+    const mt_texture *texture = slot->texture;
+    if (!cache || !texture || mt_texture_is_missing(texture)) {
+        return MT_OK;
     }
     char address[32];
     snprintf(address, sizeof address, "\n%p", texture->data);
@@ -102,58 +74,49 @@ static mt_status find_map(mt_mipmap_cache *cache, const mt_material *material, c
     if (index >= mt_count(cache->mipmaps)) {
         MT_TRY(load(cache, material, texture, context));
     }
-    map->mipmap = cache->mipmaps[index];
-    place_map(material, texture, map);
+    const mt_mipmap *mipmap = &cache->mipmaps[index];
+    const mt_image_channel channel = mt_resolve_channel(slot->channel, mipmap->has_alpha);
+    if (which != MT_SLOT_OPACITY || channel != MT_CHANNEL_ALPHA || mipmap->has_alpha) {
+        *map = (mt_texture_map){.mipmap = *mipmap,
+                                .wraps = {slot->sampler.wrap[0], slot->sampler.wrap[1]},
+                                .uv_set = slot->uv_set,
+                                .channel = channel};
+        set_transform(&slot->transform, map);
+    }
     return MT_OK;
 }
 
-static vec3s color_value(const mt_material *material, const char *key, vec3s fallback) {
+static vec3s color_of(const double rgb[3], double brightest) {
     vec3s color;
     for (size_t i = 0; i < 3; i++) {
-        color.raw[i] = mt_saturate((float)mt_material_number(material, key, i, fallback.raw[i]));
+        color.raw[i] = rgb[i] > 0 ? (float)fmin(rgb[i], brightest) : 0;
     }
     return color;
 }
 
-static mt_status apply_maps(mt_surface *surface, const mt_material *material,
-                            mt_mipmap_cache *cache, const mt_context *context) {
-    MT_TRY(find_map(cache, material, "map_Kd", context, &surface->color_map));
-    MT_TRY(find_map(cache, material, "map_d", context, &surface->opacity_map));
-    const mt_texture *mask = mt_material_texture(material, "map_d");
-    if (!mask && surface->color_map.mipmap.has_alpha && !mt_material_value(material, "Pm")) {
-        /* Older files leave the cut-out to the colour's alpha. In a PBR material, as from glTF,
-         * that alpha means nothing unless map_d names it. */
-        surface->opacity_map = surface->color_map;
-    } else if (mask && says(mt_texture_option(mask, "imfchan"), "m") &&
-               !surface->opacity_map.mipmap.has_alpha) {
-        surface->opacity_map = (mt_texture_map){0};
-    }
-    if (surface->color_map.mipmap.levels) {
-        /* Some exporters write a black Kd to say that the texture replaces it. */
-        const vec3s tint = color_value(material, "Kd", glms_vec3_one());
-        surface->color = glms_vec3_max(tint) > 0 ? tint : glms_vec3_one();
-    }
-    return MT_OK;
-}
-
 mt_status mt_surface_apply(mt_surface *surface, const mt_material *material, mt_mipmap_cache *cache,
                            const mt_context *context) {
-    surface->color = color_value(material, "Kd", surface->color);
-    surface->specular = color_value(material, "Ks", glms_vec3_zero());
-    if (!mt_material_texture(material, "map_Ke")) {
-        surface->emission = color_value(material, "Ke", glms_vec3_zero());
+    const mt_pbr_material *pbr = material->pbr;
+    MT_TRY(find_map(cache, material, MT_SLOT_BASE_COLOR, context, &surface->color_map));
+    MT_TRY(find_map(cache, material, MT_SLOT_OPACITY, context, &surface->opacity_map));
+    MT_TRY(find_map(cache, material, MT_SLOT_EMISSION, context, &surface->emission_map));
+    if (surface->color_map.mipmap.levels || mt_material_value(material, "Kd")) {
+        surface->color = color_of(pbr->base_color, 1);
     }
-    surface->shininess = glm_clamp((float)mt_material_number(material, "Ns", 0, 0), 10, 1000);
-    surface->opacity = glm_clamp((float)mt_material_number(material, "d", 0, 1), least_opacity, 1);
-    if (cache) {
-        MT_TRY(apply_maps(surface, material, cache, context));
+    if (surface->emission_map.mipmap.levels || !pbr->slots[MT_SLOT_EMISSION].texture) {
+        surface->emission = color_of(pbr->emission, UINT16_MAX);
     }
-    surface->cutoff = (float)mt_material_number(material, "alpha_cutoff", 0, 0);
-    if (!surface->opacity_map.mipmap.levels && surface->cutoff > 0) {
-        surface->opacity = surface->opacity >= surface->cutoff ? 1 : least_opacity;
+    surface->specular = color_of(pbr->specular, 1);
+    const double smoothness = 1 - fmin(pbr->roughness, 1);
+    surface->shininess = (float)fmin(fmax(1000 * smoothness * smoothness, 10), 1000);
+    surface->masked = pbr->alpha_mode == MT_ALPHA_MASK;
+    surface->cutoff = (float)pbr->alpha_cutoff;
+    surface->opacity = glm_clamp((float)pbr->opacity, least_opacity, 1);
+    if (surface->masked && !surface->opacity_map.mipmap.levels) {
+        surface->opacity = pbr->opacity >= pbr->alpha_cutoff ? 1 : least_opacity;
     }
-    surface->two_sided = surface->opacity_map.mipmap.levels || surface->opacity < 1 ||
-                         mt_material_number(material, "double_sided", 0, 0) != 0;
+    surface->two_sided =
+        surface->opacity_map.mipmap.levels || surface->opacity < 1 || pbr->double_sided;
     return MT_OK;
 }
 
@@ -168,10 +131,15 @@ float mt_surface_opacity(const mt_surface *surface, const mt_srgb *srgb, vec2s u
                          float footprint) {
     const mt_texture_map *map = &surface->opacity_map;
     const vec4s texel = mt_texture_map_sample(map, uv, footprint);
-    /* A grey mask holds plain numbers, so its decoding is undone. */
-    const float mask = map->mipmap.has_alpha ? texel.w : (float)mt_srgb_encode(srgb, texel.x) / 255;
+    float mask = texel.w;
+    if (map->channel != MT_CHANNEL_ALPHA) {
+        /* A mask holds plain numbers, so the mipmap's decoding of sRGB is undone. */
+        const uint8_t bytes[4] = {mt_srgb_encode(srgb, texel.x), mt_srgb_encode(srgb, texel.y),
+                                  mt_srgb_encode(srgb, texel.z)};
+        mask = (float)mt_pixel_channel(bytes, map->channel) / UINT8_MAX;
+    }
     const float opacity = surface->opacity * mask;
-    return surface->cutoff > 0 ? (float)(opacity >= surface->cutoff) : opacity;
+    return surface->masked ? (float)(opacity >= surface->cutoff) : opacity;
 }
 
 void mt_mipmap_cache_free(mt_mipmap_cache *cache) {

@@ -21,16 +21,19 @@ typedef struct mt_texture_map {
     mt_mipmap mipmap;             /* borrowed from the cache; empty if there is none */
     vec2s u_axis, v_axis, origin; /* of the mesh's texcoords, in the image */
     mt_wrap wraps[2];
-    bool uses_texcoord1;
+    uint32_t uv_set;
+    mt_image_channel channel;
 } mt_texture_map;
 
 typedef struct mt_surface {
     vec3s color, emission, specular;
     float shininess;
     float opacity;
-    float cutoff; /* if above 0, the opacity map gives all or nothing */
+    bool masked; /* the opacity map gives all or nothing, on either side of `cutoff` */
+    float cutoff;
     mt_texture_map color_map;
     mt_texture_map opacity_map;
+    mt_texture_map emission_map;
     bool two_sided; /* its back is meant to be seen */
 } mt_surface;
 

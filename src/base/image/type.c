@@ -1,6 +1,8 @@
 /* Telling an image's format from its first bytes. */
 #include "base/array.h"
-#include "mesh/texture_export.h"
+#include "base/image/image.h"
+
+#include <strings.h>
 
 typedef struct signature {
     const char *extension;
@@ -70,4 +72,10 @@ const char *mt_image_extension(const void *data, size_t size) {
         return "bmp";
     }
     return is_tga(bytes, size) ? "tga" : netpbm_extension(bytes, size);
+}
+
+bool mt_is_spelling_of(const char *extension, const char *usual) {
+    return strcasecmp(extension, usual) == 0 ||
+           (strcasecmp(extension, "jpeg") == 0 && strcmp(usual, "jpg") == 0) ||
+           (strcasecmp(extension, "tiff") == 0 && strcmp(usual, "tif") == 0);
 }

@@ -16,6 +16,7 @@ typedef struct record {
 
 struct mt_files {
     mt_file_callbacks callbacks;
+    mt_cache cache;
     pthread_mutex_t lock; /* guards all below */
     mt_names keys;
     record *records; /* one per key */
@@ -26,6 +27,7 @@ struct mt_files {
 mt_status mt_files_create(const mt_file_callbacks *callbacks, mt_files **files) {
     MT_TRY(mt_allocated(*files = malloc(sizeof **files)));
     **files = (mt_files){.callbacks = callbacks ? *callbacks : (mt_file_callbacks){0},
+                         .cache = MT_EMPTY_CACHE,
                          .lock = PTHREAD_MUTEX_INITIALIZER};
     return MT_OK;
 }
@@ -36,8 +38,13 @@ void mt_files_free(mt_files *files) {
         mt_release(files->records);
         mt_names_free(&files->referrers);
         mt_folder_cache_free(&files->folders);
+        mt_cache_clear(&files->cache);
         free(files);
     }
+}
+
+mt_cache *mt_files_cache(mt_files *files) {
+    return files ? &files->cache : NULL;
 }
 
 bool mt_files_on_disk(const mt_files *files) {

@@ -2,13 +2,16 @@
 #ifndef MT_BASE_IO_FILES_H
 #define MT_BASE_IO_FILES_H
 
-#include "base/status.h"
+#include "base/cache.h"
 
 #include <meshtool/files.h>
 
 static inline mt_files *mt_files_of(const mt_context *context) {
     return context ? context->files : NULL;
 }
+
+/* What the run has worked out from the contents of files. */
+mt_cache *mt_files_cache(mt_files *files);
 
 /* False if the program's callbacks supply the files. Only then may the next two be called. */
 bool mt_files_on_disk(const mt_files *files);

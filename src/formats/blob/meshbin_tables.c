@@ -1,6 +1,7 @@
 /* Building and writing the head and tables of a .meshbin. */
 #include "formats/blob/meshbin_tables.h"
 
+#include "material/carried.h"
 #include "mesh/model.h"
 #include "mesh/texture_export.h"
 #include "rig/rig.h"
@@ -108,14 +109,27 @@ static mt_status add_material(const builder *out, const mt_material *material,
     return add_records(out, MESHBIN_MATERIALS, &record, 1);
 }
 
+static mt_status list_texture_paths(const uint8_t *bytes, size_t size, mt_names *paths) {
+    meshbin_file file;
+    const bool opened = meshbin_open(&file, bytes, size) == MESHBIN_OK;
+    for (uint64_t i = 0; opened && i < meshbin_count(&file, MESHBIN_TEXTURES); i++) {
+        const char *path = meshbin_string(&file, meshbin_texture_at(&file, i)->path);
+        uint32_t index;
+        MT_TRY(mt_names_intern(paths, path, strlen(path), &index));
+    }
+    return MT_OK;
+}
+
 static mt_status add_materials(const builder *out) {
     const mt_blob_job *job = out->blob->job;
     mt_texture_export exporter = {.model = job->model,
                                   .output_path = job->path,
                                   .mode = job->options.textures,
                                   .transaction = job->options.transaction,
-                                  .context = out->context};
-    mt_status status = MT_OK;
+                                  .context = out->context,
+                                  .list_previous = list_texture_paths};
+    mt_status status = mt_warn_of_carried_losses(
+        job->model->materials, mt_count(job->model->materials), job->path, out->context);
     for (size_t i = 0; i < mt_count(job->model->materials) && status == MT_OK; i++) {
         status = add_material(out, &job->model->materials[i], &exporter);
     }

@@ -37,7 +37,7 @@ static uint8_t *grey_jpeg(void) {
 
 static void assert_decodes(const void *file, size_t size, const mt_image *expected) {
     mt_image image;
-    assert_ok(mt_image_decode(file, size, &image, NULL));
+    assert_ok(mt_image_decode(file, size, NULL, &image, NULL));
     assert_int_equal(image.width, expected->width);
     assert_int_equal(image.height, expected->height);
     assert_memory_equal(image.pixels, expected->pixels, 4 * image.width * image.height);
@@ -47,7 +47,7 @@ static void assert_decodes(const void *file, size_t size, const mt_image *expect
 static void assert_refused(const void *file, size_t size, const char *words) {
     mt_image image;
     const char *problem = "";
-    assert_int_equal(mt_image_decode(file, size, &image, &problem), MT_INVALID_INPUT);
+    assert_int_equal(mt_image_decode(file, size, NULL, &image, &problem), MT_INVALID_INPUT);
     assert_null(image.pixels);
     assert_non_null(strstr(problem, words));
 }
@@ -112,7 +112,7 @@ static void damage_each_byte(uint8_t *file, size_t size) {
             mt_image image;
             file[at] = i < sizeof patches ? patches[i] : kept;
             const mt_status status =
-                mt_image_decode(file, i < sizeof patches ? size : at, &image, NULL);
+                mt_image_decode(file, i < sizeof patches ? size : at, NULL, &image, NULL);
             assert_int_equal(status, image.pixels ? MT_OK : MT_INVALID_INPUT);
             mt_image_free(&image);
         }

@@ -33,7 +33,7 @@ static void draw_model(const mt_model *model, mt_render_options options) {
     size_t size;
     char *file = read_file("a.png", &size);
     mt_image_free(&picture);
-    assert_ok(mt_image_decode(file, size, &picture, NULL));
+    assert_ok(mt_image_decode(file, size, NULL, &picture, NULL));
     free(file);
 }
 
@@ -357,8 +357,8 @@ static void refuses_what_it_cannot_draw(void **state) {
     assert_refused(plain, (mt_render_options){.mode = MT_RENDER_WEIGHTS}, "missing-attribute", "");
     assert_refused(plain, (mt_render_options){.mode = 6}, bad, "mode");
     assert_refused(plain, (mt_render_options){.view = &(mt_view){NAN, 0}}, bad, "finite");
-    assert_refused(plain, (mt_render_options){.size = 8193}, bad, "--size 8192");
-    assert_refused(model, (mt_render_options){.poses = poses, .size = 4097}, bad, "--size 4096");
+    assert_refused(plain, (mt_render_options){.size = 8193}, bad, "size of 8192");
+    assert_refused(model, (mt_render_options){.poses = poses, .size = 4097}, bad, "size of 4096");
     assert_refused(model, (mt_render_options){.poses = poses, .pose_count = 3}, bad, "among the 2");
     mt_poses *foreign;
     assert_ok(mt_poses_create(NULL, NULL, &foreign));

@@ -1,146 +1,111 @@
-/* Reads materials into MTL's classic and PBR keys. */
-#include "base/text/text.h"
-#include "formats/gltf/material_keys.h"
-#include "formats/gltf/read/reader.h"
+/* Reads materials into typed values, and keeps their JSON for glTF output. */
+#include "formats/gltf/read/textures.h"
 #include "material/pbr.h"
+#include "material/statements.h"
 
-/* The share of light that glTF has a non-metal reflect, seen head on. */
-static const double dielectric_reflectance = 0.04;
+typedef struct material_reader {
+    mt_carried_materials *carried;
+    mt_gltf_value value;
+    mt_pbr_material pbr;
+    unsigned stated;
+} material_reader;
 
-/* Both of glTF's shading models come to this. */
-typedef struct surface {
-    double color[4];
-    double specular[3];
-    double metallic;
-    double roughness;
-    mt_gltf_value color_texture;
-} surface;
-
-/* For numbers that are worked out, which would otherwise print with 17 digits. */
-static double rounded(double number) {
-    return round(number * 1e6) / 1e6;
+static mt_status read_slot(material_reader *self, mt_gltf_value owner, const char *key,
+                           mt_slot which, mt_image_channel channel) {
+    self->pbr.slots[which].channel = channel;
+    return mt_gltf_read_slot(self->carried, mt_gltf_get(owner, key), &self->pbr.slots[which]);
 }
 
-static mt_status add_number(mt_material *material, const char *key, double number) {
-    return mt_material_add_numbers(material, key, &number, 1);
+static double number(mt_gltf_value owner, const char *key, double fallback) {
+    return mt_gltf_number(mt_gltf_get(owner, key), fallback);
 }
 
-static mt_status read_channel(mt_gltf_reader *reader, mt_gltf_value info, mt_material *material,
-                              const char *key, const char *channel) {
-    const mt_property option = {.key = "imfchan", .text = channel};
-    return mt_gltf_read_texture(reader, info, material, key, &option);
+static void read_color(material_reader *self, mt_gltf_value factor) {
+    double rgba[4] = {1, 1, 1, 1};
+    mt_gltf_numbers(factor, rgba, 4);
+    memcpy(self->pbr.base_color, rgba, sizeof self->pbr.base_color);
+    self->pbr.opacity = rgba[3];
 }
 
-static surface metallic_roughness(mt_gltf_value pbr) {
-    surface look = {.color = {1, 1, 1, 1}, .color_texture = mt_gltf_get(pbr, "baseColorTexture")};
-    mt_gltf_numbers(mt_gltf_get(pbr, "baseColorFactor"), look.color, 4);
-    look.metallic = mt_gltf_number(mt_gltf_get(pbr, "metallicFactor"), 1);
-    look.roughness = mt_gltf_number(mt_gltf_get(pbr, "roughnessFactor"), 1);
-    /* A classic highlight does not dim as it widens, so roughness dims it here. */
+static mt_status read_metallic_roughness(material_reader *self, mt_gltf_value values) {
+    read_color(self, mt_gltf_get(values, "baseColorFactor"));
+    self->pbr.metallic = number(values, "metallicFactor", 1);
+    self->pbr.roughness = number(values, "roughnessFactor", 1);
+    const char *packed = "metallicRoughnessTexture";
+    MT_TRY(read_slot(self, values, "baseColorTexture", MT_SLOT_BASE_COLOR, MT_CHANNEL_RGB));
+    MT_TRY(read_slot(self, values, packed, MT_SLOT_ROUGHNESS, MT_CHANNEL_GREEN));
+    return read_slot(self, values, packed, MT_SLOT_METALLIC, MT_CHANNEL_BLUE);
+}
+
+/* The older model becomes a non-metal of the same colour and roughness. */
+static mt_status read_specular_glossiness(material_reader *self, mt_gltf_value values) {
+    mt_pbr_material *pbr = &self->pbr;
+    read_color(self, mt_gltf_get(values, "diffuseFactor"));
+    pbr->specular[0] = pbr->specular[1] = pbr->specular[2] = 1;
+    mt_gltf_numbers(mt_gltf_get(values, "specularFactor"), pbr->specular, 3);
+    self->stated |= MT_STATES_SPECULAR;
+    /* Rounding makes 1 - 0.9 the 0.1 that was meant. */
+    pbr->roughness = round((1 - number(values, "glossinessFactor", 1)) * 1e6) / 1e6;
+    MT_TRY(read_slot(self, values, "diffuseTexture", MT_SLOT_BASE_COLOR, MT_CHANNEL_RGB));
+    return read_slot(self, values, "specularGlossinessTexture", MT_SLOT_SPECULAR, MT_CHANNEL_RGB);
+}
+
+static mt_status read_alpha_mode(material_reader *self) {
+    const mt_gltf_value value = mt_gltf_get(self->value, "alphaMode");
+    const char *name = mt_gltf_text(value, "OPAQUE");
+    for (unsigned mode = MT_ALPHA_OPAQUE; mode <= MT_ALPHA_BLEND; mode++) {
+        if (strcmp(name, mt_alpha_mode_name(mode)) == 0) {
+            self->pbr.alpha_mode = mode;
+            self->pbr.alpha_cutoff =
+                mode == MT_ALPHA_MASK ? number(self->value, "alphaCutoff", 0.5) : 0.5;
+            return MT_OK;
+        }
+    }
+    return mt_gltf_fail(value, MT_E_MALFORMED, "'%s' is not OPAQUE, MASK or BLEND", name);
+}
+
+static mt_status read_emission(material_reader *self) {
+    const mt_gltf_value factor = mt_gltf_get(self->value, "emissiveFactor");
+    const mt_gltf_value boost = mt_gltf_extension(self->value, "KHR_materials_emissive_strength");
+    const double strength = number(boost, "emissiveStrength", 1);
+    mt_gltf_numbers(factor, self->pbr.emission, 3);
     for (int i = 0; i < 3; i++) {
-        const double reflectance =
-            dielectric_reflectance * (1 - look.metallic) + look.color[i] * look.metallic;
-        look.specular[i] = rounded(reflectance * (1 - look.roughness));
+        self->pbr.emission[i] *= strength;
     }
-    return look;
+    self->stated |= factor.json ? MT_STATES_EMISSION : 0;
+    return read_slot(self, self->value, "emissiveTexture", MT_SLOT_EMISSION, MT_CHANNEL_RGB);
 }
 
-static surface specular_glossiness(mt_gltf_value pbr) {
-    surface look = {.color = {1, 1, 1, 1},
-                    .specular = {1, 1, 1},
-                    .color_texture = mt_gltf_get(pbr, "diffuseTexture")};
-    mt_gltf_numbers(mt_gltf_get(pbr, "diffuseFactor"), look.color, 4);
-    mt_gltf_numbers(mt_gltf_get(pbr, "specularFactor"), look.specular, 3);
-    look.roughness = rounded(1 - mt_gltf_number(mt_gltf_get(pbr, "glossinessFactor"), 1));
-    return look;
+static mt_status read_normals_and_occlusion(material_reader *self) {
+    const mt_gltf_value value = self->value;
+    self->pbr.normal_scale = number(mt_gltf_get(value, "normalTexture"), "scale", 1);
+    self->pbr.occlusion_strength = number(mt_gltf_get(value, "occlusionTexture"), "strength", 1);
+    MT_TRY(read_slot(self, value, "normalTexture", MT_SLOT_NORMAL, MT_CHANNEL_RGB));
+    return read_slot(self, value, "occlusionTexture", MT_SLOT_OCCLUSION, MT_CHANNEL_RED);
 }
 
-/* An opaque material's alpha means nothing. */
-static mt_status read_alpha(mt_gltf_reader *reader, mt_gltf_value value, const surface *look,
-                            mt_material *material) {
-    const mt_gltf_value alpha_mode = mt_gltf_get(value, "alphaMode");
-    const char *mode = mt_gltf_text(alpha_mode, "OPAQUE");
-    if (strcmp(mode, "OPAQUE") == 0) {
-        return add_number(material, "d", 1);
-    }
-    if (strcmp(mode, "MASK") != 0 && strcmp(mode, "BLEND") != 0) {
-        return mt_gltf_fail(alpha_mode, MT_E_MALFORMED, "'%s' is not OPAQUE, MASK or BLEND", mode);
-    }
-    MT_TRY(add_number(material, "d", look->color[3]));
-    MT_TRY(mt_material_add_value(material, &(mt_property){.key = "alpha_mode", .text = mode}));
-    if (strcmp(mode, "MASK") == 0) {
-        const double cutoff = mt_gltf_number(mt_gltf_get(value, "alphaCutoff"), 0.5);
-        MT_TRY(add_number(material, "alpha_cutoff", cutoff));
-    }
-    return read_channel(reader, look->color_texture, material, "map_d", "m");
+static void read_extensions(material_reader *self) {
+    const mt_gltf_value ior = mt_gltf_extension(self->value, "KHR_materials_ior");
+    const mt_gltf_value coat = mt_gltf_extension(self->value, "KHR_materials_clearcoat");
+    self->pbr.ior = number(ior, "ior", self->pbr.ior);
+    self->pbr.clearcoat = number(coat, "clearcoatFactor", 0);
+    self->pbr.clearcoat_roughness = number(coat, "clearcoatRoughnessFactor", 0);
+    self->pbr.unlit = mt_gltf_extension(self->value, "KHR_materials_unlit").json != NULL;
+    self->stated |= (ior.json ? MT_STATES_IOR : 0) | (coat.json ? MT_STATES_CLEARCOAT : 0);
 }
 
-static mt_status read_surface(mt_gltf_reader *reader, mt_gltf_value value, mt_material *material) {
-    const mt_gltf_value pbr = mt_gltf_get(value, "pbrMetallicRoughness");
-    const mt_gltf_value legacy = mt_gltf_extension(value, "KHR_materials_pbrSpecularGlossiness");
-    const surface look = legacy.json ? specular_glossiness(legacy) : metallic_roughness(pbr);
-    MT_TRY(mt_material_add_numbers(material, "Kd", look.color, 3));
-    MT_TRY(mt_material_add_numbers(material, "Ks", look.specular, 3));
-    MT_TRY(add_number(material, "Ns", rounded(mt_gltf_exponent_of(look.roughness))));
-    MT_TRY(add_number(material, "Pm", look.metallic));
-    MT_TRY(add_number(material, "Pr", look.roughness));
-    MT_TRY(mt_gltf_read_texture(reader, look.color_texture, material, "map_Kd", NULL));
-    MT_TRY(read_alpha(reader, value, &look, material));
-    if (legacy.json) {
-        const mt_gltf_value specular = mt_gltf_get(legacy, "specularGlossinessTexture");
-        return mt_gltf_read_texture(reader, specular, material, "map_Ks", NULL);
-    }
-    const mt_gltf_value packed = mt_gltf_get(pbr, "metallicRoughnessTexture");
-    MT_TRY(read_channel(reader, packed, material, "map_Pr", "g"));
-    return read_channel(reader, packed, material, "map_Pm", "b");
-}
-
-static mt_status read_emission(mt_gltf_reader *reader, mt_gltf_value value, mt_material *material) {
-    const mt_gltf_value factor = mt_gltf_get(value, "emissiveFactor");
-    const mt_gltf_value texture = mt_gltf_get(value, "emissiveTexture");
-    const mt_gltf_value boost = mt_gltf_extension(value, "KHR_materials_emissive_strength");
-    const double strength = mt_gltf_number(mt_gltf_get(boost, "emissiveStrength"), 1);
-    double color[3] = {0, 0, 0};
-    mt_gltf_numbers(factor, color, 3);
-    for (int i = 0; i < 3; i++) {
-        color[i] *= strength;
-    }
-    if (factor.json || texture.json) {
-        MT_TRY(mt_material_add_numbers(material, "Ke", color, 3));
-    }
-    return mt_gltf_read_texture(reader, texture, material, "map_Ke", NULL);
-}
-
-static mt_status read_relief(mt_gltf_reader *reader, mt_gltf_value value, mt_material *material) {
-    const mt_gltf_value normal = mt_gltf_get(value, "normalTexture");
-    const double scale = mt_gltf_number(mt_gltf_get(normal, "scale"), 1);
-    const mt_property option = {.key = "bm", .numbers = &scale, .number_count = 1};
-    MT_TRY(mt_gltf_read_texture(reader, normal, material, "norm", scale != 1 ? &option : NULL));
-    const mt_gltf_value occlusion = mt_gltf_get(value, "occlusionTexture");
-    const double strength = mt_gltf_number(mt_gltf_get(occlusion, "strength"), 1);
-    MT_TRY(strength != 1 ? add_number(material, "occlusion_strength", strength) : MT_OK);
-    return read_channel(reader, occlusion, material, "map_Ka", "r");
-}
-
-static mt_status read_extensions(mt_gltf_value value, mt_material *material) {
-    const mt_gltf_value ior = mt_gltf_extension(value, "KHR_materials_ior");
-    const mt_gltf_value coat = mt_gltf_extension(value, "KHR_materials_clearcoat");
-    if (ior.json) {
-        MT_TRY(add_number(material, "Ni", mt_gltf_number(mt_gltf_get(ior, "ior"), 1.5)));
-    }
-    if (coat.json) {
-        const mt_gltf_value roughness = mt_gltf_get(coat, "clearcoatRoughnessFactor");
-        MT_TRY(add_number(material, "Pc", mt_gltf_number(mt_gltf_get(coat, "clearcoatFactor"), 0)));
-        MT_TRY(add_number(material, "Pcr", mt_gltf_number(roughness, 0)));
-    }
-    if (mt_gltf_get(coat, "clearcoatTexture").json ||
-        mt_gltf_get(coat, "clearcoatRoughnessTexture").json ||
-        mt_gltf_get(coat, "clearcoatNormalTexture").json) {
-        MT_TRY(mt_gltf_omit(&value.document->ignored, "clearcoat textures"));
-    }
-    const bool unlit = mt_gltf_extension(value, "KHR_materials_unlit").json != NULL;
-    MT_TRY(add_number(material, "illum", unlit ? 0 : 2));
-    return unlit ? add_number(material, "unlit", 1) : MT_OK;
+static mt_status read_values(material_reader *self) {
+    const mt_gltf_value older =
+        mt_gltf_extension(self->value, "KHR_materials_pbrSpecularGlossiness");
+    MT_TRY(older.json
+               ? read_specular_glossiness(self, older)
+               : read_metallic_roughness(self, mt_gltf_get(self->value, "pbrMetallicRoughness")));
+    MT_TRY(read_alpha_mode(self));
+    MT_TRY(read_emission(self));
+    MT_TRY(read_normals_and_occlusion(self));
+    read_extensions(self);
+    self->pbr.double_sided = mt_gltf_flag(mt_gltf_get(self->value, "doubleSided"));
+    return self->value.document->status;
 }
 
 /* glTF's names need not be there, or differ. */
@@ -153,29 +118,36 @@ static mt_status add_material(mt_model *model, const char *name, mt_names *taken
     return mt_model_intern_material(model, taken->list[added], strlen(taken->list[added]), &added);
 }
 
-static mt_status read_material(mt_gltf_reader *reader, mt_gltf_value value, mt_names *taken) {
-    MT_TRY(add_material(reader->model, mt_gltf_name(value), taken));
-    mt_material *material = &mt_last(reader->model->materials);
-    material->defined = true;
-    MT_TRY(read_surface(reader, value, material));
-    MT_TRY(read_emission(reader, value, material));
-    MT_TRY(read_relief(reader, value, material));
-    MT_TRY(read_extensions(value, material));
-    if (mt_gltf_flag(mt_gltf_get(value, "doubleSided"))) {
-        MT_TRY(add_number(material, "double_sided", 1));
-    }
-    MT_TRY(mt_material_define_from_statements(material, mt_in_file(reader->model->path)));
-    return reader->document.status;
+static mt_status read_material(mt_model *model, mt_carried_materials *carried, mt_gltf_value value,
+                               mt_names *taken) {
+    MT_TRY(add_material(model, mt_gltf_name(value), taken));
+    mt_material *material = &mt_last(model->materials);
+    material->carried = mt_carried_materials_retain(carried);
+    material->carried_index = mt_count(model->materials) - 1;
+    material_reader self = {.carried = carried, .value = value, .pbr = mt_default_pbr};
+    MT_TRY(read_values(&self));
+    return mt_material_define_pbr_stating(material, &self.pbr, self.stated,
+                                          mt_in_file(model->path));
 }
 
 mt_status mt_gltf_read_materials(mt_gltf_reader *reader) {
-    const mt_gltf_value materials = mt_gltf_top(&reader->document, "materials");
-    const size_t image_count = mt_gltf_length(mt_gltf_top(&reader->document, "images"));
+    mt_gltf_document *document = &reader->document;
+    const mt_gltf_value materials = mt_gltf_top(document, "materials");
+    if (mt_gltf_length(materials) == 0) {
+        return document->status;
+    }
+    mt_carried_materials *carried;
+    MT_TRY(mt_carried_materials_create(&carried));
     mt_names taken = {0};
-    mt_status status = mt_resize_zeroed(reader->image_slots, image_count);
+    mt_status status =
+        mt_resize_zeroed(carried->images, mt_gltf_length(mt_gltf_top(document, "images")));
     for (size_t i = 0; status == MT_OK && i < mt_gltf_length(materials); i++) {
-        status = read_material(reader, mt_gltf_at(materials, i), &taken);
+        status = read_material(reader->model, carried, mt_gltf_at(materials, i), &taken);
+    }
+    if (status == MT_OK) {
+        status = mt_gltf_carry_materials(reader, carried);
     }
     mt_names_free(&taken);
-    return status == MT_OK ? reader->document.status : status;
+    mt_carried_materials_release(carried);
+    return status;
 }

@@ -153,7 +153,6 @@ mt_status mt_gltf_read(const mt_input *input, const mt_read_options *options,
     mt_release(reader.order);
     mt_release(reader.instances);
     mt_release(reader.mirroring_joints);
-    mt_release(reader.image_slots);
     mt_release(reader.floats);
     mt_release(reader.integers);
     mt_release(reader.indices);

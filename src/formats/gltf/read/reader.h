@@ -38,7 +38,6 @@ typedef struct mt_gltf_reader {
     uint32_t *instances;    /* the scene's nodes that have a mesh */
     uint32_t **skin_joints; /* per skin that is used: the rig's joint for each of its own */
     bool *mirroring_joints; /* per joint: whether its skin matrix mirrors, at rest */
-    uint32_t *image_slots;  /* per image: 1 + its place in the model's, once it is there */
     mt_weight_faults weight_faults;
     uint64_t non_finite_count;
 
@@ -58,10 +57,6 @@ mt_status mt_gltf_read_animations(mt_gltf_reader *reader);
 
 /* Sets `animated` and `starts_tiny`. */
 mt_status mt_gltf_mark_animated_nodes(mt_gltf_reader *reader);
-
-/* Adds the texture of a textureInfo, which may be absent, as `key`. `option` may be NULL. */
-mt_status mt_gltf_read_texture(mt_gltf_reader *reader, mt_gltf_value info, mt_material *material,
-                               const char *key, const mt_property *option);
 
 /* A stretch of one primitive's attribute accessors, and where it went in the model. */
 typedef struct mt_gltf_vertices {

@@ -30,13 +30,25 @@ mt_status mt_gltf_add_to_scene(mt_gltf_writer *writer, json_t *node, uint32_t *i
     return mt_push(writer->scene_nodes, *index);
 }
 
+static mt_status list_once(mt_gltf_writer *writer, const char *list, const char *name) {
+    const json_t *names = json_object_get(writer->root, list);
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        if (strcmp(json_string_value(json_array_get(names, i)), name) == 0) {
+            return MT_OK;
+        }
+    }
+    return mt_gltf_add(writer, list, json_string(name), NULL);
+}
+
+mt_status mt_gltf_use_extension(mt_gltf_writer *writer, const char *name, bool required) {
+    MT_TRY(list_once(writer, "extensionsUsed", name));
+    return required ? list_once(writer, "extensionsRequired", name) : MT_OK;
+}
+
 mt_status mt_gltf_set_extension(mt_gltf_writer *writer, json_t *object, const char *name,
                                 json_t *value) {
     MT_TRY(mt_gltf_set(member_of(object, "extensions", json_object), name, value));
-    const size_t known = mt_count(writer->extensions.list);
-    uint32_t index;
-    MT_TRY(mt_names_intern(&writer->extensions, name, strlen(name), &index));
-    return index < known ? MT_OK : mt_gltf_add(writer, "extensionsUsed", json_string(name), NULL);
+    return mt_gltf_use_extension(writer, name, false);
 }
 
 json_t *mt_gltf_indices(const uint32_t *indices, size_t count) {

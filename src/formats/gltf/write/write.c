@@ -166,23 +166,18 @@ mt_status mt_gltf_write(const mt_model *model, const char *path, const mt_write_
                      .output_path = path,
                      .mode = options->textures,
                      .transaction = options->transaction,
-                     .context = context},
+                     .context = context,
+                     .list_previous = mt_gltf_list_image_paths},
     };
     const mt_status status = write_model(&writer, options->transaction);
     for (size_t i = 0; i < mt_count(writer.mesh_nodes); i++) {
         mt_release(writer.mesh_nodes[i].morphs);
     }
-    for (size_t i = 0; i < mt_count(writer.made_images); i++) {
-        free(writer.made_images[i]);
-    }
-    mt_release(writer.made_images);
+    mt_gltf_textures_free(&writer.textures);
     mt_release(writer.mesh_nodes);
     mt_release(writer.binary);
     mt_release(writer.scene_nodes);
     mt_release(writer.materials);
-    mt_release(writer.images);
-    mt_names_free(&writer.image_keys);
-    mt_names_free(&writer.texture_keys);
     mt_names_free(&writer.extensions);
     mt_names_free(&writer.lost);
     mt_texture_export_free(&writer.exporter);

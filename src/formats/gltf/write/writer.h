@@ -25,6 +25,14 @@ typedef struct mt_gltf_material_use {
     int uv_sets;
 } mt_gltf_material_use;
 
+/* What has been made for textures so far, so that nothing is made twice. */
+typedef struct mt_gltf_textures {
+    mt_names keys;
+    uint32_t *made; /* per key: an index into the list that it went in, or MT_NONE */
+    struct mt_image_traits *traits;
+    uint8_t **encoded; /* PNG files, kept because the exporter knows images by their address */
+} mt_gltf_textures;
+
 typedef struct mt_gltf_writer {
     const mt_model *model;
     const char *path;
@@ -43,10 +51,7 @@ typedef struct mt_gltf_writer {
     mt_gltf_mesh_node *mesh_nodes;
     mt_gltf_material_use *materials; /* per material of the model */
     mt_texture_export exporter;
-    mt_names image_keys;
-    uint32_t *images;      /* per key: its image, or MT_NONE if there could be none */
-    uint8_t **made_images; /* malloc'd PNG files */
-    mt_names texture_keys;
+    mt_gltf_textures textures;
     mt_names extensions;
     mt_names lost;
 } mt_gltf_writer;
@@ -60,6 +65,8 @@ mt_status mt_gltf_append(json_t *object, const char *key, json_t *element);
 mt_status mt_gltf_set(json_t *object, const char *key, json_t *value);
 mt_status mt_gltf_set_extension(mt_gltf_writer *writer, json_t *object, const char *name,
                                 json_t *value);
+
+mt_status mt_gltf_use_extension(mt_gltf_writer *writer, const char *name, bool required);
 
 json_t *mt_gltf_indices(const uint32_t *indices, size_t count);
 
@@ -109,23 +116,11 @@ mt_status mt_gltf_write_animations(mt_gltf_writer *writer);
 /* Writes the model's material, and fills in its entry of `materials`, unless that is done. */
 mt_status mt_gltf_write_material(mt_gltf_writer *writer, uint32_t material);
 
-/* A source's channel: 0 to 3 for rgba, or one of these. */
-enum {
-    MT_GLTF_BRIGHTNESS = 4,
-    MT_GLTF_ALPHA_OR_BRIGHTNESS, /* the latter if the image is opaque */
-    MT_GLTF_WHOLE_IMAGE          /* as the first channel: the image is its source, unchanged */
-};
+/* Writes them all. Those from glTF keep their numbers, as do their textures, samplers and images.
+ */
+mt_status mt_gltf_write_all_materials(mt_gltf_writer *writer);
 
-/* Where each of an image's channels comes from; one with no source is full on. */
-typedef struct mt_gltf_recipe {
-    const mt_texture *sources[4];
-    int channels[4];
-} mt_gltf_recipe;
-
-/* Adds an image, unless it is there. Gives MT_NONE if there can be none. */
-mt_status mt_gltf_add_image(mt_gltf_writer *writer, const mt_gltf_recipe *recipe, uint32_t *image);
-
-/* False for an image that cannot be decoded, too. */
-mt_status mt_gltf_image_is_grey(mt_gltf_writer *writer, const mt_texture *texture, bool *grey);
+mt_path_lister mt_gltf_list_image_paths;
+void mt_gltf_textures_free(mt_gltf_textures *textures);
 
 #endif

@@ -299,9 +299,17 @@ static mt_status end_material(reader *self) {
     settle_opacity(self);
     mt_material *material = self->material;
     self->material = NULL;
-    return material ? mt_material_define_from_statements(
-                          material, mt_at_line(self->place.file, material->line))
-                    : MT_OK;
+    if (!material) {
+        return MT_OK;
+    }
+    MT_TRY(
+        mt_material_define_from_statements(material, mt_at_line(self->place.file, material->line)));
+    /* An OBJ has one UV set, whichever it was in the file that the OBJ was made from. */
+    mt_pbr_material pbr = *material->pbr;
+    for (size_t i = 0; i < MT_SLOT_COUNT; i++) {
+        pbr.slots[i].uv_set = 0;
+    }
+    return mt_material_store_pbr(material, &pbr);
 }
 
 static mt_status begin_material(reader *self, mt_span name) {

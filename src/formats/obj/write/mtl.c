@@ -5,6 +5,8 @@
 #include "base/text/text.h"
 #include "formats/formats.h"
 #include "formats/obj/write/write.h"
+#include "material/carried.h"
+#include "material/material.h"
 #include "mesh/source_files.h"
 #include "mesh/texture_export.h"
 
@@ -163,6 +165,44 @@ static mt_status holds_the_same(const library *self, const char *path, bool *sam
     return status == MT_OUT_OF_MEMORY ? status : MT_OK;
 }
 
+static mt_status list_texture_paths(const uint8_t *file, size_t size, mt_names *paths) {
+    mt_model *model;
+    MT_TRY(mt_model_create(NULL, &model));
+    mt_status status =
+        mt_mtl_read(&(mt_input){.data = file, .size = size}, &(mt_read_options){0}, NULL, model);
+    for (size_t i = 0; i < mt_count(model->materials); i++) {
+        const mt_material *material = &model->materials[i];
+        for (size_t t = 0; status == MT_OK && t < material->texture_count; t++) {
+            const char *path = material->textures[t].path;
+            uint32_t index;
+            status = mt_names_intern(paths, path, strlen(path), &index);
+        }
+    }
+    mt_model_free(model);
+    return status;
+}
+
+/* These go in statements that only we read. */
+static void note_unportable_mappings(const mt_material *material, const char *path,
+                                     const mt_context *context) {
+    const uint32_t main_set = mt_material_main_uv_set(material);
+    bool rotated = false, other_set = false;
+    for (size_t i = 0; i < MT_SLOT_COUNT; i++) {
+        const mt_texture_slot *slot = &material->pbr->slots[i];
+        rotated |= slot->texture && slot->transform.rotation != 0;
+        other_set |= slot->texture && slot->uv_set != main_set;
+    }
+    if (rotated) {
+        mt_note(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path),
+                "MTL cannot rotate a texture, so other programs will draw those of '%s' unrotated",
+                material->name);
+    }
+    if (other_set) {
+        mt_note(context, MT_W_LOST_IN_OUTPUT, mt_in_file(path),
+                "OBJ holds one UV set, and the textures of '%s' use several", material->name);
+    }
+}
+
 static int stem_length(const char *path) {
     const char *extension = mt_path_extension(path);
     return (int)(extension - path) - (*extension != '\0');
@@ -170,6 +210,9 @@ static int stem_length(const char *path) {
 
 /* Beside a source OBJ, even a library that it does not name is someone's source. */
 static bool must_be_spared(const library *self, const char *path) {
+    if (mt_transaction_is_in_memory(self->options->transaction)) {
+        return false;
+    }
     struct stat status;
     return self->in_place ? stat(path, &status) == 0 && S_ISREG(status.st_mode)
                           : mt_is_source_file(self->model, path);
@@ -182,7 +225,13 @@ static mt_status write_library(library *self, const char *wanted, char **path) {
                                         .output_path = wanted,
                                         .mode = self->options->textures,
                                         .transaction = self->options->transaction,
-                                        .context = self->context};
+                                        .context = self->context,
+                                        .list_previous = list_texture_paths};
+    const mt_material *materials = self->model->materials;
+    MT_TRY(mt_warn_of_carried_losses(materials, mt_count(materials), wanted, self->context));
+    for (size_t i = 0; i < mt_count(materials); i++) {
+        note_unportable_mappings(&materials[i], wanted, self->context);
+    }
     MT_TRY(format_library(self, NULL, exporter, &self->text));
     MT_TRY(mt_text_copy(wanted, path));
     bool same = false;
