@@ -6,7 +6,7 @@
 
 #ifdef __x86_64__
 #define MT_HAVE_AVX2 1
-/* Per function, never per file: -mavx would change cglm's alignments. */
+/* Marks one function. Compiling a whole file with -mavx would change cglm's alignments. */
 #define MT_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,f16c,fma,popcnt")))
 #endif
 

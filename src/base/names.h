@@ -16,8 +16,7 @@ uint32_t mt_names_find(const mt_names *names, const char *name, size_t length);
 /* Finds the name, or appends a copy. */
 mt_status mt_names_intern(mt_names *names, const char *name, size_t length, uint32_t *index);
 
-/* Appends `name` if it is new, else the first new one of "name#N", "name#N#N", ..., N = `number`.
- */
+/* Appends `name`, after adding "#" and `number` to it as often as it takes to make it new. */
 mt_status mt_names_add_unique(mt_names *names, const char *name, size_t number, uint32_t *index);
 
 mt_status mt_names_copy(const mt_names *names, mt_names *copy);

@@ -3,7 +3,7 @@
 
 #include "base/threads/pipeline.h"
 
-/* About 150 KB of OBJ text: it stays in a core's cache, and is worth a system call. */
+/* A block is about 150 KB of OBJ text, which fits a core's cache and keeps system calls rare. */
 enum { RECORDS_PER_BLOCK = 4096 };
 
 typedef struct block {

@@ -21,7 +21,7 @@ void mt_sink_print(mt_sink *sink, const char *format, ...) MT_PRINTF(2, 3);
 /* Writes zeros until `offset` bytes have been written in all. */
 void mt_sink_pad_to(mt_sink *sink, uint64_t offset);
 
-/* MT_IO_ERROR, as yet unreported, once a write has failed: lets a long writer stop early. */
+/* Says, without reporting it, whether a write has failed, so that a long writer can stop early. */
 mt_status mt_sink_status(const mt_sink *sink);
 
 /* Frees the sink, which may be NULL. Reports and returns its failure, or else returns `status`. */

@@ -1,4 +1,5 @@
-/* Decimal digits eight at a time, in the bytes of a word. Inline, for the loops that print most. */
+/* Printing whole numbers eight digits at a time. It is inline, because writers spend most of their
+ * time here. */
 #ifndef MT_BASE_TEXT_DIGITS_H
 #define MT_BASE_TEXT_DIGITS_H
 

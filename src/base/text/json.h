@@ -22,7 +22,7 @@ bool mt_json_to_floats(const json_t *value, float *numbers, size_t count);
 
 /* These return new references, or NULL without memory, which jansson's "_new" functions and
  * json_pack's "o" pass on as a failure. NULL text and numbers that are not finite become null. */
-json_t *mt_json_text(const char *text); /* not UTF-8 is escaped as \xNN */
+json_t *mt_json_text(const char *text); /* text that is not UTF-8 gets \xNN */
 json_t *mt_json_float(float number);    /* prints as its shortest text: 0.1, not 0.100000001 */
 json_t *mt_json_floats(const float *numbers, size_t count);
 

@@ -63,7 +63,8 @@ static double scale_exactly(uint64_t mantissa, int64_t exponent) {
                         : (double)mantissa * mt_powers_of_ten[exponent];
 }
 
-/* The product comes first: 16 and 17 digits mix freely, and choosing between them is a poor bet. */
+/* The product is tried first. Files mix numbers of 16 and 17 digits, so a branch on their length
+ * would often be mispredicted. */
 double mt_scale_decimal(uint64_t mantissa, int64_t exponent) {
     if (exponent < LOWEST_POWER || exponent > HIGHEST_POWER) {
         return NAN;

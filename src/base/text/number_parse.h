@@ -1,4 +1,4 @@
-/* Decimal text to numbers: correctly rounded, and never in the locale's way. */
+/* Reading decimal numbers, correctly rounded and whatever the locale. */
 #ifndef MT_BASE_TEXT_NUMBER_PARSE_H
 #define MT_BASE_TEXT_NUMBER_PARSE_H
 

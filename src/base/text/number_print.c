@@ -138,7 +138,7 @@ MT_ALWAYS_INLINE int unit_exponent(binary number) {
     return (int)((number.exponent * log10_of_2 + number.narrow_below * log10_of_3_quarters) >> 41);
 }
 
-/* Which candidate wins is as good as random, so this must not become a branch. */
+/* This avoids a branch, because the CPU could not predict which candidate wins. */
 MT_ALWAYS_INLINE uint64_t choose(bool condition, uint64_t if_so, uint64_t otherwise) {
     return otherwise ^ ((if_so ^ otherwise) & -(uint64_t)condition);
 }
@@ -147,7 +147,8 @@ MT_ALWAYS_INLINE uint64_t choose(bool condition, uint64_t if_so, uint64_t otherw
 MT_ALWAYS_INLINE decimal shortest(binary number) {
     const int k = unit_exponent(number);
 
-    /* In quarters of the unit. Ties read as the even number, so an odd one lacks its ends. */
+    /* These count quarters of the unit. A reader rounds a tie to the even number, so the interval
+     * of an odd number does not include its ends. */
     const uint64_t quarters = 4 * number.significand;
     const uint64_t odd = number.significand & 1;
     const int twos = number.exponent - k;
@@ -225,7 +226,7 @@ static char *print_scientific(char *out, const char *digits, int count, int expo
     return mt_print_below_1e8(out, (uint32_t)(exponent < 0 ? -exponent : exponent));
 }
 
-/* The plain way to lay out any number but zero. */
+/* Lays out any number but zero. The faster paths below handle the common cases. */
 static char *print_decimal(char *out, decimal number) {
     char digits[MT_NUMBER_TEXT_MAX];
     int count = (int)(mt_print_unsigned(digits, number.digits) - digits);

@@ -1,4 +1,4 @@
-/* Numbers to decimal text, never in the locale's way. */
+/* Printing numbers as decimal text, whatever the locale. */
 #ifndef MT_BASE_TEXT_NUMBER_PRINT_H
 #define MT_BASE_TEXT_NUMBER_PRINT_H
 

@@ -67,7 +67,7 @@ void mt_text_print(char *buffer, size_t size, const char *format, va_list argume
     }
 }
 
-/* C0, DEL and C1. */
+/* The control characters are Unicode's C0 and C1 sets, and DEL. */
 static bool is_control(const unsigned char *character) {
     return character[0] < 0x20 || character[0] == 0x7F ||
            (character[0] == 0xC2 && character[1] < 0xA0);

@@ -4,7 +4,7 @@
 
 #include "base/threads/pipeline.h"
 
-/* Is given exactly one block each time, so `begin / block` can index a result per block. */
+/* Each call gets exactly one block, so `begin / block` can index a result per block. */
 typedef mt_status mt_block_task(void *user, size_t begin, size_t end, unsigned worker);
 
 /* Like mt_parallel_for. After a failure, blocks that have not begun are skipped. */

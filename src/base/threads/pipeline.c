@@ -5,7 +5,8 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* A turn usually comes sooner than a sleeping thread could be woken. */
+/* A worker yields a few times before it sleeps, because its turn usually comes sooner than it
+ * could be woken. */
 enum { YIELDS_BEFORE_SLEEP = 200 };
 
 typedef struct run {
@@ -66,7 +67,7 @@ static void complete(run *state, unsigned slot, size_t item) {
 static void serve_slot(void *user, size_t slot, size_t end, unsigned worker) {
     (void)end, (void)worker;
     run *state = user;
-    size_t item = 1; /* slot 0 starts with this one in hand */
+    size_t item = 1; /* slot 0 has taken this item already */
     for (bool in_hand = slot == 0; in_hand || take_next(state, (unsigned)slot, &item);
          in_hand = false) {
         complete(state, (unsigned)slot, item);
