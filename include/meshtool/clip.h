@@ -55,8 +55,8 @@ typedef struct mt_clips mt_clips;
 MT_API mt_status mt_clips_read(const mt_input *input, const mt_read_options *options,
                                const mt_context *context, mt_clips **clips);
 
-/* Copies a rig's animations, in the space of its placed model. */
-MT_API mt_status mt_clips_of_rig(const mt_rig *rig, const mt_context *context, mt_clips **clips);
+/* Copies a rig's animations and skeleton. Fails only without memory. */
+MT_API mt_status mt_clips_of_rig(const mt_rig *rig, mt_clips **clips);
 MT_API void mt_clips_free(mt_clips *clips);
 
 MT_API size_t mt_clips_count(const mt_clips *clips);

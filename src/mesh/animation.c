@@ -1,4 +1,4 @@
-/* Giving a model an animation made of poses. */
+/* Giving a model animations, from poses or from clips. */
 #include "mesh/model.h"
 #include "rig/poses.h"
 
@@ -29,4 +29,17 @@ mt_status mt_model_add_animation(mt_model *model, const char *name, const mt_pos
         }
     }
     return MT_OK;
+}
+
+mt_status mt_model_add_clip(mt_model *model, const mt_clip *clip, const mt_bind_options *options,
+                            const mt_context *context, mt_bind_result *result) {
+    if (!model->rig) {
+        return mt_fail(context, MT_E_BAD_RIG, mt_in_file(model->path),
+                       "the model has no rig for a motion to move");
+    }
+    return mt_rig_add_clip(model->rig, clip, options, context, result);
+}
+
+mt_status mt_model_hold_in_place(mt_model *model, size_t animation, const mt_context *context) {
+    return mt_rig_hold_in_place(model->rig, animation, context);
 }

@@ -1,15 +1,23 @@
 /* A rig reduced to what glTF can hold. */
 #include "rig/poses.h"
 
-static mt_status bake_motion(const mt_rig *rig, size_t motion, const mt_context *context,
-                             mt_animation *baked) {
+mt_status mt_rig_make_plain(mt_rig *rig, size_t animation, const mt_context *context) {
+    mt_animation *motion = &rig->animations[animation];
+    if (!motion->is_motion) {
+        return MT_OK;
+    }
     mt_poses *frames;
+    mt_animation baked = {0};
     MT_TRY(mt_poses_create(rig, NULL, &frames));
-    mt_status status = mt_poses_add_frames(frames, motion, MT_MMD_FPS, 0, MT_LAST_FRAME, context);
+    mt_status status = mt_poses_add_frames(frames, animation, MT_MMD_FPS, 0, MT_LAST_FRAME, context);
     if (status == MT_OK) {
-        status = mt_poses_bake(frames, rig->animations[motion].name, MT_MMD_FPS, context, baked);
+        status = mt_poses_bake(frames, motion->name, MT_MMD_FPS, context, &baked);
     }
     mt_poses_free(frames);
+    mt_animation_clear(status == MT_OK ? motion : &baked);
+    if (status == MT_OK) {
+        *motion = baked;
+    }
     return status;
 }
 
@@ -17,10 +25,8 @@ static mt_status make_animations_plain(const mt_rig *rig, const mt_context *cont
     for (size_t i = 0; i < mt_count(rig->animations); i++) {
         if (rig->animations[i].superseded) {
             mt_animation_clear(&copy->animations[i]);
-        } else if (rig->animations[i].is_motion) {
-            mt_animation_clear(&copy->animations[i]);
-            MT_TRY(bake_motion(rig, i, context, &copy->animations[i]));
         }
+        MT_TRY(mt_rig_make_plain(copy, i, context));
     }
     size_t kept = 0;
     for (size_t i = 0; i < mt_count(rig->animations); i++) {

@@ -83,6 +83,16 @@ void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose
     }
 }
 
+bool mt_pose_state_is_finite(const mt_pose_state *state) {
+    bool finite = mt_floats_are_finite(state->morph_weights, mt_count(state->morph_weights));
+    for (size_t i = 0; i < mt_count(state->locals); i++) {
+        const mt_transform *local = &state->locals[i];
+        finite = finite && mt_floats_are_finite(local->translation, 3) &&
+                 mt_floats_are_finite(local->rotation, 4) && mt_floats_are_finite(local->scale, 3);
+    }
+    return finite;
+}
+
 void mt_pose_state_multiply(mt_pose_state *state) {
     const mt_rig *rig = state->rig;
     for (size_t i = 0; i < mt_count(rig->order); i++) {

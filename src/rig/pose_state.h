@@ -27,6 +27,9 @@ void mt_pose_state_load(mt_pose_state *state, const mt_poses *poses, size_t pose
 void mt_pose_state_sample(mt_pose_state *state, const mt_animation *animation, float time,
                           bool ik_off);
 
+/* Whether the local transforms and the morph weights are. */
+bool mt_pose_state_is_finite(const mt_pose_state *state);
+
 /* Sets all of `matrices` from `locals`. */
 void mt_pose_state_multiply(mt_pose_state *state);
 

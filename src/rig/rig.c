@@ -46,7 +46,33 @@ void mt_rig_free(mt_rig *rig) {
     free(rig);
 }
 
-static mt_status copy_track(const mt_track *from, mt_track *to) {
+void mt_animation_start_at_zero(mt_animation *animation) {
+    float start = 0;
+    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
+        start = MT_MIN(start, animation->tracks[i].times[0]);
+    }
+    if (start == 0) {
+        return;
+    }
+    animation->duration = 0;
+    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
+        float *times = animation->tracks[i].times;
+        for (size_t key = 0; key < mt_count(times); key++) {
+            times[key] = MT_MIN(times[key] - start, FLT_MAX);
+            animation->duration = MT_MAX(animation->duration, times[key]);
+        }
+    }
+}
+
+mt_status mt_resize_to_none(uint32_t **indices, size_t count) {
+    MT_TRY(mt_resize(*indices, count));
+    for (size_t i = 0; i < count; i++) {
+        (*indices)[i] = MT_NONE;
+    }
+    return MT_OK;
+}
+
+mt_status mt_track_copy(const mt_track *from, mt_track *to) {
     to->channel = from->channel;
     to->target = from->target;
     to->interpolation = from->interpolation;
@@ -62,7 +88,7 @@ static mt_status copy_animation(const mt_animation *from, mt_animation *to) {
     MT_TRY(mt_text_copy(from->name, &to->name));
     for (size_t i = 0; i < mt_count(from->tracks); i++) {
         MT_TRY(mt_push(to->tracks, (mt_track){0}));
-        MT_TRY(copy_track(&from->tracks[i], &to->tracks[i]));
+        MT_TRY(mt_track_copy(&from->tracks[i], &to->tracks[i]));
     }
     return mt_append_all(to->ik_switches, from->ik_switches);
 }
@@ -203,29 +229,38 @@ double mt_rig_animation_duration(const mt_rig *rig, size_t animation) {
     return animation < mt_rig_animation_count(rig) ? rig->animations[animation].duration : 0;
 }
 
-mt_status mt_rig_find_animation(const mt_rig *rig, const char *name, const mt_context *context,
-                                size_t *animation) {
-    const size_t count = mt_rig_animation_count(rig);
+mt_status mt_find_animation_name(const char *name, const void *list, size_t count,
+                                 const char *(*name_at)(const void *list, size_t index),
+                                 mt_place where, const mt_context *context, size_t *index) {
     if (count == 0) {
-        return mt_fail(context, MT_E_UNKNOWN_NAME, MT_NOWHERE,
+        return mt_fail(context, MT_E_UNKNOWN_NAME, where,
                        "there is no animation '%s': the model has none", name);
     }
-    for (*animation = 0; *animation < count; ++*animation) {
-        if (strcmp(rig->animations[*animation].name, name) == 0) {
+    for (*index = 0; *index < count; ++*index) {
+        if (strcmp(name_at(list, *index), name) == 0) {
             return MT_OK;
         }
     }
     if (name[0] && !name[strspn(name, "0123456789")]) {
-        *animation = strtoul(name, NULL, 10);
-        return *animation < count
-                   ? MT_OK
-                   : mt_fail(context, MT_E_UNKNOWN_NAME, MT_NOWHERE,
-                             "there is no animation %s: the last is %zu", name, count - 1);
+        *index = strtoul(name, NULL, 10);
+        return *index < count ? MT_OK
+                              : mt_fail(context, MT_E_UNKNOWN_NAME, where,
+                                        "there is no animation %s: the last is %zu", name, count - 1);
     }
     mt_suggestion nearest = {.wanted = name};
     for (size_t i = 0; i < count; i++) {
-        mt_suggestion_offer(&nearest, rig->animations[i].name);
+        mt_suggestion_offer(&nearest, name_at(list, i));
     }
-    return mt_fail(context, MT_E_UNKNOWN_NAME, MT_NOWHERE,
+    return mt_fail(context, MT_E_UNKNOWN_NAME, where,
                    "there is no animation '%s'; did you mean '%s'?", name, nearest.best);
+}
+
+static const char *name_of_animation(const void *rig, size_t animation) {
+    return mt_rig_animation_name(rig, animation);
+}
+
+mt_status mt_rig_find_animation(const mt_rig *rig, const char *name, const mt_context *context,
+                                size_t *animation) {
+    return mt_find_animation_name(name, rig, mt_rig_animation_count(rig), name_of_animation,
+                                  MT_NOWHERE, context, animation);
 }

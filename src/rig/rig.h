@@ -78,6 +78,20 @@ struct mt_rig {
 mt_status mt_rig_create(mt_rig **rig);
 mt_status mt_rig_copy(const mt_rig *rig, mt_rig **copy);
 
+/* `to` is zeroed, and may hold arrays after a failure too. */
+mt_status mt_track_copy(const mt_track *from, mt_track *to);
+
+/* Moves an animation that has keys before 0 so that it starts there. */
+void mt_animation_start_at_zero(mt_animation *animation);
+
+/* Finds `name` among `count` animations of a list, or else takes it as a decimal index. */
+mt_status mt_find_animation_name(const char *name, const void *list, size_t count,
+                                 const char *(*name_at)(const void *list, size_t index),
+                                 mt_place where, const mt_context *context, size_t *index);
+
+/* Makes an array of `count` indices that are all MT_NONE. */
+mt_status mt_resize_to_none(uint32_t **indices, size_t count);
+
 /* Frees what the animation holds. */
 void mt_animation_clear(mt_animation *animation);
 
@@ -113,6 +127,9 @@ mt_status mt_check_joint_fits(const mt_joint *placed, const mt_context *context)
 
 /* Moves the joints and plain animations into that space for good. MMD's rules stay behind. */
 void mt_rig_apply_placement(mt_rig *rig);
+
+/* If the animation is an MMD motion, puts its baked frames in its place. */
+mt_status mt_rig_make_plain(mt_rig *rig, size_t animation, const mt_context *context);
 
 /* A copy for writers, whose joints, inverse binds and animations are in the placed model's space,
  * and which holds only what glTF can. Motions are baked, and MMD's rules are then dropped. */

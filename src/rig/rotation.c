@@ -1,6 +1,8 @@
 /* Quaternion interpolation and construction. */
 #include "rig/rotation.h"
 
+#include "base/math/dvec3.h"
+
 bool mt_quat_make_unit(float xyzw[4]) {
     const double x = xyzw[0], y = xyzw[1], z = xyzw[2], w = xyzw[3];
     const double length = sqrt(x * x + y * y + z * z + w * w);
@@ -67,4 +69,52 @@ versors mt_quat_of_euler(const float degrees[3]) {
         rotation = glms_quat_mul(from_half_angle(mt_axis_vector(axis), half), rotation);
     }
     return rotation;
+}
+
+vec3s mt_direction(vec3s vector) {
+    vec3s direction;
+    mt_dvec3_to_floats(mt_dvec3_unit(mt_dvec3_of_floats(vector.raw)), direction.raw);
+    return direction;
+}
+
+vec3s mt_nearest_axis(vec3s vector) {
+    int nearest = 0;
+    for (int axis = 1; axis < 3; axis++) {
+        nearest = fabsf(vector.raw[axis]) > fabsf(vector.raw[nearest]) ? axis : nearest;
+    }
+    return glms_vec3_scale(mt_axis_vector(nearest), vector.raw[nearest] < 0 ? -1 : 1);
+}
+
+static versors unit_or_identity(vec3s imaginary, float real) {
+    versors rotation = glms_quat_init(imaginary.x, imaginary.y, imaginary.z, real);
+    return mt_quat_make_unit(rotation.raw) ? rotation : glms_quat_identity();
+}
+
+versors mt_quat_between(vec3s from, vec3s to) {
+    const vec3s a = mt_direction(from), b = mt_direction(to);
+    const float cosine = glms_vec3_dot(a, b);
+    if (cosine > -0.999999F) {
+        return unit_or_identity(glms_vec3_cross(a, b), 1 + cosine);
+    }
+    return unit_or_identity(glms_vec3_cross(a, mt_axis_vector(fabsf(a.z) < 0.9F ? 2 : 0)), 0);
+}
+
+versors mt_quat_to_frame(vec3s x, vec3s y) {
+    const versors tilt = mt_quat_between(y, mt_axis_vector(1));
+    const vec3s tilted = glms_quat_rotatev(tilt, x);
+    return glms_quat_mul(mt_quat_about(mt_axis_vector(1), mt_atan2(tilted.z, tilted.x)), tilt);
+}
+
+versors mt_quat_twist(versors rotation, vec3s axis) {
+    const float along = glms_vec3_dot(mt_vec3_load(rotation.raw), axis);
+    return unit_or_identity(glms_vec3_scale(axis, along), rotation.w);
+}
+
+versors mt_orientation_of(mat4s matrix) {
+    mat3s axes;
+    for (int i = 0; i < 3; i++) {
+        axes.col[i] = mt_direction(mt_vec3_load(matrix.raw[i]));
+    }
+    const versors turn = glms_mat3_quat(glms_mat3_det(axes) < 0 ? glms_mat3_scale(axes, -1) : axes);
+    return unit_or_identity(mt_vec3_load(turn.raw), turn.w);
 }

@@ -22,6 +22,24 @@ versors mt_quat_about(vec3s axis, double radians);
 /* Degrees about the fixed X axis, then Y, then Z. */
 versors mt_quat_of_euler(const float degrees[3]);
 
+/* The vector at unit length, or zero. Unlike cglm's, it works for very short ones too. */
+vec3s mt_direction(vec3s vector);
+
+/* The unit vector along or against an axis that is nearest to `vector`. */
+vec3s mt_nearest_axis(vec3s vector);
+
+/* The least turn from one direction to another. No turn if either is zero. */
+versors mt_quat_between(vec3s from, vec3s to);
+
+/* The turn that takes `y` to +Y, and `x` as near to +X as that leaves it. */
+versors mt_quat_to_frame(vec3s x, vec3s y);
+
+/* The part of a rotation that is about `axis`, which has unit length. */
+versors mt_quat_twist(versors rotation, vec3s axis);
+
+/* How a matrix turns, leaving out its scale. One that mirrors is negated first. */
+versors mt_orientation_of(mat4s matrix);
+
 /* 0, 1 or 2 for X, Y or Z. */
 static inline vec3s mt_axis_vector(int axis) {
     return (vec3s){{axis == 0 ? 1.0F : 0.0F, axis == 1 ? 1.0F : 0.0F, axis == 2 ? 1.0F : 0.0F}};

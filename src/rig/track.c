@@ -98,3 +98,19 @@ void mt_track_sample(const mt_track *track, float time, float *value) {
         sample_linear(track, key, t, value);
     }
 }
+
+bool mt_track_travels(const mt_track *track) {
+    if (track->channel != MT_CHANNEL_TRANSLATION) {
+        return false;
+    }
+    const size_t stride = track->interpolation == MT_CUBIC_SPLINE ? 9 : 3;
+    const size_t start = track->interpolation == MT_CUBIC_SPLINE ? 3 : 0;
+    const vec3s first = mt_vec3_load(track->values + start);
+    const float noise = 1e-6F + 1e-3F * glms_vec3_norm(first);
+    for (size_t i = start; i < mt_count(track->values); i += stride) {
+        if (glms_vec3_distance(first, mt_vec3_load(track->values + i)) > noise) {
+            return true;
+        }
+    }
+    return false;
+}

@@ -8,4 +8,7 @@
  * is not normalised. */
 void mt_track_sample(const mt_track *track, float time, float *value);
 
+/* Whether it is a translation that changes by more than exporters' rounding. */
+bool mt_track_travels(const mt_track *track);
+
 #endif

@@ -1,9 +1,15 @@
-/* Reading a VMD motion as an animation of the model's rig. */
-#include "formats/mmd/binding.h"
+/* Reading a VMD motion as a clip. */
+#include "base/io/path.h"
+#include "base/io/stream.h"
+#include "base/text/text.h"
+#include "formats/formats.h"
 #include "formats/mmd/source.h"
-#include "mesh/model.h"
+#include "formats/mmd/standard_skeleton.h"
+#include "rig/binder.h"
+#include "rig/clip.h"
 
-enum { NAME_SIZE = 15, IK_NAME_SIZE = 20, CURVES_SIZE = 64, CURVE_ROW = 16 };
+enum { NAME_SIZE = MT_MMD_KEY_NAME_SIZE, IK_NAME_SIZE = MT_MMD_LONG_NAME_SIZE };
+enum { CURVES_SIZE = 64, CURVE_ROW = 16 };
 
 /* Nine hours. Every frame gets posed, so one damaged key must not ask for millions of them. */
 enum { MAX_FRAME = 1000000 };
@@ -13,30 +19,51 @@ typedef struct key {
     uint32_t target;
     uint32_t frame;
     size_t offset;
-    mt_transform local;   /* of a bone */
+    mt_transform local;   /* of a bone, on top of its rest transform */
     mt_easing easings[4]; /* of a bone: x, y, z and rotation */
     float value;          /* a morph's weight, or whether IK is on */
 } key;
 
 typedef struct vmd_reader {
     mt_mmd_source source;
-    const mt_rig *rig;
-    mt_binder binder; /* for the list that is being read */
-    mt_names unbound;
+    mt_clip *clip;
+    mt_name_map fields; /* the name fields seen so far in this list, undecoded */
     key *keys;
     uint32_t last_frame;
-    mt_animation animation;
 } vmd_reader;
 
 static float time_of(uint32_t frame) {
     return (float)((double)frame / MT_MMD_FPS);
 }
 
-static mt_status read_target(vmd_reader *reader, key *read) {
+static mt_status add_name(vmd_reader *reader, const char *field, size_t size, size_t field_size) {
+    char *decoded;
+    MT_TRY(mt_text_decode(field, size, MT_MMD_ENCODING, reader->source.context, &decoded));
+    const bool is_half = size == field_size && mt_mmd_cut_length(decoded, size) == 0;
+    char *name = mt_text_format("%s%s", decoded, is_half ? MT_HALF_CHARACTER : "");
+    free(decoded);
+    MT_TRY(mt_allocated(name));
+    uint32_t target;
+    const mt_status status = mt_names_intern(&reader->clip->names, name, strlen(name), &target);
+    free(name);
+    MT_TRY(status);
+    return mt_push(reader->fields.targets, target);
+}
+
+static mt_status read_target(vmd_reader *reader, size_t field_size, key *read) {
     read->offset = reader->source.cursor.offset;
-    const uint8_t *field = mt_cursor_take(&reader->source.cursor, reader->binder.field_size);
-    return field ? mt_bind_field(&reader->binder, field, reader->source.context, &read->target)
-                 : mt_mmd_check(&reader->source);
+    const char *field = (const char *)mt_cursor_take(&reader->source.cursor, field_size);
+    if (!field) {
+        return mt_mmd_check(&reader->source);
+    }
+    const size_t size = strnlen(field, field_size);
+    uint32_t index;
+    MT_TRY(mt_names_intern(&reader->fields.names, field, size, &index));
+    if (index >= mt_count(reader->fields.targets)) {
+        MT_TRY(add_name(reader, field, size, field_size));
+    }
+    read->target = reader->fields.targets[index];
+    return MT_OK;
 }
 
 static uint32_t read_frame(vmd_reader *reader) {
@@ -62,24 +89,20 @@ static void read_easings(mt_mmd_source *source, mt_easing easings[4]) {
 
 static mt_status read_bone_key(vmd_reader *reader) {
     key read = {0};
-    MT_TRY(read_target(reader, &read));
+    MT_TRY(read_target(reader, NAME_SIZE, &read));
     read.frame = read_frame(reader);
-    const vec3s translation = mt_mmd_vector(&reader->source);
-    const versors rotation = mt_mmd_rotation(&reader->source);
+    mt_vec3_store(read.local.translation, mt_mmd_vector(&reader->source));
+    mt_quat_store(read.local.rotation, mt_mmd_rotation(&reader->source));
     read_easings(&reader->source, read.easings);
-    if (read.target == MT_NONE) {
-        return MT_OK;
-    }
-    read.local = mt_moved_from_rest(&reader->rig->joints[read.target], translation, rotation);
     return mt_push(reader->keys, read);
 }
 
 static mt_status read_morph_key(vmd_reader *reader) {
     key read = {0};
-    MT_TRY(read_target(reader, &read));
+    MT_TRY(read_target(reader, NAME_SIZE, &read));
     read.frame = read_frame(reader);
     read.value = mt_mmd_float(&reader->source);
-    return read.target == MT_NONE ? MT_OK : mt_push(reader->keys, read);
+    return mt_push(reader->keys, read);
 }
 
 static mt_status read_ik_key(vmd_reader *reader) {
@@ -88,17 +111,17 @@ static mt_status read_ik_key(vmd_reader *reader) {
     mt_mmd_skip(&reader->source, 1); /* whether the model is shown */
     MT_TRY(mt_mmd_count(&reader->source, 4, "IK switches", IK_NAME_SIZE + 1, &count));
     for (uint32_t i = 0; i < count; i++) {
-        MT_TRY(read_target(reader, &read));
+        MT_TRY(read_target(reader, IK_NAME_SIZE, &read));
         read.value = (float)mt_mmd_unsigned(&reader->source, 1);
-        MT_TRY(read.target == MT_NONE ? MT_OK : mt_push(reader->keys, read));
+        MT_TRY(mt_push(reader->keys, read));
     }
     return MT_OK;
 }
 
 static mt_status add_track(vmd_reader *reader, mt_channel channel, key *keys, size_t count) {
     const mt_track empty = {channel, keys[0].target, .interpolation = MT_LINEAR};
-    MT_TRY(mt_push(reader->animation.tracks, empty));
-    mt_track *track = &mt_last(reader->animation.tracks);
+    MT_TRY(mt_push(reader->clip->keys.tracks, empty));
+    mt_track *track = &mt_last(reader->clip->keys.tracks);
     for (size_t i = 0; i < count; i++) {
         const float *value = channel == MT_CHANNEL_MORPH
                                  ? &keys[i].value
@@ -116,10 +139,9 @@ static mt_status add_track(vmd_reader *reader, mt_channel channel, key *keys, si
 
 /* Most bones only turn, and need no track to keep them in place. */
 static mt_status add_bone_tracks(vmd_reader *reader, key *keys, size_t count) {
-    const vec3s rest = mt_vec3_load(reader->rig->joints[keys[0].target].rest.translation);
     bool moves = false;
     for (size_t i = 0; i < count; i++) {
-        moves = moves || !glms_vec3_eqv(mt_vec3_load(keys[i].local.translation), rest);
+        moves = moves || !glms_vec3_eq(mt_vec3_load(keys[i].local.translation), 0);
     }
     MT_TRY(moves ? add_track(reader, MT_CHANNEL_TRANSLATION, keys, count) : MT_OK);
     return add_track(reader, MT_CHANNEL_ROTATION, keys, count);
@@ -132,8 +154,8 @@ static mt_status add_morph_track(vmd_reader *reader, key *keys, size_t count) {
 static mt_status add_ik_switches(vmd_reader *reader, key *keys, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const mt_ik_switch change = {time_of(keys[i].frame), keys[i].target, keys[i].value == 0};
-        if (i == 0 || change.off != mt_last(reader->animation.ik_switches).off) {
-            MT_TRY(mt_push(reader->animation.ik_switches, change));
+        if (i == 0 || change.off != mt_last(reader->clip->keys.ik_switches).off) {
+            MT_TRY(mt_push(reader->clip->keys.ik_switches, change));
         }
     }
     return MT_OK;
@@ -151,8 +173,7 @@ static int by_target_and_frame(const void *left, const void *right) {
 
 typedef struct key_list {
     const char *one, *many;
-    size_t key_size, name_size;
-    mt_bind_to binds;
+    size_t key_size;
     mt_status (*read_key)(vmd_reader *reader);
     mt_status (*add_keys)(vmd_reader *reader, key *keys, size_t count); /* of one target */
 } key_list;
@@ -182,9 +203,8 @@ static mt_status read_list(vmd_reader *reader, const key_list *list) {
     uint32_t count;
     MT_TRY(mt_mmd_count(&reader->source, 4, list->many, list->key_size, &count));
     mt_truncate(reader->keys, 0);
-    mt_binder_clear(&reader->binder);
-    MT_TRY(mt_binder_init(&reader->binder, reader->rig, list->binds, list->name_size,
-                          &reader->unbound));
+    mt_names_free(&reader->fields.names);
+    mt_truncate(reader->fields.targets, 0);
     for (uint32_t i = 0; i < count; i++) {
         mt_mmd_begin(&reader->source, list->one, i);
         MT_TRY(list->read_key(reader));
@@ -209,7 +229,7 @@ static mt_status skip_scene_keys(vmd_reader *reader) {
         MT_TRY(mt_mmd_skip_list(source, 4, lists[i].what, lists[i].size, &count));
         total += count;
     }
-    if (total > 0 && !reader->animation.tracks && !reader->unbound.list) {
+    if (total > 0 && !reader->clip->keys.tracks) {
         mt_warn(source->context, MT_W_UNBOUND_NAME, mt_in_file(source->file),
                 "this motion is for a camera or a light, so the model stays at rest");
     } else if (total > 0) {
@@ -221,12 +241,9 @@ static mt_status skip_scene_keys(vmd_reader *reader) {
 
 /* Each version of MMD added a list, so a file may end before any but the first. */
 static mt_status read_motion(vmd_reader *reader) {
-    static const key_list bones = {"bone key",    "bone keys",    111, NAME_SIZE, MT_BIND_JOINTS,
-                                   read_bone_key, add_bone_tracks};
-    static const key_list morphs = {"morph key",    "morph keys",   23, NAME_SIZE, MT_BIND_MORPHS,
-                                    read_morph_key, add_morph_track};
-    static const key_list switches = {"IK key",    "IK keys",      9, IK_NAME_SIZE, MT_BIND_JOINTS,
-                                      read_ik_key, add_ik_switches};
+    static const key_list bones = {"bone key", "bone keys", 111, read_bone_key, add_bone_tracks};
+    static const key_list morphs = {"morph key", "morph keys", 23, read_morph_key, add_morph_track};
+    static const key_list switches = {"IK key", "IK keys", 9, read_ik_key, add_ik_switches};
     mt_mmd_source *source = &reader->source;
     const uint8_t *version = mt_cursor_take(&source->cursor, 9);
     const bool is_old = version && memcmp(version, "file", 4) == 0;
@@ -238,33 +255,26 @@ static mt_status read_motion(vmd_reader *reader) {
     MT_TRY(mt_mmd_at_end(source) ? MT_OK : read_list(reader, &morphs));
     MT_TRY(skip_scene_keys(reader));
     MT_TRY(mt_mmd_at_end(source) ? MT_OK : read_list(reader, &switches));
-    mt_warn_of_unbound(&reader->unbound, source->file, source->context);
-    reader->animation.is_motion = true;
-    reader->animation.duration = (double)reader->last_frame / MT_MMD_FPS;
-    reader->animation.name = mt_name_of_file(source->file);
-    return mt_allocated(reader->animation.name);
+    mt_clip *clip = reader->clip;
+    clip->relative = clip->cut_names = clip->keys.is_motion = true;
+    clip->keys.duration = (double)reader->last_frame / MT_MMD_FPS;
+    clip->keys.name = mt_path_stem(source->file);
+    MT_TRY(mt_allocated(clip->keys.name));
+    return mt_clip_finish(clip);
 }
 
-mt_status mt_model_read_animation(mt_model *model, const mt_input *input,
-                                  const mt_context *context) {
-    if (!model->rig) {
-        return mt_fail(context, MT_E_BAD_RIG, mt_in_file(model->path),
-                       "the model has no rig for a motion to move");
-    }
-    vmd_reader reader = {.rig = model->rig};
+mt_status mt_vmd_read(const mt_input *input, const mt_context *context, mt_clips **clips) {
+    MT_TRY(mt_clips_create(NULL, mt_input_name(input), clips));
+    MT_TRY(mt_mmd_standard_skeleton(&(*clips)->skeleton));
+    MT_TRY(mt_clips_add(*clips));
+    vmd_reader reader = {.clip = &(*clips)->list[0]};
     mt_status status = mt_mmd_open(&reader.source, input, "Vocaloid Motion Data ", "VMD", context);
     if (status == MT_OK) {
         status = read_motion(&reader);
     }
-    if (status == MT_OK) {
-        status = mt_push(model->rig->animations, reader.animation);
-    }
-    if (status != MT_OK) {
-        mt_animation_clear(&reader.animation);
-    }
     mt_mmd_close(&reader.source);
-    mt_binder_clear(&reader.binder);
-    mt_names_free(&reader.unbound);
+    mt_names_free(&reader.fields.names);
+    mt_release(reader.fields.targets);
     mt_release(reader.keys);
     return status;
 }

@@ -9,18 +9,15 @@
  *       0.5;
  *     }
  */
+#include "base/io/path.h"
 #include "base/io/stream.h"
 #include "base/text/number_parse.h"
 #include "base/text/text.h"
 #include "formats/formats.h"
-#include "formats/mmd/binding.h"
 #include "formats/mmd/source.h"
+#include "rig/bind.h"
+#include "rig/binder.h"
 #include "rig/poses.h"
-
-/* A PMD's names have 20 bytes, and so have those of the poses made on it. */
-enum { NAME_SIZE = 20 };
-
-#define UNDECODED "\uFFFD"
 
 typedef struct vpd_reader {
     const char *file;
@@ -91,32 +88,30 @@ static mt_status read_target(vpd_reader *reader, mt_binder *binder, uint32_t *ta
     while (length > 0 && strchr(" \t", name[length - 1])) {
         length--;
     }
-    /* A name that was cut in the middle of a character ends in what that half decoded to. */
-    const size_t half = strlen(UNDECODED);
-    if (length >= half && memcmp(name + length - half, UNDECODED, half) == 0) {
-        length -= half;
+    *target = mt_binder_find(binder, name, length);
+    if (*target != MT_NONE || (binder == &reader->morphs && mt_is_base_morph(name, length))) {
+        return MT_OK;
     }
-    return mt_bind_name(binder, name, length, target);
+    uint32_t index;
+    return mt_names_intern(&reader->unbound, name, length, &index);
 }
 
 static mt_status read_bone(vpd_reader *reader) {
     uint32_t joint;
-    vec3s translation;
-    versors rotation;
+    mt_transform moved;
     MT_TRY(read_target(reader, &reader->joints, &joint));
-    MT_TRY(read_numbers(reader, translation.raw, 3));
-    MT_TRY(read_numbers(reader, rotation.raw, 4));
+    MT_TRY(read_numbers(reader, moved.translation, 3));
+    MT_TRY(read_numbers(reader, moved.rotation, 4));
     if (joint == MT_NONE) {
         return MT_OK;
     }
-    mt_mmd_mirror_vector(translation.raw);
-    mt_mmd_mirror_rotation(rotation.raw);
-    mt_transform moved =
-        mt_moved_from_rest(&reader->poses->rig->joints[joint], translation, rotation);
+    mt_mmd_mirror_vector(moved.translation);
+    mt_mmd_mirror_rotation(moved.rotation);
     for (mt_channel part = MT_CHANNEL_TRANSLATION; part <= MT_CHANNEL_ROTATION; part++) {
         mt_setting setting = {.channel = part, .target = joint};
         memcpy(setting.value, mt_transform_part(&moved, part),
                mt_channel_floats(part) * sizeof(float));
+        mt_put_on_rest(&reader->poses->rig->joints[joint].rest, part, setting.value);
         MT_TRY(mt_push(reader->pose->settings, setting));
     }
     return MT_OK;
@@ -177,12 +172,12 @@ static mt_status load_text(vpd_reader *reader, const mt_input *input) {
 static mt_status read_pose(vpd_reader *reader, const mt_input *input) {
     const mt_rig *rig = reader->poses->rig;
     MT_TRY(load_text(reader, input));
-    MT_TRY(mt_binder_init(&reader->joints, rig, MT_BIND_JOINTS, NAME_SIZE, &reader->unbound));
-    MT_TRY(mt_binder_init(&reader->morphs, rig, MT_BIND_MORPHS, NAME_SIZE, &reader->unbound));
+    MT_TRY(mt_binder_init(&reader->joints, rig, MT_BIND_JOINTS, MT_MMD_LONG_NAME_SIZE));
+    MT_TRY(mt_binder_init(&reader->morphs, rig, MT_BIND_MORPHS, MT_MMD_LONG_NAME_SIZE));
     MT_TRY(mt_poses_add_given(reader->poses, reader->context, &reader->pose));
     MT_TRY(read_blocks(reader));
     mt_warn_of_unbound(&reader->unbound, reader->file, reader->context);
-    reader->pose->name = mt_name_of_file(reader->file);
+    reader->pose->name = mt_path_stem(reader->file);
     return mt_allocated(reader->pose->name);
 }
 

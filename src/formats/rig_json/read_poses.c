@@ -2,11 +2,13 @@
 #include "base/text/text.h"
 #include "formats/formats.h"
 #include "formats/rig_json/document.h"
+#include "rig/bind.h"
 #include "rig/poses.h"
 #include "rig/rotation.h"
 
 typedef struct pose_reader {
     mt_poses *poses;
+    bool relative; /* of the pose that is being read */
     mt_names morph_names;
     uint32_t *last_morph;     /* per name */
     uint32_t *previous_morph; /* per morph: the one before it of the same name, or MT_NONE */
@@ -53,6 +55,9 @@ static mt_status read_joint(const pose_reader *reader, const mt_field *field, mt
             mt_setting setting = {.channel = part, .target = joint};
             MT_TRY(is_euler ? read_euler(field, &setting)
                             : mt_field_part(&value, part, setting.value));
+            if (reader->relative) {
+                mt_put_on_rest(&reader->poses->rig->joints[joint].rest, part, setting.value);
+            }
             MT_TRY(mt_push(pose->settings, setting));
         }
     }
@@ -106,8 +111,8 @@ static mt_status read_palette(const pose_reader *reader, const mt_field *palette
     return MT_OK;
 }
 
-static mt_status read_pose(const pose_reader *reader, const mt_field *field) {
-    static const char *const keys[] = {"name", "joints", "morphs", "palette", NULL};
+static mt_status read_pose(pose_reader *reader, const mt_field *field) {
+    static const char *const keys[] = {"name", "joints", "morphs", "palette", "relative", NULL};
     MT_TRY(mt_field_check_keys(field, keys));
     const mt_field name = mt_field_member(field, "name");
     const mt_field joints = mt_field_member(field, "joints");
@@ -118,6 +123,14 @@ static mt_status read_pose(const pose_reader *reader, const mt_field *field) {
     }
     if (palette.value && joints.value) {
         return mt_field_fail(field, "give either joints or palette, not both");
+    }
+    const mt_field relative = mt_field_member(field, "relative");
+    reader->relative = json_is_true(relative.value);
+    if (relative.value && !json_is_boolean(relative.value)) {
+        return mt_field_fail(&relative, "expected true or false");
+    }
+    if (reader->relative && palette.value) {
+        return mt_field_fail(field, "a palette cannot be relative");
     }
     mt_given_pose *pose;
     MT_TRY(mt_poses_add_given(reader->poses, field->document->context, &pose));
