@@ -26,7 +26,8 @@ typedef enum mt_format {
     MT_FORMAT_PLY,
     MT_FORMAT_STL,
     MT_FORMAT_MESHBIN,
-    MT_FORMAT_BIN
+    MT_FORMAT_BIN,
+    MT_FORMAT_BVH
 } mt_format;
 
 typedef enum mt_primitive { MT_TRIANGLES, MT_LINES, MT_POINTS } mt_primitive;
@@ -96,6 +97,8 @@ typedef struct mt_write_options {
     bool fixed_decimals; /* OBJ: print `decimals` digits, not the shortest exact text */
     unsigned decimals;
     bool rig_goes_along; /* mt_model_write_rig keeps the rig, so do not warn that it is lost */
+    const char *animation; /* BVH: the one to write, by name or index; NULL for the first */
+    double fps;            /* BVH: frames a second; 0 keeps the rate of the animation's keys */
 } mt_write_options;
 
 /* Writes OBJ, MTL, glTF, GLB, PLY or STL, and the files that go with it. buffers.h writes blobs,

@@ -1,4 +1,5 @@
 /* Reading the clips of a file in any format. */
+#include "base/io/path.h"
 #include "base/io/stream.h"
 #include "formats/formats.h"
 #include "rig/clip.h"
@@ -40,7 +41,7 @@ static mt_status read_skeleton(const mt_input *input, const mt_read_options *opt
 
 static mt_status read_clips(const mt_input *input, const mt_read_options *options,
                             const mt_context *context, mt_clips **clips) {
-    if (input->path && mt_has_extension(input->path, "vmd")) {
+    if (input->path && mt_path_has_extension(input->path, "vmd")) {
         return mt_vmd_read(input, context, clips);
     }
     mt_rig *skeleton;

@@ -12,8 +12,6 @@
 
 #include <meshtool/edit.h>
 
-#include <strings.h>
-
 /* A format has at most one reader and one writer: of a flat model, or of a scene with its tree. */
 typedef struct format_row {
     const char *name;
@@ -36,25 +34,16 @@ static const format_row formats[] = {
     [MT_FORMAT_STL] = {"stl", .read = mt_stl_read, .write = mt_stl_write, .split_at_seams = true},
     [MT_FORMAT_MESHBIN] = {"meshbin", .read = mt_meshbin_read, .split_at_seams = true},
     [MT_FORMAT_BIN] = {.name = "bin"},
+    [MT_FORMAT_BVH] = {"bvh", .read = mt_bvh_read, .write = mt_bvh_write},
 };
 
 const char *mt_format_name(mt_format format) {
     return (size_t)format < MT_LENGTH(formats) ? formats[format].name : NULL;
 }
 
-static bool has_extension(const char *path, const char *extension) {
-    size_t length = strlen(path);
-    if (strcasecmp(mt_path_extension(path), "gz") == 0) {
-        length -= strlen(".gz");
-    }
-    const size_t size = strlen(extension);
-    return length > size && path[length - size - 1] == '.' &&
-           strncasecmp(path + length - size, extension, size) == 0;
-}
-
 mt_format mt_format_of_path(const char *path) {
     for (mt_format format = MT_FORMAT_OBJ; path && mt_format_name(format); format++) {
-        if (has_extension(path, formats[format].name)) {
+        if (mt_path_has_extension(path, formats[format].name)) {
             return format;
         }
     }
@@ -179,7 +168,7 @@ mt_status mt_model_write_rig(const mt_model *model, const char *path,
 
 mt_status mt_poses_read(mt_poses *poses, const mt_input *input, const mt_context *context) {
     const size_t old_count = mt_poses_count(poses);
-    const mt_status status = input->path && has_extension(input->path, "vpd")
+    const mt_status status = input->path && mt_path_has_extension(input->path, "vpd")
                                  ? mt_vpd_read(poses, input, context)
                                  : mt_poses_json_read(poses, input, context);
     if (status != MT_OK) {

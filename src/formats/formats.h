@@ -3,7 +3,7 @@
 #ifndef MT_FORMATS_FORMATS_H
 #define MT_FORMATS_FORMATS_H
 
-#include <meshtool/scene.h>
+#include <meshtool/clip.h>
 
 /* Fills in an empty model, which the caller frees on failure. */
 typedef mt_status mt_reader(const mt_input *input, const mt_read_options *options,
@@ -21,6 +21,12 @@ typedef mt_status mt_scene_writer(const mt_scene *scene, const char *path,
 mt_reader mt_obj_read, mt_mtl_read, mt_gltf_read, mt_pmx_read, mt_pmd_read, mt_ply_read,
     mt_stl_read, mt_meshbin_read;
 mt_writer mt_obj_write, mt_mtl_write, mt_gltf_write, mt_ply_write, mt_stl_write, mt_rig_json_write;
+
+mt_reader mt_bvh_read;
+mt_writer mt_bvh_write;
+
+/* A list of one clip, which the caller frees, after a failure too. */
+mt_status mt_vmd_read(const mt_input *input, const mt_context *context, mt_clips **clips);
 
 /* The two kinds of file that mt_poses_read takes. */
 mt_status mt_poses_json_read(mt_poses *poses, const mt_input *input, const mt_context *context);

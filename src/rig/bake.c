@@ -142,11 +142,7 @@ static mt_status step_to(float **times, float time) {
 
 mt_status mt_choose_key_times(const mt_animation *animation, size_t joint_count,
                               const mt_context *context, float **times) {
-    const float *longest = NULL;
-    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
-        const float *own = animation->tracks[i].times;
-        longest = mt_count(own) > mt_count(longest) ? own : longest;
-    }
+    const float *longest = mt_longest_times(animation);
     const double most = MT_MAX((double)mt_count(longest), animation->duration * 30);
     if (!(most <= MT_MAX_POSES && most * 3 * (double)joint_count <= MAX_BAKED_KEYS)) {
         return mt_fail(context, MT_E_TOO_LARGE, MT_NOWHERE,

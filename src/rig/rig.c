@@ -46,6 +46,15 @@ void mt_rig_free(mt_rig *rig) {
     free(rig);
 }
 
+const float *mt_longest_times(const mt_animation *animation) {
+    const float *longest = NULL;
+    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
+        const float *times = animation->tracks[i].times;
+        longest = mt_count(times) > mt_count(longest) ? times : longest;
+    }
+    return longest;
+}
+
 void mt_animation_start_at_zero(mt_animation *animation) {
     float start = 0;
     for (size_t i = 0; i < mt_count(animation->tracks); i++) {

@@ -81,6 +81,9 @@ mt_status mt_rig_copy(const mt_rig *rig, mt_rig **copy);
 /* `to` is zeroed, and may hold arrays after a failure too. */
 mt_status mt_track_copy(const mt_track *from, mt_track *to);
 
+/* The times of the track with the most keys, or NULL. */
+const float *mt_longest_times(const mt_animation *animation);
+
 /* Moves an animation that has keys before 0 so that it starts there. */
 void mt_animation_start_at_zero(mt_animation *animation);
 

@@ -62,11 +62,14 @@ versors mt_quat_power(versors rotation, float exponent) {
     return mt_quat_about(axis, 2 * mt_atan2(sine, fabsf(rotation.w)) * exponent);
 }
 
+versors mt_quat_about_axis(int axis, double degrees) {
+    return from_half_angle(mt_axis_vector(axis), mt_sin_cos_degrees(degrees / 2));
+}
+
 versors mt_quat_of_euler(const float degrees[3]) {
     versors rotation = glms_quat_identity();
     for (int axis = 0; axis < 3; axis++) {
-        const mt_sin_cos half = mt_sin_cos_degrees(degrees[axis] / 2.0);
-        rotation = glms_quat_mul(from_half_angle(mt_axis_vector(axis), half), rotation);
+        rotation = glms_quat_mul(mt_quat_about_axis(axis, degrees[axis]), rotation);
     }
     return rotation;
 }

@@ -19,6 +19,9 @@ versors mt_quat_power(versors rotation, float exponent);
 /* `axis` has unit length. */
 versors mt_quat_about(vec3s axis, double radians);
 
+/* `axis` is 0, 1 or 2. Quarter turns are as exact as floats allow. */
+versors mt_quat_about_axis(int axis, double degrees);
+
 /* Degrees about the fixed X axis, then Y, then Z. */
 versors mt_quat_of_euler(const float degrees[3]);
 

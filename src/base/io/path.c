@@ -17,6 +17,22 @@ const char *mt_path_extension(const char *path) {
     return dot ? dot + 1 : path + strlen(path);
 }
 
+bool mt_path_has_extension(const char *path, const char *extension) {
+    size_t length = strlen(path);
+    if (strcasecmp(mt_path_extension(path), "gz") == 0) {
+        length -= strlen(".gz");
+    }
+    const size_t size = strlen(extension);
+    return length > size && path[length - size - 1] == '.' &&
+           strncasecmp(path + length - size, extension, size) == 0;
+}
+
+char *mt_path_stem(const char *path) {
+    const char *name = mt_path_base_name(path);
+    const size_t extension = strlen(mt_path_extension(name));
+    return strndup(name, strlen(name) - (extension > 0 ? extension + 1 : 0));
+}
+
 char *mt_path_beside(const char *anchor, const char *name) {
     if (!anchor || name[0] == '/') {
         return strdup(name);

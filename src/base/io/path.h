@@ -8,6 +8,12 @@
 const char *mt_path_base_name(const char *path);
 const char *mt_path_extension(const char *path);
 
+/* In any letter case, and before any ".gz". */
+bool mt_path_has_extension(const char *path, const char *extension);
+
+/* The base name without its extension. */
+char *mt_path_stem(const char *path);
+
 /* `name` as seen from the folder that holds the file `anchor`, which may be NULL. */
 char *mt_path_beside(const char *anchor, const char *name);
 
