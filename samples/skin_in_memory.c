@@ -1,9 +1,17 @@
-/* Loads a rigged model, and skins its first animation into a vertex buffer of our own layout.
- * It is both C and C++, in which `static` is the one way to zero any struct. */
+/* Loads a rigged model, and skins its first animation into a vertex buffer of our own layout. */
 #include <meshtool/meshtool.h>
 
 #include <stdio.h>
 #include <stdlib.h>
+
+/* The sample is both C and C++, which zero a struct differently. */
+/* clang-format off */
+#ifdef __cplusplus
+#define ZEROED {}
+#else
+#define ZEROED {0}
+#endif
+/* clang-format on */
 
 static void print_diagnostic(void *user, const mt_diagnostic *diagnostic) {
     fprintf((FILE *)user, "%s [%s]\n", diagnostic->message, diagnostic->code);
@@ -20,13 +28,13 @@ typedef struct character {
 } character;
 
 static bool load(character *self, const char *path, const mt_context *context) {
-    static mt_input input;
+    mt_input input = ZEROED;
     input.path = path;
     if (mt_model_read(&input, NULL, context, &self->model) != MT_OK) {
         return false;
     }
     const mt_rig *rig = mt_model_rig(self->model);
-    static mt_skinner_options options;
+    mt_skinner_options options = ZEROED;
     options.joint_count = mt_rig_joint_count(rig);
     options.morph_count = mt_rig_morph_count(rig);
     self->palette = (float *)calloc(16 * options.joint_count + 1, sizeof(float));
@@ -39,14 +47,14 @@ static bool load(character *self, const char *path, const mt_context *context) {
 }
 
 static bool play(character *self, const mt_context *context) {
-    static mt_vertex_descriptor layout;
+    mt_vertex_descriptor layout = ZEROED;
     if (mt_layout_add_buffer(&layout, "position:float32x3,normal:snorm8x4", context) != MT_OK) {
         return false;
     }
     self->vertices = calloc(self->mesh->vertex_count, layout.strides[0]);
 
-    static mt_bounds bounds;
-    static mt_skin_job job;
+    mt_bounds bounds = ZEROED;
+    mt_skin_job job = ZEROED;
     job.skinner = self->skinner;
     job.pose_count = 1;
     job.palettes = self->palette;
@@ -65,11 +73,11 @@ static bool play(character *self, const mt_context *context) {
 }
 
 int main(int argc, char **argv) {
-    static mt_context context;
+    mt_context context = ZEROED;
     context.on_diagnostic = print_diagnostic;
     context.user = stderr;
 
-    static character hero;
+    character hero = ZEROED;
     const bool ok = argc == 2 && mt_pool_create(0, &context.pool) == MT_OK &&
                     load(&hero, argv[1], &context) && play(&hero, &context);
     free(hero.vertices);

@@ -154,8 +154,11 @@ static mt_status bind_ik_switches(binding *self) {
         mt_ik_switch change = clip->keys.ik_switches[i];
         const char *name = clip->names.list[change.joint];
         change.joint = find(self, name);
-        MT_TRY(change.joint == MT_NONE ? note_unbound(self, name)
-                                       : mt_push(self->bound->animation.ik_switches, change));
+        if (change.joint == MT_NONE) {
+            MT_TRY(note_unbound(self, name));
+        } else {
+            MT_TRY(mt_push(self->bound->animation.ik_switches, change));
+        }
     }
     return MT_OK;
 }

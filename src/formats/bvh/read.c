@@ -17,6 +17,7 @@
 #include "formats/bvh/bvh.h"
 #include "formats/formats.h"
 #include "mesh/model.h"
+#include "rig/rig.h"
 #include "rig/rotation.h"
 
 enum { MAX_CHANNELS = 9, MAX_NAME = 1024 };

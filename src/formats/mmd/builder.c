@@ -1,28 +1,7 @@
 /* The steps that come before and after reading a PMX or PMD. */
 #include "formats/mmd/builder.h"
 
-#include "base/text/text.h"
-
 #include <stdio.h>
-
-mt_status mt_mmd_read_records(mt_mmd_builder *builder, const char *kind, uint32_t count,
-                              mt_mmd_record_reader *read) {
-    for (uint32_t i = 0; i < count; i++) {
-        mt_mmd_begin(&builder->source, kind, i);
-        MT_TRY(read(builder));
-        MT_TRY(mt_mmd_check(&builder->source));
-    }
-    return MT_OK;
-}
-
-mt_status mt_mmd_name_record(mt_mmd_builder *builder) {
-    if (!builder->text || !builder->text[0]) {
-        free(builder->text);
-        builder->text =
-            mt_text_format("%s%zu", builder->source.record_kind, builder->source.record_index);
-    }
-    return mt_allocated(builder->text);
-}
 
 static void warn_of_extras(const mt_mmd_builder *builder) {
     static const char *const names[MT_MMD_EXTRA_COUNT] = {"additional UV set",   "sphere map",
