@@ -16,7 +16,7 @@ typedef struct mt_error_limit {
 
 /* Everything is borrowed for the call. */
 typedef struct mt_blob_job {
-    const mt_model *model;       /* for materials and joints */
+    const mt_model *model;       /* for materials and joints; NULL for a mesh without */
     const mt_indexed_mesh *mesh; /* built from the model, with the layout's attributes */
     const mt_vertex_descriptor *layout;
     mt_index_format index_format;

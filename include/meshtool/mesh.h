@@ -19,7 +19,9 @@ typedef enum mt_attribute {
     MT_WEIGHTS,
     MT_SOURCE_INDEX, /* the position's index in its file, from 0 */
     MT_JOINTS1,      /* the fifth to eighth */
-    MT_WEIGHTS1
+    MT_WEIGHTS1,
+    MT_TEXCOORD2,
+    MT_COLOR1
 } mt_attribute;
 
 /* A set of attributes is the OR of their bits. */

@@ -18,6 +18,8 @@ static const mt_attribute_row rows[MT_ATTRIBUTE_LIMIT] = {
     [MT_SOURCE_INDEX] = {"source_index", MT_SOURCE_INDEX, 0, 1, FIELD(source_indices)},
     [MT_JOINTS1] = {"joints1", MT_JOINTS, 1, 4, 0},
     [MT_WEIGHTS1] = {"weights1", MT_WEIGHTS, 1, 4, 0},
+    [MT_TEXCOORD2] = {"texcoord2", MT_TEXCOORD, 2, 2, 0},
+    [MT_COLOR1] = {"color1", MT_COLOR, 1, 4, 0},
 };
 
 const mt_attribute_row *mt_attribute_row_of(mt_attribute attribute) {

@@ -6,7 +6,7 @@
 #include "mesh/texture_export.h"
 #include "rig/rig.h"
 
-_Static_assert((int)MESHBIN_WEIGHTS1 == MT_WEIGHTS1 && (int)MESHBIN_POINTS == MT_POINTS &&
+_Static_assert((int)MESHBIN_COLOR1 == MT_COLOR1 && (int)MESHBIN_POINTS == MT_POINTS &&
                    (int)MESHBIN_UFLOAT9_9_9_E5 == MT_UFLOAT9_9_9_E5 && MESHBIN_NONE == MT_NONE,
                "the file stores the library's own values");
 

@@ -93,7 +93,14 @@ static mt_status write_in(void *user, mt_transaction *transaction) {
     return status;
 }
 
-mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context) {
+static mt_status write_job(const mt_blob_job *job, const mt_context *context) {
+    for (size_t i = 0; i < job->mesh->submesh_count; i++) {
+        const uint32_t material = job->mesh->submeshes[i].material;
+        if (material != MT_NONE && material >= mt_count(job->model->materials)) {
+            return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(job->path),
+                           "submesh %zu has a material that the model lacks", i);
+        }
+    }
     write_call call = {*job, context};
     mt_format *format = &call.job.options.format;
     if (*format == MT_FORMAT_AUTO) {
@@ -106,4 +113,18 @@ mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context) {
     MT_TRY(mt_spare_source_file(job->model, job->manifest_path, context));
     MT_TRY(mt_spare_source_file(job->model, job->header_path, context));
     return mt_with_transaction(job->options.transaction, write_in, &call, context);
+}
+
+mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context) {
+    if (!job->mesh || !job->layout || !job->path) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
+                       "a blob needs a mesh, a layout and a path");
+    }
+    mt_model *empty = NULL;
+    MT_TRY(job->model ? MT_OK : mt_model_create(NULL, &empty));
+    mt_blob_job whole = *job;
+    whole.model = job->model ? job->model : empty;
+    const mt_status status = write_job(&whole, context);
+    mt_model_free(empty);
+    return status;
 }

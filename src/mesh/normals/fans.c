@@ -199,7 +199,7 @@ static mt_status average(averaging *a, mt_pool *pool) {
 }
 
 mt_status mt_average_fans(const mt_fan_job *job, mt_pool *pool, mt_vertex_stream *result) {
-    *result = (mt_vertex_stream){0};
+    result->width = (uint32_t)job->width;
     averaging a = {.job = job, .result = result};
     const mt_status status = average(&a, pool);
     for (size_t i = 0; i < mt_count(a.blocks); i++) {

@@ -33,7 +33,7 @@ typedef struct mt_fan_job {
     const void *user;
 } mt_fan_job;
 
-/* Makes one value per fan, in point order. Free the result even if this fails. */
+/* Fills an empty stream with one value per fan, in point order. Free it even if this fails. */
 mt_status mt_average_fans(const mt_fan_job *job, mt_pool *pool, mt_vertex_stream *result);
 
 #endif

@@ -208,7 +208,7 @@ static void what_a_later_writer_adds_is_skipped_unless_it_is_required(void **sta
     PATCH(in.file.header->version, 2, "unsupported", "newer meshtool");
     PATCH(sections[MESHBIN_TEXTURES].record_size, 24, NULL, NULL);
     PATCH(meshbin_attribute_at(&in.file, 1)->format, 54, "ignored-data", "does not know");
-    PATCH(meshbin_attribute_at(&in.file, 1)->semantic, 11, "ignored-data", "does not know");
+    PATCH(meshbin_attribute_at(&in.file, 1)->semantic, 99, "ignored-data", "does not know");
     PATCH(sections[MESHBIN_JOINTS].kind, 1000, NULL, NULL);
     sections[MESHBIN_JOINTS].flags = MESHBIN_REQUIRED;
     PATCH(sections[MESHBIN_JOINTS].kind, 1000, "unsupported", "newer meshtool");

@@ -182,7 +182,7 @@ static void uint16_never_holds_the_restart_index(void **state) {
 
     job.path = "failed.bin";
     job.index_format = MT_INDEX_UINT16;
-    assert_fails(job, "too-large", "--split");
+    assert_fails(job, "too-large", "split");
 }
 
 static void a_failure_in_any_part_leaves_no_file(void **state) {

@@ -83,14 +83,14 @@ static void an_attribute_that_cannot_be_derived_is_refused(void **state) {
         assert_logged(&log, "missing-attribute", mt_attribute_name(missing[i]));
     }
     assert_null(mt_attribute_name(MT_NO_ATTRIBUTE));
-    assert_null(mt_attribute_name(MT_SOURCE_INDEX + 1));
+    assert_null(mt_attribute_name(MT_COLOR1 + 1));
 }
 
 static void narrowing_warns_or_refuses_when_it_hurts(void **state) {
     diagnostic_log log;
     const mt_mesh_options plain = {0};
     assert_ok(try_build("v 6000000.1 0 0\nv 6000001 0 0\nv 6000000 1 0\nf 1 2 3\n", plain, &log));
-    assert_logged(&log, "precision-loss", "--center");
+    assert_logged(&log, "precision-loss", "float32");
     assert_ok(try_build("v 6000000.1 0 0\nv 0 0 0\nv 0 1 0\nv 1e300 0 0\nf 1 2 3\n", plain, &log));
     assert_int_equal(log.count, 0);
     assert_ok(try_build("v 0.1 0.1 0.1\np 1\n", plain, &log));
@@ -193,8 +193,8 @@ static void check_lazy_packing(mt_model *model, const char *buffer) {
     mt_indexed_mesh *meshes[2];
     void *bytes[2];
     for (int lazy = 0; lazy < 2; lazy++) {
-        const mt_mesh_options options = {mt_layout_attributes(&layout), MT_UV_TOP_LEFT, false,
-                                         lazy};
+        const mt_mesh_options options = {
+            .attributes = mt_layout_attributes(&layout), .uv_origin = MT_UV_TOP_LEFT, .lazy = lazy};
         assert_ok(mt_indexed_mesh_build(model, &options, NULL, &meshes[lazy]));
         bytes[lazy] = calloc(meshes[0]->vertex_count, layout.strides[0]);
         assert_ok(mt_pack(meshes[lazy], &layout, &bytes[lazy], NULL, NULL));

@@ -155,8 +155,38 @@ static void simplifying_says_when_it_cannot(void **state) {
     mt_model_free(model);
 }
 
+/* A flat disc stays flat and keeps nearly all its area, in whatever order its triangles come. */
+static void a_large_fan_simplifies(void **state) {
+    enum { COUNT = 5000, STRIDE = 2003 };
+    mt_model *model;
+    assert_ok(mt_model_create(NULL, &model));
+    assert_ok(mt_model_begin_run(model, MT_PLAIN_RUN));
+    for (uint32_t i = 0; i < COUNT; i++) {
+        const double angle = 2 * M_PI * i / COUNT;
+        const uint32_t rim = i * STRIDE % COUNT;
+        assert_ok(mt_push(model->positions, (mt_dvec3){cos(angle), sin(angle), 0}));
+        assert_ok(mt_model_add_face(model, (uint32_t[]){COUNT, rim, (rim + 1) % COUNT}, 3));
+    }
+    assert_ok(mt_push(model->positions, (mt_dvec3){0, 0, 0}));
+    assert_ok(mt_model_simplify(model, 0.1, NULL));
+    assert_in_range(mt_face_count(model), COUNT / 20, COUNT / 10);
+    double area = 0;
+    for (size_t face = 0; face < mt_face_count(model); face++) {
+        const uint32_t *at = model->corner_positions + 3 * face;
+        const mt_dvec3 *points = model->positions;
+        area += mt_dvec3_cross(mt_dvec3_sub(points[at[1]], points[at[0]]),
+                               mt_dvec3_sub(points[at[2]], points[at[0]]))
+                    .z /
+                2;
+    }
+    assert_near(area, M_PI, 0.01);
+    mt_model_free(model);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_large_fan_simplifies),
+
         cmocka_unit_test(optimizing_changes_only_the_order),
         cmocka_unit_test(optimizing_spares_the_vertex_cache),
         cmocka_unit_test(simplifying_opens_no_crack_and_keeps_weights),

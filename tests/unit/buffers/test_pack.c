@@ -225,7 +225,7 @@ static void a_failure_says_what_would_help(void **state) {
                                   .colors = FLOATS(NAN, 0, 0, 0),
                                   .weights = FLOATS(2, 0, 0, 0)};
     const char *const cases[][3] = {
-        {"position:snorm16x4", "out-of-range", "--center"},
+        {"position:snorm16x4", "out-of-range", "centre"},
         {"normal:unorm8x4+bias", "out-of-range",
          "-2, outside the range of unorm8x4+bias (-1 to 1)"},
         {"texcoord:unorm16x2", "out-of-range", "use a signed format"},

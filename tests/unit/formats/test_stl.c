@@ -104,7 +104,7 @@ static void ascii_names_its_solid_and_losses_are_reported_once(void **state) {
 static void what_binary_cannot_hold_is_reported(void **state) {
     static const char far[] = "v 4500000.1 0 0\nv 4500001.1 0 0\nv 4500000.1 1 0\nf 1 2 3\n";
     assert_ok(write_stl(far, false));
-    assert_logged(&log_, "precision-loss", "--center");
+    assert_logged(&log_, "precision-loss", "text STL");
     assert_ok(write_stl(far, true));
     mt_model *model = load_file("a.stl", NULL);
     assert_obj_is(model, far);
@@ -115,8 +115,32 @@ static void what_binary_cannot_hold_is_reported(void **state) {
     assert_logged(&log_, "cannot-represent", "triangles");
 }
 
+static void small_flaws_are_read_past_with_a_warning(void **state) {
+    static const struct {
+        const char *text, *code;
+        uint64_t line;
+    } cases[] = {
+        {"solid a\nfacet\n" LOOP "end loop\nend facet\nendsolid\n", "repaired", 7},
+        {"solid a\nfacet\nouterloop vertex 0 0 0 vertex 1 0 0 vertex 0 1 0 endloop endfacet "
+         "endsolid",
+         "repaired", 3},
+        {"solid a\nsolid a\n" FACET "endsolid a\nendsolid a\n", "repaired", 2},
+        {"solid a\n" FACET "endsolida\n", "repaired", 9},
+        {"solida\n" FACET "endsolid\n", "repaired", 1},
+        {"solid a\ncolor 1 0 0\n" FACET "endsolid\n", "ignored-data", 2},
+    };
+    for (size_t i = 0; i < MT_LENGTH(cases); i++) {
+        mt_model *model = load_text("a.stl", cases[i].text, log_begin(&log_));
+        assert_obj_is(model, TRIANGLE_POSITIONS "o a\nf 1 2 3\n");
+        assert_int_equal(assert_logged(&log_, cases[i].code, "")->line, cases[i].line);
+        mt_model_free(model);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(small_flaws_are_read_past_with_a_warning),
+
         cmocka_unit_test(ascii_solids_become_objects_that_share_positions),
         cmocka_unit_test(names_follow_the_encoding),
         cmocka_unit_test(broken_text_is_refused_with_its_line),

@@ -270,8 +270,31 @@ static void refuses_senseless_tolerances(void **state) {
     mt_model_free(model);
 }
 
+static void what_was_not_compared_is_not_within_tolerance(void **state) {
+    assert_false(equal(obj(TRIANGLE), obj(TRIANGLE "f 3 2 1\n")));
+    assert_int_equal(of(MT_POSITION).compared, 0);
+    assert_false(of(MT_POSITION).within_tolerance);
+}
+
+/* By IEC 61966-2-1, the sRGB value 0.5 is the linear 0.214041. */
+static void colours_are_compared_in_one_space(void **state) {
+    for (int in_doubt = 0; in_doubt < 2; in_doubt++) {
+        mt_model *linear = obj("v 0 0 0 0.214041 0 1\n");
+        linear->linear_colors = true;
+        mt_model *same_numbers = obj("v 0 0 0 0.214041 0 1\n");
+        same_numbers->colors_in_doubt = in_doubt;
+        assert_int_equal(equal(linear, same_numbers), in_doubt);
+    }
+    mt_model *linear = obj("v 0 0 0 0.214041 0 1\n");
+    linear->linear_colors = true;
+    assert_true(equal(obj("v 0 0 0 0.5 0 1\n"), linear));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(what_was_not_compared_is_not_within_tolerance),
+        cmocka_unit_test(colours_are_compared_in_one_space),
+
         cmocka_unit_test(numbering_does_not_matter),
         cmocka_unit_test(measures_largest_and_rms_distance),
         cmocka_unit_test(map_coordinates_count),

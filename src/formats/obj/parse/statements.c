@@ -66,18 +66,6 @@ static keyword look_up(mt_span word) {
                      .detail = known ? MT_NOTE_IGNORED_STATEMENT : MT_NOTE_UNKNOWN_STATEMENT};
 }
 
-mt_status mt_obj_refuse(const mt_obj_reading *reading, mt_error_code code, const char *format,
-                        ...) {
-    mt_obj_chunk *chunk = reading->chunk;
-    va_list arguments;
-    va_start(arguments, format);
-    mt_text_print(chunk->fault.message, sizeof chunk->fault.message, format, arguments);
-    va_end(arguments);
-    chunk->fault.code = code;
-    chunk->fault.line = reading->line;
-    return mt_status_of(code);
-}
-
 static mt_status close_run(mt_obj_chunk *chunk) {
     const size_t first = chunk->run.first_element;
     if (first == chunk->element_count) {

@@ -16,6 +16,18 @@ typedef struct floats {
     mt_span non_finite;
 } floats;
 
+mt_status mt_obj_refuse(const mt_obj_reading *reading, mt_error_code code, const char *format,
+                        ...) {
+    mt_obj_chunk *chunk = reading->chunk;
+    va_list arguments;
+    va_start(arguments, format);
+    mt_text_print(chunk->fault.message, sizeof chunk->fault.message, format, arguments);
+    va_end(arguments);
+    chunk->fault.code = code;
+    chunk->fault.line = reading->line;
+    return mt_status_of(code);
+}
+
 static bool take_float(mt_obj_reading *reading, mt_span field, float *value) {
     bool had_comma = false;
     const bool is_number = mt_obj_read_float(field, value, &had_comma);
