@@ -164,15 +164,16 @@ static mt_status diff_numbers(mt_differ *differ, const mt_material *const pair[2
 
 static mt_status diff_typed(mt_differ *differ, const mt_material *const pair[2]) {
     const mt_pbr_material *a = pair[0]->pbr, *b = pair[1]->pbr;
-    MT_TRY(diff_numbers(differ, pair, "Kd", a->base_color, b->base_color, 3));
-    MT_TRY(diff_numbers(differ, pair, "d", &a->opacity, &b->opacity, 1));
     const mt_texture *first = a->slots[MT_SLOT_BASE_COLOR].texture;
     const mt_texture *second = b->slots[MT_SLOT_BASE_COLOR].texture;
     if (first && second) {
-        return diff_texture(differ, pair[0], first, second, false);
+        MT_TRY(diff_texture(differ, pair[0], first, second, false));
+    } else if (first || second) {
+        const size_t side = first ? 0 : 1;
+        MT_TRY(add_one_sided(differ, pair[side], side, "map_Kd"));
     }
-    const size_t side = first ? 0 : 1;
-    return first || second ? add_one_sided(differ, pair[side], side, "map_Kd") : MT_OK;
+    MT_TRY(diff_numbers(differ, pair, "Kd", a->base_color, b->base_color, 3));
+    return diff_numbers(differ, pair, "d", &a->opacity, &b->opacity, 1);
 }
 
 /* glTF can hold a name that is not UTF-8 only in its escaped form. */

@@ -51,19 +51,10 @@ mt_status mt_choose_texcoords(const mt_model *model, mt_uv_set_choice *choose,
     return status;
 }
 
-static uint32_t set_of_first_texture(const mt_material *material) {
-    for (size_t slot = 0; slot < MT_SLOT_COUNT; slot++) {
-        if (material->pbr->slots[slot].texture) {
-            return material->pbr->slots[slot].uv_set;
-        }
-    }
-    return 0;
-}
-
 mt_status mt_single_set_view_of(const mt_model *model, mt_single_set_view *view) {
     *view = (mt_single_set_view){0};
     MT_TRY(mt_model_view(model, &view->model));
-    MT_TRY(mt_choose_texcoords(model, set_of_first_texture, &view->texcoords));
+    MT_TRY(mt_choose_texcoords(model, mt_material_main_uv_set, &view->texcoords));
     if (view->texcoords.indices) {
         view->model.streams[MT_STREAM_TEXCOORD] = view->texcoords;
         view->model.texcoord_depths = NULL;

@@ -1,28 +1,13 @@
 /* The sRGB curve, and colours that tell things apart. */
 #include "render/color.h"
 
-/* By Newton's method, since libm's pow() differs between platforms. For x in [0.001, 1]. */
-static double fifth_root(double x) {
-    double root = 1;
-    for (int i = 0; i < 16; i++) {
-        root = (4 * root + x / (root * root * root * root)) / 5;
-    }
-    return root;
-}
-
-static double to_linear(double encoded) {
-    if (encoded <= 0.04045) {
-        return encoded / 12.92;
-    }
-    const double base = (encoded + 0.055) / 1.055;
-    return base * base * fifth_root(base * base);
-}
+#include "base/math/srgb.h"
 
 void mt_srgb_init(mt_srgb *srgb) {
     size_t step = 0;
     for (int byte = 0; byte < 256; byte++) {
-        srgb->linear[byte] = (float)to_linear(byte / 255.0);
-        const double end = byte < 255 ? to_linear((byte + 0.5) / 255) : 1;
+        srgb->linear[byte] = (float)mt_srgb_to_linear(byte / 255.0);
+        const double end = byte < 255 ? mt_srgb_to_linear((byte + 0.5) / 255) : 1;
         while ((double)step <= end * MT_SRGB_STEPS) {
             srgb->bytes[step++] = (uint8_t)byte;
         }

@@ -200,7 +200,7 @@ class Files(GltfTest):
         gltf["meshes"][0]["primitives"].append({"attributes": {}})
         self.corners(gltf)
         self.assertIn(
-            "not read: KHR_materials_sheen, textures with no image, clearcoat textures, attribute _HEAT, "
+            "not read: KHR_materials_sheen, textures with no image, attribute _HEAT, "
             "morphs of colours or other attributes, primitives with no positions",
             self.result.err,
         )

@@ -218,6 +218,7 @@ class Materials(WritingTest):
             back = self.written(source)
             self.assertEqual((back["materials"], back["samplers"]), ([material], [sampler]))
             self.assertEqual(back.image_of(color), png((1, 2, 3, 4)))
+            material["occlusionTexture"].pop("texCoord", None)  # OBJ has one UV set
 
 
 class Rigs(WritingTest):

@@ -150,7 +150,9 @@ static mt_model *painted(const char *statements) {
 }
 
 static mt_model *from_glb(mt_model *model) {
-    model->format = MT_FORMAT_GLB;
+    assert_ok(mt_model_write(model, "paint.glb", NULL, NULL));
+    mt_model_free(model);
+    assert_ok(mt_model_read(&(mt_input){.path = "paint.glb"}, NULL, NULL, &model));
     return model;
 }
 
@@ -165,7 +167,7 @@ static void reports_materials(void **state) {
     assert_true(equal(obj("usemtl gr\xFCn\n" TRIANGLE), obj("usemtl gr\\xfcn\n" TRIANGLE)));
     assert_true(equal(painted("Ns 9\nmap_Ks a.png"), from_glb(painted("Ns 8\nPr 1\nd 1"))));
     assert_mismatch(painted("d 0.5"), from_glb(painted("d 1")), "material", "d differs");
-    assert_mismatch(painted("map_Kd a.png"), from_glb(painted("")), "material", "a map_Kd");
+    assert_mismatch(painted("map_Kd a.png"), from_glb(painted("Kd 1")), "material", "a map_Kd");
     assert_mismatch(painted(""), from_glb(painted("d 0.5")), "material", "a d");
 }
 

@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "base/image/image.h"
 #include "mesh/texture_export.h"
 #include "support/conversions.h"
 

@@ -82,6 +82,7 @@ static int set_up(void **state) {
         "newmtl red\nKd 1 0 0\nnewmtl green\nKd 0 1 0\nnewmtl grey\nKd 0.5\n"
         "newmtl glass\nKd 0 1 0\nd 0.5\n"
         "newmtl lamp\nKd 1 0 0\nKe 0 1 0\n"
+        "newmtl screen\nKd 0 0 0\nKe 0 0 0\nmap_Ke -clamp on four.png\n"
         "newmtl both\nKd 1 0 0\ndouble_sided 1\n"
         "newmtl four\nmap_Kd -clamp on four.png\n"
         "newmtl shifted\nKd 0 0 0\nmap_Kd -s 0 0 -o 1.75 -0.25 four.png\n"
@@ -172,6 +173,38 @@ static void the_nearest_face_shows(void **state) {
     assert_int_equal(at(15, 9), RED);
 }
 
+/* The same faces are drawn alone, and then with enough hidden ones to turn culling on. */
+static void culling_changes_no_pixel(void **state) {
+    static const char *const materials[] = {"red", "green", "grey", "glass", "leaf"};
+    enum { SIZE = 48, PICTURE_BYTES = 4 * SIZE * SIZE };
+    for (uint64_t round = 1, seed = 1; round <= 10; round++) {
+        char *text;
+        size_t size;
+        FILE *file = open_memstream(&text, &size);
+        fputs(USE("red") "vt 0 0\nvt 1 0\nvt 1 1\n" SQUARE("-1"), file);
+        for (int face = 0; face < 60; face++) {
+            fprintf(file, "usemtl %s\n", materials[random_below(&seed, MT_LENGTH(materials))]);
+            for (int corner = 0; corner < 3; corner++) {
+                fprintf(file, "v %g %g %g\n", random_between(&seed, 0, 28),
+                        random_between(&seed, 0, 28), random_between(&seed, 0, 280));
+            }
+            fputs("f -3/1 -2/2 -1/3\n", file);
+        }
+        fputs("usemtl green\n" SQUARE("-2"), file);
+        fflush(file);
+        draw_with(text, (mt_render_options){.size = SIZE});
+        uint8_t plain[PICTURE_BYTES];
+        memcpy(plain, picture.pixels, sizeof plain);
+        for (int layer = 0; layer < 50; layer++) {
+            fputs("f -4 -3 -2 -1\n", file);
+        }
+        fclose(file);
+        draw_with(text, (mt_render_options){.size = SIZE});
+        assert_memory_equal(picture.pixels, plain, sizeof plain);
+        free(text);
+    }
+}
+
 static void back_faces_stand_out(void **state) {
     draw(USE("green") CORNERS("0") "f 4 3 2 1\n");
     for (size_t x = 2; x < 30; x++) {
@@ -189,6 +222,9 @@ static void shows_vertex_colors_and_emission(void **state) {
     assert_int_equal(at(24, 8), BACKGROUND);
     draw(USE("lamp") SQUARE("0"));
     assert_int_equal(at(16, 16), RED | GREEN);
+    draw(USE("screen") MAPPED_SQUARE);
+    assert_int_equal(at(4, 4), RED);
+    assert_int_equal(at(27, 27), 0x808080);
 }
 
 static void maps_textures(void **state) {
@@ -382,6 +418,7 @@ int main(void) {
         cmocka_unit_test(mixes_light_at_edges),
         cmocka_unit_test(leaves_no_cracks),
         cmocka_unit_test(the_nearest_face_shows),
+        cmocka_unit_test(culling_changes_no_pixel),
         cmocka_unit_test(back_faces_stand_out),
         cmocka_unit_test(shows_vertex_colors_and_emission),
         cmocka_unit_test(maps_textures),
