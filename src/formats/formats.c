@@ -35,6 +35,7 @@ static const format_row formats[] = {
     [MT_FORMAT_MESHBIN] = {"meshbin", .read = mt_meshbin_read, .split_at_seams = true},
     [MT_FORMAT_BIN] = {.name = "bin"},
     [MT_FORMAT_BVH] = {"bvh", .read = mt_bvh_read, .write = mt_bvh_write},
+    [MT_FORMAT_FBX] = {"fbx", .read_scene = mt_fbx_read},
 };
 
 const char *mt_format_name(mt_format format) {

@@ -1,0 +1,10 @@
+/* A skinned mesh's weights. */
+#ifndef MT_FORMATS_FBX_GEOMETRY_WEIGHTS_H
+#define MT_FORMATS_FBX_GEOMETRY_WEIGHTS_H
+
+#include "formats/fbx/geometry/mesh.h"
+
+/* The positions must be in. A vertex without weights is given to `spare_joint`. */
+mt_status mt_fbx_read_weights(fbx_mesh *mesh, uint32_t spare_joint, fbx_worker *worker);
+
+#endif

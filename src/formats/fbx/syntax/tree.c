@@ -1,0 +1,106 @@
+/* Storing records, and finding things in them. */
+#include "formats/fbx/syntax/tree.h"
+
+enum { BLOCK_BYTES = 32 << 10, LONGEST_SHARED_STRING = 32 };
+
+void mt_fbx_tree_free(fbx_tree *tree) {
+    mt_release_strings(tree->blocks);
+    mt_release(tree->records);
+    mt_fbx_source_close(&tree->source);
+}
+
+static mt_status allocate(fbx_tree *tree, size_t size, void **room) {
+    size = (size + _Alignof(fbx_value) - 1) & ~(_Alignof(fbx_value) - 1);
+    if (size > tree->spare_size) {
+        MT_TRY(mt_push(tree->blocks, NULL));
+        tree->spare_size = MT_MAX(size, BLOCK_BYTES);
+        tree->spare = mt_last(tree->blocks) = malloc(tree->spare_size);
+        MT_TRY(mt_allocated(tree->spare));
+    }
+    *room = tree->spare;
+    tree->spare += size;
+    tree->spare_size -= size;
+    return MT_OK;
+}
+
+static mt_status copy_string(fbx_tree *tree, const char *text, size_t length, const char **copy) {
+    void *room;
+    MT_TRY(allocate(tree, length + 1, &room));
+    char *string = memcpy(room, text, length);
+    string[length] = '\0';
+    *copy = string;
+    return MT_OK;
+}
+
+mt_status mt_fbx_tree_keep(fbx_tree *tree, const char *text, size_t length, const char **copy) {
+    if (length == 0) {
+        *copy = "";
+        return MT_OK;
+    }
+    if (length > LONGEST_SHARED_STRING) {
+        return copy_string(tree, text, length, copy);
+    }
+    /* Three letters and the length tell the format's few hundred words apart well enough. */
+    const uint8_t *bytes = (const uint8_t *)text;
+    const size_t hash =
+        length * 131 + (size_t)(bytes[0] * 31 + bytes[length / 2] * 7 + bytes[length - 1]);
+    struct fbx_recent_string *recent = &tree->recent[hash % MT_LENGTH(tree->recent)];
+    if (recent->length != length || memcmp(recent->text, text, length) != 0) {
+        MT_TRY(copy_string(tree, text, length, &recent->text));
+        recent->length = length;
+    }
+    *copy = recent->text;
+    return MT_OK;
+}
+
+mt_status mt_fbx_tree_add(fbx_tree *tree, const char *name, size_t length, uint64_t offset) {
+    if (mt_count(tree->records) == UINT32_MAX - 1) {
+        return MT_OUT_OF_MEMORY;
+    }
+    fbx_record record = {.offset = offset, .extent = 1, .name_length = (uint8_t)length};
+    MT_TRY(mt_fbx_tree_keep(tree, name, length, &record.name));
+    return mt_push(tree->records, record);
+}
+
+mt_status mt_fbx_tree_set_values(fbx_tree *tree, const fbx_value *values, size_t count) {
+    if (count > 0) {
+        void *room;
+        MT_TRY(allocate(tree, count * sizeof *values, &room));
+        mt_last(tree->records).values = memcpy(room, values, count * sizeof *values);
+        mt_last(tree->records).value_count = (uint8_t)count;
+    }
+    return MT_OK;
+}
+
+mt_status mt_fbx_check_version(const fbx_tree *tree, const mt_context *context) {
+    if (tree->version < FBX_OLDEST_VERSION) {
+        return mt_fail(context, MT_E_UNSUPPORTED, mt_in_file(tree->source.name),
+                       "FBX version %u is too old: versions %d to %d can be read", tree->version,
+                       FBX_OLDEST_VERSION, FBX_NEWEST_VERSION);
+    }
+    return MT_OK;
+}
+
+const fbx_record *mt_fbx_child(const fbx_record *parent, const char *name) {
+    const size_t length = strlen(name);
+    FBX_FOR_CHILDREN(child, parent) {
+        if (child->name_length == length && memcmp(child->name, name, length) == 0) {
+            return child;
+        }
+    }
+    return NULL;
+}
+
+double mt_fbx_number(const fbx_record *record, size_t index, double fallback) {
+    if (!record || index >= record->value_count || record->values[index].kind == FBX_STRING) {
+        return fallback;
+    }
+    const fbx_value *value = &record->values[index];
+    return value->kind == FBX_INTEGER ? (double)value->integer : value->real;
+}
+
+const char *mt_fbx_string(const fbx_record *record, size_t index) {
+    const bool present =
+        record && index < record->value_count && record->values[index].kind == FBX_STRING;
+    return present ? record->values[index].string : "";
+}
