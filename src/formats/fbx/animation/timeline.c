@@ -85,7 +85,7 @@ static double tolerance_of(const mt_track *track) {
         least = MT_MIN(least, fabsf(track->values[i]));
         most = MT_MAX(most, fabsf(track->values[i]));
     }
-    return track->channel == MT_CHANNEL_SCALE ? 1e-5 * least : 1e-8 + 2e-6 * most;
+    return track->channel == MT_CHANNEL_SCALE ? 1e-5 * least : 1e-8 + 1e-6 * most;
 }
 
 void mt_fbx_reduce(mt_track *track) {

@@ -67,16 +67,6 @@ fbx_inheritance mt_fbx_inheritance(const fbx_transform *transform) {
                : FBX_INHERIT_AS_MATRIX;
 }
 
-bool mt_fbx_has_pivots(const fbx_transform *transform) {
-    for (int part = FBX_ROTATION_PIVOT; part <= FBX_SCALING_PIVOT; part++) {
-        const double *xyz = transform->parts[part];
-        if (xyz[0] != 0 || xyz[1] != 0 || xyz[2] != 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 fbx_pose mt_fbx_pose(const fbx_transform *transform, double metres) {
     const double(*parts)[3] = transform->parts;
     const fbx_quat own = mt_fbx_quat_of_euler(parts[FBX_ROTATION], transform->order);

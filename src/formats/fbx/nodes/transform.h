@@ -66,7 +66,6 @@ void mt_fbx_transform_read(fbx_transform *transform, const fbx_record *list);
 void mt_fbx_transform_prepare(fbx_transform *transform);
 
 fbx_inheritance mt_fbx_inheritance(const fbx_transform *transform);
-bool mt_fbx_has_pivots(const fbx_transform *transform);
 
 /* `metres` is the length of the file's unit. */
 fbx_pose mt_fbx_pose(const fbx_transform *transform, double metres);

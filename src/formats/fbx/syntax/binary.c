@@ -95,8 +95,14 @@ static mt_status parse_header(parser *p, uint64_t limit, header *head) {
         return fail_past(p, limit);
     }
     const uint64_t values = p->offset + size + head->name_length;
-    const bool is_terminator = head->end == 0 && head->name_length == 0;
-    if (!is_terminator && (head->end < values || head->values_size > head->end - values ||
+    /* Some writers leave out the end of a record that has no children. */
+    if (head->end == 0 && head->name_length > 0) {
+        if (values > limit || head->values_size > limit - values) {
+            return fail_past(p, limit);
+        }
+        head->end = values + head->values_size;
+    }
+    if (head->end != 0 && (head->end < values || head->values_size > head->end - values ||
                            head->value_count > head->values_size)) {
         return mt_fbx_fail(p->window, MT_E_MALFORMED, p->offset,
                            "a record is too short for its name and values");

@@ -260,19 +260,23 @@ static mt_status append_piece(fbx_decoder *decoder, uint64_t offset, size_t size
 static mt_status read_text_content(fbx_decoder *decoder, const fbx_record *record,
                                    uint8_t **bytes) {
     fbx_token token = {.next = record->offset};
-    MT_TRY(mt_fbx_next_token(&decoder->window, &token));
-    while (token.offset < record->offset + record->list_size) {
-        if (token.kind == FBX_TOKEN_STRING) {
-            const size_t start = mt_count(*bytes);
-            size_t size = token.length;
-            MT_TRY(append_piece(decoder, token.offset, size, bytes));
-            if (!mt_base64_decode_in_place(*bytes + start, &size)) {
-                return mt_fbx_fail(&decoder->window, MT_E_MALFORMED, token.offset,
+    size_t decoded = mt_count(*bytes);
+    for (bool ended = false; !ended;) {
+        MT_TRY(mt_fbx_next_token(&decoder->window, &token));
+        ended = token.offset >= record->offset + record->list_size;
+        if (!ended && token.kind == FBX_TOKEN_STRING) {
+            MT_TRY(append_piece(decoder, token.offset, token.length, bytes));
+        }
+        /* A piece may have padding of its own, or stop inside a group of four digits. */
+        size_t size = mt_count(*bytes) - decoded;
+        if (size > 0 && (ended || size % 4 == 0)) {
+            if (!mt_base64_decode_in_place(*bytes + decoded, &size)) {
+                return mt_fbx_fail(&decoder->window, MT_E_MALFORMED, record->offset,
                                    "an embedded file is not valid base64");
             }
-            mt_truncate(*bytes, start + size);
+            decoded += size;
+            mt_truncate(*bytes, decoded);
         }
-        MT_TRY(mt_fbx_next_token(&decoder->window, &token));
     }
     mt_array_trim(bytes, 1);
     return MT_OK;
