@@ -15,7 +15,7 @@ static void assert_paths(const char *output, mt_texture_mode mode, const mt_text
                          const char *const *expected, size_t count) {
     mt_transaction *transaction;
     assert_ok(mt_transaction_begin(NULL, &transaction));
-    log_begin(&log_);
+    log_begin(&log_)->notes = true;
     for (size_t i = 0; i < count; i++) {
         mt_texture_export exporter = {.model = &model_,
                                       .output_path = output,
