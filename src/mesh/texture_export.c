@@ -6,11 +6,11 @@
 #include "base/io/path.h"
 #include "base/io/sink.h"
 #include "base/io/stream.h"
+#include "base/os.h"
 #include "base/text/text.h"
 #include "material/pixels.h"
 #include "mesh/source_files.h"
 
-#include <sys/stat.h>
 #include <zlib.h>
 
 enum { TAG_DIGITS = 8 };
@@ -25,11 +25,10 @@ typedef struct placement {
 } placement;
 
 static mt_status read_previous(mt_texture_export *exporter) {
-    struct stat status;
     const bool done = exporter->has_read_previous;
     exporter->has_read_previous = true;
     if (done || !exporter->list_previous || mt_transaction_is_in_memory(exporter->transaction) ||
-        stat(exporter->output_path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        mt_os_file_info(exporter->output_path).kind != MT_REGULAR_FILE) {
         return MT_OK;
     }
     uint8_t *file = NULL;
@@ -43,9 +42,8 @@ static mt_status read_previous(mt_texture_export *exporter) {
 
 /* Writing through a link would change a file elsewhere. */
 static bool may_replace(const mt_texture_export *exporter, const char *name, const char *path) {
-    struct stat status;
     return mt_names_find(&exporter->previous, name, strlen(name)) != MT_NONE &&
-           lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           mt_os_link_info(path).kind == MT_REGULAR_FILE &&
            !mt_is_source_file(exporter->model, path) &&
            !mt_files_has(mt_files_of(exporter->context), path);
 }

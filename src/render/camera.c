@@ -34,7 +34,7 @@ void mt_camera_include(mt_camera *camera, const float *positions, size_t count) 
 float mt_camera_project(const mt_camera *camera, double side, const float *positions, size_t count,
                         vec3s *points) {
     const double *min = camera->bounds.min, *max = camera->bounds.max;
-    /* A needle seen from its end must not be magnified until its depth overflows. */
+    /* Zoom is limited, or the depth of a long thin model that is seen end on would overflow. */
     const double extent = fmax(fmax(max[0] - min[0], max[1] - min[1]), (max[2] - min[2]) * 1e-6);
     const double scale = extent > 0 ? side * filled_share / extent : 1;
     const double center_x = (min[0] + max[0]) / 2, center_y = (min[1] + max[1]) / 2;

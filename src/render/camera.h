@@ -1,4 +1,4 @@
-/* An orthographic camera that frames all that it has been shown. */
+/* An orthographic camera whose frame grows to hold the positions that it is given. */
 #ifndef MT_RENDER_CAMERA_H
 #define MT_RENDER_CAMERA_H
 

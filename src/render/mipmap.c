@@ -20,7 +20,7 @@ static uint64_t component(const source *from, size_t texel, size_t channel) {
     return channel < 3 ? from->decoded[byte] : byte * (FULL / 255U);
 }
 
-/* Colours count by their alpha, so that what is invisible does not tint what is not. */
+/* Colours are weighted by their alpha, so that invisible texels do not tint visible ones. */
 static void average(const source *from, const size_t columns[2], const size_t rows[2],
                     uint16_t *texel) {
     uint64_t sums[3] = {0}, weights = 0, count = 0;

@@ -1,4 +1,4 @@
-/* Laying poses out on a sheet, drawing each, and writing the PNG. */
+/* Laying poses out on a contact sheet, drawing each, and writing the PNG. */
 #include "base/io/sink.h"
 #include "base/threads/pipeline.h"
 #include "mesh/source_files.h"
@@ -22,7 +22,7 @@ typedef struct contact_sheet {
     mt_sample *samples; /* one band for each worker */
 } contact_sheet;
 
-static mt_status settle_options(mt_render_options *options, const mt_context *context) {
+static mt_status resolve_options(mt_render_options *options, const mt_context *context) {
     options->view = options->view ? options->view : &three_quarter_view;
     if ((unsigned)options->mode > MT_RENDER_WEIGHTS) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "there is no such mode of drawing");
@@ -147,7 +147,7 @@ static mt_status write_png(void *user, mt_transaction *transaction) {
 
 static mt_status render_sheet(contact_sheet *sheet, const mt_model *model) {
     const mt_render_options *options = &sheet->options;
-    MT_TRY(settle_options(&sheet->options, sheet->context));
+    MT_TRY(resolve_options(&sheet->options, sheet->context));
     MT_TRY(mt_spare_source_file(model, sheet->path, sheet->context));
     MT_TRY(lay_out(sheet));
     MT_TRY(mt_draw_list_build(model, options->mode, options->size, sheet->context, &sheet->list));

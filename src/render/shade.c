@@ -51,7 +51,8 @@ static vec3s from_camera(const mt_camera *camera, vec3s direction) {
     return direction;
 }
 
-/* In the camera's space. Without vertex normals a triangle is flat, and other shapes face it. */
+/* In the camera's space. Without vertex normals a triangle is flat, and lines and points face the
+ * camera. */
 static vec3s normal_at(const mt_render_pass *pass, const mt_barycentric *point) {
     vec3s normal = glms_vec3_zero();
     if (pass->normals) {
@@ -104,8 +105,8 @@ static vec3s unlit_color(const mt_render_pass *pass, const mt_barycentric *point
     return textured(pass, point, &surface->color_map, color);
 }
 
-/* Lines and points have no side to light, so they dim with distance instead. */
-static float fading(const mt_render_pass *pass, const mt_barycentric *point) {
+/* Lines and points have no normal to light, so they dim with distance instead. */
+static float depth_cue(const mt_render_pass *pass, const mt_barycentric *point) {
     const float depth = mt_interpolate(point, pass->points->raw, 3).z;
     return 1 - 0.8F * mt_saturate(depth / glm_max(pass->depth, (float)pass->side / 4));
 }
@@ -129,7 +130,7 @@ static vec3s color_at(const mt_render_pass *pass, const mt_drawn_shape *shape, f
     const vec3s color = unlit_color(pass, &point, surface);
     const vec3s emission = textured(pass, &point, &surface->emission_map, surface->emission);
     if (point.corner_count < 3) {
-        return glms_vec3_muladds(color, fading(pass, &point), emission);
+        return glms_vec3_muladds(color, depth_cue(pass, &point), emission);
     }
     const vec3s lit = glms_vec3_muladds(color, light_on(normal), emission);
     return glms_vec3_muladds(surface->specular, highlight_on(normal, surface->shininess), lit);

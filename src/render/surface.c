@@ -8,7 +8,7 @@
 
 #include <stdio.h>
 
-/* Many exporters write `Tr 1` for "opaque", and a picture of nothing helps nobody. */
+/* Many exporters write `Tr 1` for "opaque", so no surface is drawn fully transparent. */
 static const float least_opacity = 0.25F;
 
 /* A file that cannot be read counts as a bad image. */

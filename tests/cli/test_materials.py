@@ -89,6 +89,7 @@ class FromMtl(MaterialTest):
             "Pr 3": "roughness",
             "Ke -1 0 0": "emission",
             "Pr 1\nNi 0.5": "index of refraction",
+            "Ns 2000": "specular exponent",
             "Pc 2": "clearcoat",
         }.items():
             self.written(self.obj(statements), "--strict")

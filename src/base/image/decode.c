@@ -73,7 +73,7 @@ static mt_status copy_pixels(const functions *api, const GdkPixbuf *pixbuf, mt_i
     const size_t channels = (size_t)api->gdk_pixbuf_get_n_channels(pixbuf);
     const size_t stride = (size_t)api->gdk_pixbuf_get_rowstride(pixbuf);
     const uint8_t *row = api->gdk_pixbuf_read_pixels(pixbuf);
-    uint8_t *out = image->pixels = malloc(4 * mt_pixel_count(image));
+    uint8_t *out = image->pixels = calloc(mt_pixel_count(image), 4);
     MT_TRY(mt_allocated(out));
     for (size_t y = 0; y < image->height; y++) {
         const uint8_t *in = row + y * stride;

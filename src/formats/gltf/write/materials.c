@@ -146,7 +146,8 @@ static mt_status write_base_color(const material_writer *self) {
     return mt_gltf_set(self->metallic_roughness, "baseColorFactor", mt_json_floats(rgba, 4));
 }
 
-/* A factor of 1 only passes its texture on. Without that, all would be metal, or glow white. */
+/* A factor of 1 only passes its texture on. If that is lost, the factor alone would make the whole
+ * surface metal, or make it glow white. */
 static bool lost_its_texture(const material_writer *self, mt_slot which, const json_t *owner,
                              const char *key) {
     return slot(self, which)->texture && !json_object_get(owner, key);
@@ -229,6 +230,9 @@ static mt_status note_unwritten_statements(const material_writer *self) {
             MT_TRY(mt_gltf_omit(&self->writer->lost, "%s", values[i]));
         }
     }
+    if (!mt_material_value(material, "Pr")) {
+        fit(self, "specular exponent", mt_material_number(material, "Ns", 0, 0), 0, 1000);
+    }
     for (size_t i = 0; i < material->texture_count; i++) {
         if (!is_written(self, &material->textures[i])) {
             MT_TRY(mt_gltf_omit(&self->writer->lost, "%s", material->textures[i].key));
@@ -282,14 +286,14 @@ static mt_status write_carried(material_writer *self) {
                : mt_gltf_set(self->json, "name", mt_json_text(self->material->name));
 }
 
-mt_status mt_gltf_write_material(mt_gltf_writer *writer, uint32_t index) {
-    const mt_material *material = &writer->model->materials[index];
-    material_writer self = {writer, material, material->pbr, .use = &writer->materials[index]};
+mt_status mt_gltf_write_material(mt_gltf_writer *writer, uint32_t material) {
+    const mt_material *source = &writer->model->materials[material];
+    material_writer self = {writer, source, source->pbr, .use = &writer->materials[material]};
     if (self.use->written) {
         return MT_OK;
     }
     self.use->written = true;
-    return material->carried ? write_carried(&self) : write_typed(&self);
+    return source->carried ? write_carried(&self) : write_typed(&self);
 }
 
 mt_status mt_gltf_write_all_materials(mt_gltf_writer *writer) {

@@ -1,6 +1,7 @@
 /* The MTL writer, and the choice of the file that an OBJ's materials go in. */
 #include "base/io/path.h"
 #include "base/io/records.h"
+#include "base/os.h"
 #include "base/text/number_print.h"
 #include "base/text/text.h"
 #include "formats/formats.h"
@@ -11,7 +12,6 @@
 #include "mesh/texture_export.h"
 
 #include <strings.h>
-#include <sys/stat.h>
 
 /* Appends a blank, and then text that must stay on its line. */
 static mt_status append_field(char **text, const char *field) {
@@ -213,8 +213,7 @@ static bool must_be_spared(const library *self, const char *path) {
     if (mt_transaction_is_in_memory(self->options->transaction)) {
         return false;
     }
-    struct stat status;
-    return self->in_place ? stat(path, &status) == 0 && S_ISREG(status.st_mode)
+    return self->in_place ? mt_os_file_info(path).kind == MT_REGULAR_FILE
                           : mt_is_source_file(self->model, path);
 }
 
