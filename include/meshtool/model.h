@@ -98,8 +98,6 @@ typedef struct mt_write_options {
     bool fixed_decimals; /* OBJ: print `decimals` digits, not the shortest exact text */
     unsigned decimals;
     bool rig_goes_along; /* mt_model_write_rig keeps the rig, so do not warn that it is lost */
-    const char *animation; /* BVH: the one to write, by name or index; NULL for the first */
-    double fps;            /* BVH: frames a second; 0 keeps the rate of the animation's keys */
 } mt_write_options;
 
 /* Writes OBJ, MTL, glTF, GLB, PLY or STL, and the files that go with it. buffers.h writes blobs,

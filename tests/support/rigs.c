@@ -25,7 +25,8 @@ static void random_part(uint64_t *seed, mt_channel channel, float *value) {
 
 static void add_random_track(uint64_t *seed, mt_animation *animation, mt_channel channel,
                              uint32_t target) {
-    mt_track track = {channel, target, .interpolation = (target + channel) % 3};
+    static const mt_interpolation kinds[] = {MT_STEP, MT_LINEAR, MT_CUBIC_SPLINE};
+    mt_track track = {channel, target, .interpolation = kinds[(target + channel) % 3]};
     assert_ok(mt_append(track.times, FLOATS(0, 0.4F, 1), 3));
     for (int i = 0; i < (track.interpolation == MT_CUBIC_SPLINE ? 9 : 3); i++) {
         float value[4];

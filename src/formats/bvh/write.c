@@ -35,26 +35,22 @@ typedef struct bvh_writer {
     float *matrices;
 } bvh_writer;
 
-/* The animation that is named, or else the first that has tracks; SIZE_MAX if there is none. */
-static mt_status choose_animation(const bvh_writer *writer, const char *name, size_t *chosen) {
+/* The first animation that has tracks; SIZE_MAX if there is none. */
+static size_t choose_animation(const bvh_writer *writer) {
     const mt_animation *animations = writer->rig->animations;
-    size_t count = 0;
-    *chosen = SIZE_MAX;
+    size_t chosen = SIZE_MAX, count = 0;
     for (size_t i = mt_count(animations); i-- > 0;) {
         if (!animations[i].superseded && animations[i].tracks) {
             count++;
-            *chosen = !name || strcmp(name, animations[i].name) == 0 ? i : *chosen;
+            chosen = i;
         }
     }
-    if (name && *chosen == SIZE_MAX) {
-        return mt_rig_find_animation(writer->rig, name, writer->context, chosen);
-    }
-    if (!name && count > 1) {
+    if (count > 1) {
         mt_warn_times(writer->context, MT_W_LOST_IN_OUTPUT, mt_in_file(writer->path), count - 1,
                       "a BVH holds one clip, so all but '%s' are left out",
-                      animations[*chosen].name);
+                      animations[chosen].name);
     }
-    return MT_OK;
+    return chosen;
 }
 
 /* The time between the keys of the longest track, if they are evenly spaced and dense. */
@@ -87,9 +83,8 @@ static void warn_of_lost_tracks(const bvh_writer *writer, const mt_animation *an
     }
 }
 
-static mt_status list_poses(bvh_writer *writer, const mt_write_options *options) {
-    size_t index;
-    MT_TRY(choose_animation(writer, options->animation, &index));
+static mt_status list_poses(bvh_writer *writer) {
+    const size_t index = choose_animation(writer);
     MT_TRY(mt_poses_create(writer->rig, NULL, &writer->poses));
     MT_TRY(mt_poses_add_rest(writer->poses));
     writer->frame_time = 1.0 / 30;
@@ -98,7 +93,7 @@ static mt_status list_poses(bvh_writer *writer, const mt_write_options *options)
     }
     const mt_animation *animation = &writer->rig->animations[index];
     warn_of_lost_tracks(writer, animation);
-    writer->frame_time = options->fps != 0 ? 1 / options->fps : own_frame_time(animation);
+    writer->frame_time = own_frame_time(animation);
     return mt_poses_add_frames(writer->poses, index, 1 / writer->frame_time, 0, MT_LAST_FRAME,
                                writer->context);
 }
@@ -124,7 +119,8 @@ static mt_status evaluate(bvh_writer *writer, size_t pose) {
         }
         if (!mt_floats_are_finite(joint->local_point.raw, 3)) {
             return mt_fail(writer->context, MT_E_CANNOT_REPRESENT, mt_in_file(writer->path),
-                           "joint '%s' is too far out for a float", writer->rig->joints[index].name);
+                           "joint '%s' is too far out for a float",
+                           writer->rig->joints[index].name);
         }
     }
     return MT_OK;
@@ -144,7 +140,8 @@ static mt_status survey(bvh_writer *writer) {
         MT_TRY(evaluate(writer, pose));
         for (size_t i = 0; i < mt_count(writer->joints); i++) {
             bvh_joint *joint = &writer->joints[i];
-            joint->translates |= glms_vec3_distance(joint->local_point, joint->offset) > 1e-4F * size;
+            joint->translates |=
+                glms_vec3_distance(joint->local_point, joint->offset) > 1e-4F * size;
             joint->rotates |= glms_quat_imaglen(joint->local_turn) > 1e-5F;
         }
     }
@@ -282,7 +279,7 @@ static mt_status write_motion(bvh_writer *writer) {
 
 static mt_status write_file(bvh_writer *writer, const mt_write_options *options) {
     const size_t count = mt_count(writer->rig->joints);
-    MT_TRY(list_poses(writer, options));
+    MT_TRY(list_poses(writer));
     MT_TRY(mt_joint_tree_init(&writer->tree, writer->rig));
     MT_TRY(mt_resize_zeroed(writer->joints, count));
     MT_TRY(mt_resize(writer->matrices, 16 * count));
