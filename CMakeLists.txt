@@ -46,6 +46,7 @@ meshtool_load_on_first_use(meshoptimizer meshoptimizer.h libmeshoptimizer2d)
 meshtool_load_on_first_use(gdk_pixbuf-2.0 gdk-pixbuf-2.0/gdk-pixbuf/gdk-pixbuf.h
                            libgdk-pixbuf-2.0-0)
 list(APPEND loaded_packages webp-pixbuf-loader)
+include(src/formats/gltf/draco/module.cmake)
 file(CONFIGURE OUTPUT generated/libraries.h CONTENT "${libraries_text}")
 
 # An OpenCL device compiles its kernel at run time, from text that the library carries.
@@ -91,6 +92,11 @@ set_target_properties(meshtool_cli PROPERTIES OUTPUT_NAME meshtool EXPORT_NAME c
 target_include_directories(meshtool_cli PRIVATE src)
 target_include_directories(meshtool_cli SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 target_link_libraries(meshtool_cli PRIVATE meshtool ${JANSSON_LIBRARY} Threads::Threads m)
+
+if(TARGET meshtool_draco)
+    add_dependencies(meshtool meshtool_draco)
+    add_dependencies(meshtool_shared meshtool_draco)
+endif()
 
 include(src/packaging/meshtool_convert.cmake)
 if(PROJECT_IS_TOP_LEVEL)

@@ -3,6 +3,7 @@
 #define MESHTOOL_INSPECT_H
 
 #include <meshtool/mesh.h>
+#include <meshtool/scene.h>
 
 MT_BEGIN_DECLARATIONS
 
@@ -32,6 +33,12 @@ typedef struct mt_summary {
 /* The summary borrows its names from the model. */
 MT_API mt_status mt_summarize(const mt_model *model, const mt_context *context,
                               mt_summary **summary);
+
+/* Describes a node tree at rest as if it were flattened, but expands no instance. It frees the
+ * scene, even if it fails. `outline` has the flattened model's names, materials and rig, but no
+ * geometry. A scene without a tree gives its whole model, and that model's mt_summarize. */
+MT_API mt_status mt_scene_summarize(mt_scene *scene, const mt_context *context, mt_model **outline,
+                                    mt_summary **summary);
 
 /* Counts an OBJ's statements in one pass, in memory that grows only with its distinct names, and
  * without checking numbers. `outline` is a model with names and materials but no geometry. */

@@ -52,7 +52,7 @@ typedef struct mt_node_info {
 
 typedef struct mt_mesh_info {
     const char *name;
-    const mt_model *geometry; /* in its own space; its material indices are the scene's */
+    size_t position_count, face_count, morph_count;
 } mt_mesh_info;
 
 typedef struct mt_clip_summary {

@@ -25,9 +25,10 @@ typedef struct format_row {
 static const format_row formats[] = {
     [MT_FORMAT_OBJ] = {"obj", .read = mt_obj_read, .write = mt_obj_write},
     [MT_FORMAT_MTL] = {"mtl", .read = mt_mtl_read, .write = mt_mtl_write},
-    [MT_FORMAT_GLTF] = {"gltf", .read = mt_gltf_read, .write = mt_gltf_write,
+    [MT_FORMAT_GLTF] = {"gltf", .read_scene = mt_gltf_read, .write = mt_gltf_write,
                         .split_at_seams = true},
-    [MT_FORMAT_GLB] = {"glb", .read = mt_gltf_read, .write = mt_gltf_write, .split_at_seams = true},
+    [MT_FORMAT_GLB] = {"glb", .read_scene = mt_gltf_read, .write = mt_gltf_write,
+                       .split_at_seams = true},
     [MT_FORMAT_PMX] = {"pmx", .read = mt_pmx_read, .split_at_seams = true},
     [MT_FORMAT_PMD] = {"pmd", .read = mt_pmd_read, .split_at_seams = true},
     [MT_FORMAT_PLY] = {"ply", .read = mt_ply_read, .write = mt_ply_write, .split_at_seams = true},
@@ -113,7 +114,12 @@ mt_status mt_model_read(const mt_input *input, const mt_read_options *options,
     whole.max_weights = MT_ALL_WEIGHTS; /* so that one warning covers all meshes */
     MT_TRY(mt_scene_read(input, &whole, context, &scene));
     MT_TRY(mt_scene_flatten(scene, context, model));
-    return mt_model_limit_weights(*model, most, context);
+    const mt_status status = mt_model_limit_weights(*model, most, context);
+    if (status != MT_OK) {
+        mt_model_free(*model);
+        *model = NULL;
+    }
+    return status;
 }
 
 typedef struct write_call {

@@ -76,7 +76,7 @@ static mt_status measure_block(void *user, size_t begin, size_t end, unsigned wo
     return status;
 }
 
-static mt_status measure_faces(const mt_model *model, mt_pool *pool, mt_summary *summary) {
+mt_status mt_measure_faces(const mt_model *model, mt_pool *pool, mt_summary *summary) {
     measuring job = {.model = model};
     MT_TRY(mt_resize(job.blocks, mt_block_count(mt_face_count(model), BLOCK_FACES)));
     const mt_status status =
@@ -151,7 +151,7 @@ static mt_status summarize(const mt_model *model, mt_pool *pool, mt_summary *sum
     summary->vertices = numbering.vertex_count;
     mt_numbering_free(&numbering);
     MT_TRY(status);
-    return measure_faces(model, pool, summary);
+    return mt_measure_faces(model, pool, summary);
 }
 
 mt_status mt_summarize(const mt_model *model, const mt_context *context, mt_summary **summary) {

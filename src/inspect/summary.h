@@ -13,4 +13,7 @@ static inline mt_status mt_summary_create(mt_summary **summary) {
     return mt_allocated(*summary);
 }
 
+/* Sets the summary's bounds to those of the model's faces, and adds their area to its own. */
+mt_status mt_measure_faces(const mt_model *model, mt_pool *pool, mt_summary *summary);
+
 #endif

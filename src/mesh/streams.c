@@ -56,6 +56,24 @@ mt_status mt_stream_index_by_corner(const mt_model *model, mt_vertex_stream *str
     return MT_OK;
 }
 
+mt_status mt_stream_pad_values(mt_vertex_stream *stream, size_t count) {
+    const size_t old_count = mt_count(stream->values);
+    MT_TRY(count > 0 ? mt_resize(stream->values, count * stream->width) : MT_OK);
+    for (size_t i = old_count; i < count * stream->width; i++) {
+        stream->values[i] = mt_stream_blank(stream);
+    }
+    return MT_OK;
+}
+
+mt_status mt_stream_pad_indices(mt_vertex_stream *stream, size_t count) {
+    const size_t old_count = mt_count(stream->indices);
+    if (count > old_count) {
+        MT_TRY(mt_resize(stream->indices, count));
+        memset(stream->indices + old_count, 0xFF, (count - old_count) * sizeof(uint32_t));
+    }
+    return MT_OK;
+}
+
 void mt_stream_clear(mt_vertex_stream *stream) {
     mt_release(stream->values);
     mt_release(stream->indices);

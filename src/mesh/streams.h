@@ -56,6 +56,10 @@ mt_status mt_model_add_stream_like(mt_model *model, const mt_vertex_stream *like
 /* Turns a stream that is per position into one that corners index. */
 mt_status mt_stream_index_by_corner(const mt_model *model, mt_vertex_stream *stream);
 
+/* Both lengthen a stream to `count`: its values with blanks, or its indices with MT_NONE. */
+mt_status mt_stream_pad_values(mt_vertex_stream *stream, size_t count);
+mt_status mt_stream_pad_indices(mt_vertex_stream *stream, size_t count);
+
 /* Empties a stream. It stays in the table. */
 void mt_stream_clear(mt_vertex_stream *stream);
 

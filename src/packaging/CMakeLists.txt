@@ -2,6 +2,11 @@
 include(CMakePackageConfigHelpers)
 
 install(TARGETS meshtool meshtool_shared meshtool_cli EXPORT meshtool-targets)
+if(TARGET meshtool_draco)
+    install(TARGETS meshtool_draco DESTINATION ${CMAKE_INSTALL_LIBDIR})
+    file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    set_target_properties(meshtool_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries_from_tool}")
+endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/meshtool TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/docs TYPE DOC)

@@ -34,6 +34,34 @@ mt_status mt_scene_add_node(mt_scene *scene, const char *name) {
     return mt_text_copy(name, &mt_last(scene->nodes).name);
 }
 
+bool mt_scene_node_set_parts(mt_scene_node *node, const double translation[3],
+                             const double rotation[4], const double scale[3]) {
+    const double *q = rotation;
+    const double length = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+    if (length == 0) {
+        return false;
+    }
+    double unit[4];
+    for (int i = 0; i < 4; i++) {
+        unit[i] = q[i] / length;
+        node->rest.rotation[i] = (float)unit[i];
+    }
+    for (int i = 0; i < 3; i++) {
+        node->rest.translation[i] = (float)translation[i];
+        node->rest.scale[i] = (float)scale[i];
+    }
+    node->local = mt_daffine_of_parts(translation, unit, scale);
+    node->sheared = false;
+    return true;
+}
+
+bool mt_scene_node_set_matrix(mt_scene_node *node, const mt_daffine *local) {
+    node->local = *local;
+    node->sheared = !mt_transform_of_matrix(mt_daffine_matrix(local), &node->rest);
+    return mt_floats_are_finite(node->rest.scale, 3) &&
+           mt_floats_are_finite(node->rest.translation, 3);
+}
+
 mt_status mt_scene_add_mesh(mt_scene *scene, const char *name) {
     MT_TRY(mt_push(scene->meshes, (mt_scene_mesh){0}));
     mt_scene_mesh *mesh = &mt_last(scene->meshes);
@@ -108,13 +136,6 @@ void mt_scene_mesh_clear(mt_scene_mesh *mesh) {
     mesh->geometry = NULL;
 }
 
-#define FREE_NAMED(list)                                                                           \
-    for (size_t i = 0; i < mt_count(list); i++) {                                                  \
-        free((list)[i].name);                                                                      \
-        json_decref((list)[i].carried);                                                            \
-    }                                                                                              \
-    mt_release(list)
-
 void mt_scene_free(mt_scene *scene) {
     if (!scene) {
         return;
@@ -130,16 +151,17 @@ void mt_scene_free(mt_scene *scene) {
         mt_animation_clear(&scene->clips[i].animation);
         json_decref(scene->clips[i].carried);
     }
-    FREE_NAMED(scene->nodes);
-    FREE_NAMED(scene->meshes);
-    FREE_NAMED(scene->skins);
-    FREE_NAMED(scene->cameras);
-    FREE_NAMED(scene->lights);
+    MT_FREE_NAMED(scene->nodes);
+    MT_FREE_NAMED(scene->meshes);
+    MT_FREE_NAMED(scene->skins);
+    MT_FREE_NAMED(scene->cameras);
+    MT_FREE_NAMED(scene->lights);
     mt_release(scene->clips);
     mt_release(scene->order);
     mt_release(scene->morph_weights);
     free(scene->name);
     free(scene->copyright);
+    free(scene->uninterpreted);
     json_decref(scene->carried_document);
     json_decref(scene->carried_asset);
     json_decref(scene->carried_scene);

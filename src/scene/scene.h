@@ -12,6 +12,11 @@
 
 #include <meshtool/scene.h>
 
+enum {
+    MT_MAX_SCENE_STREAMS = 64,      /* kinds of attribute, over all meshes */
+    MT_FLAT_NUMBERS_PER_BYTE = 1024 /* what flattening may add, for each byte of the source */
+};
+
 typedef struct mt_scene_node {
     char *name;
     uint32_t parent;   /* may come later in the list */
@@ -25,6 +30,10 @@ typedef struct mt_scene_node {
     uint32_t first_morph;
     struct json_t *carried;
 } mt_scene_node;
+
+static inline bool mt_node_shows_mesh(const mt_scene_node *node) {
+    return !node->hidden && node->mesh != MT_NONE;
+}
 
 /* The geometry is in the mesh's own space and has no rig or materials. Its runs index the scene's
  * materials, and its weights index the joints of the skin on the node that shows it. */
@@ -69,10 +78,22 @@ struct mt_scene {
 
     char *name;
     char *copyright;
+    uint64_t source_size; /* of the files that were read, in bytes; 0 sets a fixed limit instead */
+    char *uninterpreted;  /* names the carried extensions, for flattening to warn of; or NULL */
     struct json_t *carried_document, *carried_asset, *carried_scene;
     struct json_t *extensions_required; /* the names, of those that are carried; or NULL */
     struct json_t *other_scenes; /* glTF's, besides the one that is shown; an array, or NULL */
 };
+
+/* Frees a list whose items own a `name` and a `carried`. */
+#define MT_FREE_NAMED(list)                                                                        \
+    do {                                                                                           \
+        for (size_t i_ = 0; i_ < mt_count(list); i_++) {                                           \
+            free((list)[i_].name);                                                                 \
+            json_decref((list)[i_].carried);                                                       \
+        }                                                                                          \
+        mt_release(list);                                                                          \
+    } while (0)
 
 /* An empty scene with a node tree. `path` is copied, and may be NULL. */
 mt_status mt_scene_create(const char *path, mt_scene **scene);
@@ -83,6 +104,12 @@ void mt_scene_mesh_clear(mt_scene_mesh *mesh);
 /* Appends a root at the identity that shows nothing. `name` is copied. */
 mt_status mt_scene_add_node(mt_scene *scene, const char *name);
 
+/* Both set `rest`, `local` and `sheared`. The first returns false for a rotation of no length, and
+ * the second for a transform that floats cannot hold. */
+bool mt_scene_node_set_parts(mt_scene_node *node, const double translation[3],
+                             const double rotation[4], const double scale[3]);
+bool mt_scene_node_set_matrix(mt_scene_node *node, const mt_daffine *local);
+
 /* Appends a mesh with empty geometry, which has the conventions of the scene's model. */
 mt_status mt_scene_add_mesh(mt_scene *scene, const char *name);
 
@@ -91,5 +118,22 @@ mt_status mt_scene_attach_mesh(mt_scene *scene, uint32_t node, uint32_t mesh);
 
 /* Call once the nodes are in. Refuses a cycle, and sets `order` unless the reader has. */
 mt_status mt_scene_finish(mt_scene *scene, const mt_context *context);
+
+/* Of what the scene shows at rest, with skins and morphs applied; zero if that is nothing. */
+mt_status mt_scene_bounds(const mt_scene *scene, const mt_context *context, mt_bounds *bounds);
+
+/* As mt_scene_flatten, but a tree's geometry is left out. Object i is its instance i. */
+mt_status mt_scene_outline(mt_scene *scene, const mt_context *context, mt_model **model);
+
+/* Whether flattening rounds the positions of a scene with these bounds to floats. */
+bool mt_scene_narrows(const mt_bounds *bounds);
+
+/* The mesh's geometry with the scene's materials, which code written for models expects. All of it
+ * is borrowed. */
+static inline mt_model mt_scene_mesh_model(const mt_scene *scene, size_t mesh) {
+    mt_model model = *scene->meshes[mesh].geometry;
+    model.materials = scene->model->materials;
+    return model;
+}
 
 #endif

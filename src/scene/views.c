@@ -38,8 +38,10 @@ mt_node_info mt_scene_node_at(const mt_scene *scene, size_t node) {
 }
 
 mt_mesh_info mt_scene_mesh_at(const mt_scene *scene, size_t mesh) {
-    return scene->flat ? (mt_mesh_info){NULL, scene->model}
-                       : (mt_mesh_info){scene->meshes[mesh].name, scene->meshes[mesh].geometry};
+    const mt_model *geometry = scene->flat ? scene->model : scene->meshes[mesh].geometry;
+    return (mt_mesh_info){scene->flat ? NULL : scene->meshes[mesh].name,
+                          mt_count(geometry->positions), mt_face_count(geometry),
+                          mt_count(geometry->morph_targets)};
 }
 
 mt_clip_summary mt_scene_clip_at(const mt_scene *scene, size_t clip) {

@@ -4,10 +4,8 @@
 #include "base/array.h"
 #include "base/text/text.h"
 
-enum { PHRASE_MAX = 80, PHRASES_SHOWN = 8 };
-
 mt_status mt_gltf_omit(mt_names *omissions, const char *format, ...) {
-    char phrase[PHRASE_MAX];
+    char phrase[MT_GLTF_PHRASE_MAX];
     va_list arguments;
     va_start(arguments, format);
     mt_text_print(phrase, sizeof phrase, format, arguments);
@@ -16,17 +14,21 @@ mt_status mt_gltf_omit(mt_names *omissions, const char *format, ...) {
     return mt_names_intern(omissions, phrase, strlen(phrase), &index);
 }
 
-void mt_gltf_warn_of_omissions(const mt_names *omissions, mt_warning_code code, const char *lead,
-                               const char *file, const mt_context *context) {
+mt_gltf_phrases mt_gltf_list_omissions(const mt_names *omissions) {
     const size_t count = mt_count(omissions->list);
-    if (count == 0) {
-        return;
-    }
-    char list[PHRASES_SHOWN * (PHRASE_MAX + 2)];
-    char *end = list;
-    for (size_t i = 0; i < MT_MIN(count, PHRASES_SHOWN); i++) {
+    mt_gltf_phrases list;
+    char *end = list.text;
+    for (size_t i = 0; i < MT_MIN(count, MT_GLTF_PHRASES_SHOWN); i++) {
         end = stpcpy(stpcpy(end, i > 0 ? ", " : ""), omissions->list[i]);
     }
-    mt_warn(context, code, mt_in_file(file), "%s: %s%s", lead, list,
-            count > PHRASES_SHOWN ? ", and more" : "");
+    stpcpy(end, count > MT_GLTF_PHRASES_SHOWN ? ", and more" : "");
+    return list;
+}
+
+void mt_gltf_warn_of_omissions(const mt_names *omissions, mt_warning_code code, const char *lead,
+                               const char *file, const mt_context *context) {
+    if (mt_count(omissions->list) > 0) {
+        mt_warn(context, code, mt_in_file(file), "%s: %s", lead,
+                mt_gltf_list_omissions(omissions).text);
+    }
 }

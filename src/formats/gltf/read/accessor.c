@@ -11,10 +11,6 @@ enum { MAX_STRIDE = 252 };
 /* Turns one stored element into `width` 4-byte numbers. */
 typedef void element_decoder(const mt_gltf_accessor *accessor, const uint8_t *element, void *out);
 
-static size_t element_size(const mt_gltf_accessor *accessor) {
-    return accessor->width * mt_gltf_component_size(accessor->component);
-}
-
 static bool is_unsigned(mt_gltf_component component) {
     return component == MT_GLTF_UINT8 || component == MT_GLTF_UINT16 || component == MT_GLTF_UINT32;
 }
@@ -68,8 +64,18 @@ static mt_status open_sparse(mt_gltf_value sparse, mt_gltf_accessor *accessor) {
     accessor->sparse_index_size = mt_gltf_component_size(component);
     MT_TRY(find_elements(indices, count, accessor->sparse_index_size, NULL,
                          &accessor->sparse_indices));
-    return find_elements(mt_gltf_require(sparse, "values"), count, element_size(accessor), NULL,
-                         &accessor->sparse_elements);
+    return find_elements(mt_gltf_require(sparse, "values"), count, mt_gltf_element_size(accessor),
+                         NULL, &accessor->sparse_elements);
+}
+
+size_t mt_gltf_accessor_width(mt_gltf_value reference) {
+    const char *type =
+        mt_gltf_text(mt_gltf_get(mt_gltf_follow(reference, "accessors"), "type"), "");
+    size_t width = 4;
+    while (width > 0 && strcmp(type, mt_gltf_type_name(width)) != 0) {
+        width--;
+    }
+    return width;
 }
 
 mt_status mt_gltf_accessor_open(mt_gltf_value reference, size_t width, size_t other_width,
@@ -87,8 +93,8 @@ mt_status mt_gltf_accessor_open(mt_gltf_value reference, size_t width, size_t ot
     accessor->component = read_component(value);
     accessor->normalized = mt_gltf_flag(mt_gltf_get(value, "normalized"));
     if (mt_gltf_get(value, "bufferView").json) {
-        MT_TRY(find_elements(value, accessor->count, element_size(accessor), &accessor->stride,
-                             &accessor->elements));
+        MT_TRY(find_elements(value, accessor->count, mt_gltf_element_size(accessor),
+                             &accessor->stride, &accessor->elements));
     }
     const mt_gltf_value sparse = mt_gltf_get(value, "sparse");
     return sparse.json ? open_sparse(sparse, accessor) : value.document->status;
@@ -126,21 +132,28 @@ static void decode_floats(const mt_gltf_accessor *accessor, const uint8_t *eleme
     }
 }
 
+/* `lowest` is one more than the index before, and moves on. */
+static mt_status read_sparse_index(const mt_gltf_accessor *accessor, size_t i, uint32_t *lowest,
+                                   uint32_t *index) {
+    const size_t size = accessor->sparse_index_size;
+    *index = load_unsigned(accessor->sparse_indices + i * size, size);
+    if (*index < *lowest || *index >= accessor->count) {
+        const mt_gltf_value sparse = mt_gltf_get(accessor->value, "sparse");
+        return mt_gltf_fail(mt_gltf_get(sparse, "indices"), MT_E_BAD_INDEX,
+                            "element %zu is %u, but they must rise and stay below %u", i, *index,
+                            accessor->count);
+    }
+    *lowest = *index + 1;
+    return MT_OK;
+}
+
 static mt_status apply_sparse(const mt_gltf_accessor *accessor, mt_gltf_range range,
                               element_decoder *decode, uint8_t *out) {
-    const size_t index_size = accessor->sparse_index_size;
-    uint32_t lowest = 0;
+    uint32_t lowest = 0, index;
     for (size_t i = 0; i < accessor->sparse_count; i++) {
-        const uint32_t index = load_unsigned(accessor->sparse_indices + i * index_size, index_size);
-        if (index < lowest || index >= accessor->count) {
-            const mt_gltf_value sparse = mt_gltf_get(accessor->value, "sparse");
-            return mt_gltf_fail(mt_gltf_get(sparse, "indices"), MT_E_BAD_INDEX,
-                                "element %zu is %u, but they must rise and stay below %u", i, index,
-                                accessor->count);
-        }
-        lowest = index + 1;
+        MT_TRY(read_sparse_index(accessor, i, &lowest, &index));
         if (index - range.first < range.count) {
-            decode(accessor, accessor->sparse_elements + i * element_size(accessor),
+            decode(accessor, accessor->sparse_elements + i * mt_gltf_element_size(accessor),
                    out + (index - range.first) * accessor->width * sizeof(uint32_t));
         }
     }
@@ -154,7 +167,7 @@ static inline mt_status decode_range(const mt_gltf_accessor *accessor, mt_gltf_r
     const size_t stride = accessor->stride;
     if (!accessor->elements) {
         memset(out, 0, range.count * out_size);
-    } else if (element_size(accessor) == out_size && stride == out_size &&
+    } else if (mt_gltf_element_size(accessor) == out_size && stride == out_size &&
                (accessor->component == MT_GLTF_FLOAT || decode == decode_integers)) {
         memcpy(out, accessor->elements + range.first * stride, range.count * out_size);
     } else {
@@ -191,13 +204,54 @@ mt_status mt_gltf_read_floats(const mt_gltf_accessor *accessor, mt_gltf_range ra
     return MT_OK;
 }
 
+mt_status mt_gltf_read_sparse(const mt_gltf_accessor *accessor, mt_gltf_range range,
+                              uint32_t **places, float **floats) {
+    MT_TRY(mt_gltf_spend(accessor->value, accessor->sparse_count * (accessor->width + 1)));
+    mt_truncate(*places, 0);
+    mt_truncate(*floats, 0);
+    uint32_t lowest = 0, index;
+    for (size_t i = 0; i < accessor->sparse_count; i++) {
+        MT_TRY(read_sparse_index(accessor, i, &lowest, &index));
+        if (index - range.first >= range.count) {
+            continue;
+        }
+        float element[16];
+        decode_floats(accessor, accessor->sparse_elements + i * mt_gltf_element_size(accessor),
+                      element);
+        if (!mt_floats_are_finite(element, accessor->width)) {
+            return mt_gltf_fail(accessor->value, MT_E_BAD_NUMBER, "element %u is NaN or infinite",
+                                index);
+        }
+        MT_TRY(mt_push(*places, index - range.first));
+        MT_TRY(mt_append(*floats, element, accessor->width));
+    }
+    return MT_OK;
+}
+
+/* Signed integers and floats say the same, as long as they are whole and not negative. */
+static mt_status read_other_integers(const mt_gltf_accessor *accessor, mt_gltf_range range,
+                                     uint32_t *integers) {
+    float *numbers = NULL;
+    mt_status status = mt_gltf_read_floats(accessor, range, &numbers, NULL);
+    for (size_t i = 0; status == MT_OK && i < mt_count(numbers); i++) {
+        if (numbers[i] >= 0 && numbers[i] <= 0x1p24F && numbers[i] == floorf(numbers[i])) {
+            integers[i] = (uint32_t)numbers[i];
+        } else {
+            status = mt_gltf_fail(accessor->value, MT_E_MALFORMED,
+                                  "holds indices, so it must be unsigned integers");
+        }
+    }
+    mt_release(numbers);
+    mt_gltf_repair(accessor->value, MT_GLTF_INDEX_TYPE,
+                   "holds indices, but not as unsigned integers");
+    return status;
+}
+
 mt_status mt_gltf_read_integers(const mt_gltf_accessor *accessor, mt_gltf_range range,
                                 uint32_t **integers) {
-    if (!is_unsigned(accessor->component)) {
-        return mt_gltf_fail(accessor->value, MT_E_MALFORMED,
-                            "holds indices, so it must be unsigned integers");
-    }
     MT_TRY(pay_for(accessor, range));
     MT_TRY(mt_resize(*integers, range.count * accessor->width));
-    return decode_range(accessor, range, decode_integers, *integers);
+    return is_unsigned(accessor->component)
+               ? decode_range(accessor, range, decode_integers, *integers)
+               : read_other_integers(accessor, range, *integers);
 }

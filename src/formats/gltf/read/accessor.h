@@ -24,10 +24,17 @@ typedef struct mt_gltf_accessor {
     const uint8_t *sparse_elements;
 } mt_gltf_accessor;
 
+/* How many components the accessor's elements have, if they are scalars or vectors; else 0. */
+size_t mt_gltf_accessor_width(mt_gltf_value reference);
+
 /* Opens the accessor that `reference`, which is present, is the index of. Its elements must have
  * `width` or `other_width` components. */
 mt_status mt_gltf_accessor_open(mt_gltf_value reference, size_t width, size_t other_width,
                                 mt_gltf_accessor *accessor);
+
+static inline size_t mt_gltf_element_size(const mt_gltf_accessor *accessor) {
+    return accessor->width * mt_gltf_component_size(accessor->component);
+}
 
 static inline mt_gltf_range mt_gltf_whole(const mt_gltf_accessor *accessor) {
     return (mt_gltf_range){0, accessor->count};
@@ -39,5 +46,9 @@ mt_status mt_gltf_read_floats(const mt_gltf_accessor *accessor, mt_gltf_range ra
                               uint64_t *non_finite);
 mt_status mt_gltf_read_integers(const mt_gltf_accessor *accessor, mt_gltf_range range,
                                 uint32_t **integers);
+
+/* Reads only the sparse elements in `range`, and their places in it. */
+mt_status mt_gltf_read_sparse(const mt_gltf_accessor *accessor, mt_gltf_range range,
+                              uint32_t **places, float **floats);
 
 #endif

@@ -1,7 +1,6 @@
-/* Reads animations: a track for each joint's channel, and one for each morph's weight. */
+/* Reads animations: a track for each node's channel, and one for each morph's weight. */
+#include "formats/gltf/read/carried.h"
 #include "formats/gltf/read/reader.h"
-
-#include <stdio.h>
 
 typedef struct channel_target {
     uint32_t node; /* MT_NONE when an extension says what is animated */
@@ -34,30 +33,6 @@ static channel_target read_target(mt_gltf_value channel) {
         mt_gltf_report(path, MT_E_MALFORMED, "'%s' is not something to animate", name);
     }
     return (channel_target){.node = MT_NONE};
-}
-
-static bool is_tiny(const mt_transform *transform) {
-    return glms_vec3_min(glms_vec3_abs(mt_vec3_load(transform->scale))) < 0.25F;
-}
-
-mt_status mt_gltf_mark_animated_nodes(mt_gltf_reader *reader) {
-    const mt_gltf_value animations = mt_gltf_top(&reader->document, "animations");
-    for (size_t i = 0; i < mt_gltf_length(animations); i++) {
-        const mt_gltf_value channels = mt_gltf_require(mt_gltf_at(animations, i), "channels");
-        for (size_t c = 0; c < mt_gltf_length(channels); c++) {
-            const channel_target target = read_target(mt_gltf_at(channels, c));
-            if (target.node != MT_NONE && target.channel != MT_CHANNEL_MORPH) {
-                mt_gltf_node *node = &reader->nodes[target.node];
-                node->animated = true;
-                node->starts_tiny |= target.channel == MT_CHANNEL_SCALE && is_tiny(&node->rest);
-            }
-        }
-    }
-    for (size_t i = 0; i < mt_count(reader->order); i++) {
-        mt_gltf_node *node = &reader->nodes[reader->order[i]];
-        node->starts_tiny |= node->parent != MT_NONE && reader->nodes[node->parent].starts_tiny;
-    }
-    return reader->document.status;
 }
 
 static mt_interpolation read_interpolation(mt_gltf_value sampler) {
@@ -120,19 +95,38 @@ static mt_status add_tracks(const keys *from, mt_channel channel, mt_gltf_range 
     return MT_OK;
 }
 
-/* The joints or morphs that a channel moves: none, if its node is outside the scene. */
-static mt_gltf_range targets_of(const mt_gltf_node *node, mt_channel channel) {
-    if (channel == MT_CHANNEL_MORPH) {
-        return (mt_gltf_range){node->first_morph, node->morph_count};
+static mt_status add_morph_tracks(animation_reader *state, mt_gltf_value sampler, uint32_t node,
+                                  mt_animation *animation) {
+    const mt_scene *scene = state->reader->scene;
+    const mt_gltf_range holders = mt_gltf_holders(state->reader, node);
+    const size_t count =
+        holders.count > 0 ? mt_count(scene->meshes[scene->nodes[holders.first].mesh].morphs) : 0;
+    MT_TRY(count > 0 ? read_values(sampler, 1, count, &state->keys) : MT_OK);
+    for (uint32_t i = 0; count > 0 && i < holders.count; i++) {
+        const mt_gltf_range targets = {scene->nodes[holders.first + i].first_morph,
+                                       (uint32_t)count};
+        MT_TRY(mt_gltf_spend(sampler,
+                             count * (MT_GLTF_RECORD_COST + 2 * mt_count(state->keys.times))));
+        MT_TRY(add_tracks(&state->keys, MT_CHANNEL_MORPH, targets, animation));
     }
-    return (mt_gltf_range){node->joint, node->joint == MT_NONE ? 0 : 1};
+    return MT_OK;
+}
+
+static mt_status read_tracks(animation_reader *state, mt_gltf_value sampler, channel_target target,
+                             mt_animation *animation) {
+    if (target.channel == MT_CHANNEL_MORPH) {
+        return add_morph_tracks(state, sampler, target.node, animation);
+    }
+    MT_TRY(read_values(sampler, mt_channel_floats(target.channel), 1, &state->keys));
+    MT_TRY(mt_gltf_spend(sampler, MT_GLTF_RECORD_COST + mt_count(state->keys.times)));
+    return add_tracks(&state->keys, target.channel, (mt_gltf_range){target.node, 1}, animation);
 }
 
 static mt_status read_channel(animation_reader *state, mt_gltf_value channel,
                               mt_gltf_value samplers) {
-    mt_gltf_reader *reader = state->reader;
-    mt_animation *animations = reader->model->rig->animations;
-    mt_animation *animation = &mt_last(animations);
+    mt_gltf_document *document = &state->reader->document;
+    const mt_scene *scene = state->reader->scene;
+    mt_animation *animation = &mt_last(scene->clips).animation;
     const mt_gltf_value reference = mt_gltf_require(channel, "sampler");
     const mt_gltf_value sampler = mt_gltf_at(samplers, mt_gltf_integer(reference, MT_NONE, 0));
     if (!sampler.json) {
@@ -140,38 +134,37 @@ static mt_status read_channel(animation_reader *state, mt_gltf_value channel,
     }
     MT_TRY(read_times(sampler, &state->keys.times));
     animation->duration = fmax(animation->duration, mt_last(state->keys.times));
+    if (state->keys.times[0] < 0) {
+        mt_gltf_repair(sampler, MT_GLTF_NEGATIVE_TIME,
+                       "has keys before time 0, so the animation is moved to start there");
+    }
 
     const channel_target target = read_target(channel);
     if (target.node == MT_NONE) {
-        return mt_gltf_omit(&reader->document.ignored, "animation channels with no node");
+        return mt_gltf_omit(&document->ignored, "animation channels with no node");
     }
     size_t *last = &state->last_animated[(size_t)target.node * MT_GLTF_PATH_COUNT + target.channel];
-    if (*last == mt_count(animations)) {
-        return mt_gltf_omit(&reader->document.ignored, "animation channels that repeat a target");
+    if (*last == mt_count(scene->clips)) {
+        return mt_gltf_omit(&document->ignored, "animation channels that repeat a target");
     }
-    *last = mt_count(animations);
-    const mt_gltf_range targets = targets_of(&reader->nodes[target.node], target.channel);
-    if (targets.count == 0) {
-        return MT_OK;
-    }
-    MT_TRY(read_values(sampler, mt_channel_floats(target.channel), targets.count, &state->keys));
-    MT_TRY(mt_gltf_spend(channel,
-                         targets.count * (MT_GLTF_RECORD_COST + mt_count(state->keys.times))));
-    return add_tracks(&state->keys, target.channel, targets, animation);
+    *last = mt_count(scene->clips);
+    const char *outer =
+        mt_gltf_begin_optional(document, scene->nodes[target.node].hidden ? "the channel" : NULL);
+    return mt_gltf_end_optional(document, outer, read_tracks(state, sampler, target, animation),
+                                NULL);
 }
 
 static mt_status read_animation(animation_reader *state, mt_gltf_value animation) {
-    mt_rig *rig = state->reader->model->rig;
-    char number[24];
-    snprintf(number, sizeof number, "%zu", mt_count(rig->animations));
-    const char *name = mt_gltf_name(animation);
-    MT_TRY(mt_push(rig->animations, (mt_animation){0}));
-    MT_TRY(mt_allocated(mt_last(rig->animations).name = strdup(name ? name : number)));
-    const mt_gltf_value channels = mt_gltf_get(animation, "channels");
+    mt_scene *scene = state->reader->scene;
+    MT_TRY(mt_push(scene->clips, (mt_scene_clip){0}));
+    mt_scene_clip *clip = &mt_last(scene->clips);
+    MT_TRY(mt_gltf_carry_named(animation, &clip->animation.name, &clip->carried));
+    const mt_gltf_value channels = mt_gltf_require(animation, "channels");
     const mt_gltf_value samplers = mt_gltf_require(animation, "samplers");
     for (size_t i = 0; i < mt_gltf_length(channels); i++) {
         MT_TRY(read_channel(state, mt_gltf_at(channels, i), samplers));
     }
+    mt_animation_start_at_zero(&clip->animation);
     return animation.document->status;
 }
 
@@ -179,7 +172,7 @@ mt_status mt_gltf_read_animations(mt_gltf_reader *reader) {
     const mt_gltf_value animations = mt_gltf_top(&reader->document, "animations");
     animation_reader state = {.reader = reader};
     mt_status status =
-        mt_resize_zeroed(state.last_animated, mt_count(reader->nodes) * MT_GLTF_PATH_COUNT);
+        mt_resize_zeroed(state.last_animated, mt_count(reader->copies) * MT_GLTF_PATH_COUNT);
     for (size_t i = 0; status == MT_OK && i < mt_gltf_length(animations); i++) {
         status = read_animation(&state, mt_gltf_at(animations, i));
     }

@@ -5,6 +5,7 @@
 #include "base/io/cursor.h"
 #include "base/io/locate.h"
 #include "base/io/stream.h"
+#include "formats/gltf/read/meshopt.h"
 #include "formats/gltf/spec.h"
 #include "formats/gltf/uri.h"
 
@@ -12,6 +13,8 @@
 
 /* What even the smallest file may expand to. */
 enum { BASE_ALLOWANCE = 1 << 24 };
+
+enum { MAX_PADDING = 3 };
 
 /* Takes over an array, whatever the status of making it. */
 static mt_status keep_block(mt_gltf_document *document, mt_status status, uint8_t *block,
@@ -36,11 +39,13 @@ static mt_status read_block(mt_gltf_document *document, const char *path, mt_glt
     return keep_block(document, status, block, bytes);
 }
 
-static mt_status read_glb_header(const mt_gltf_document *document, mt_cursor *cursor) {
+/* `length` is what the header says that the file has. */
+static mt_status read_glb_header(const mt_gltf_document *document, mt_cursor *cursor,
+                                 uint32_t *length) {
     const char *file = mt_input_name(document->input);
     mt_cursor_take(cursor, sizeof(uint32_t));
     const uint32_t version = mt_cursor_unsigned(cursor, 4);
-    const uint32_t length = mt_cursor_unsigned(cursor, 4);
+    *length = mt_cursor_unsigned(cursor, 4);
     if (cursor->overrun) {
         return mt_fail(document->context, MT_E_TRUNCATED, mt_at_byte(file, cursor->size),
                        "the file ends inside the GLB header");
@@ -49,37 +54,57 @@ static mt_status read_glb_header(const mt_gltf_document *document, mt_cursor *cu
         return mt_fail(document->context, MT_E_UNSUPPORTED, mt_at_byte(file, 4),
                        "this is GLB version %u, and only version 2 is read", version);
     }
-    if (length > cursor->size) {
+    return MT_OK;
+}
+
+static mt_status read_chunk(const mt_gltf_document *document, mt_cursor *cursor, uint32_t length,
+                            uint32_t *type, mt_gltf_bytes *content) {
+    const char *file = mt_input_name(document->input);
+    const mt_place place = mt_at_byte(file, cursor->offset);
+    const uint32_t size = mt_cursor_unsigned(cursor, 4);
+    *type = mt_cursor_unsigned(cursor, 4);
+    *content = (mt_gltf_bytes){mt_cursor_take(cursor, size), size};
+    if (!content->data && length > cursor->size) {
         return mt_fail(document->context, MT_E_TRUNCATED, mt_at_byte(file, cursor->size),
                        "the file has %zu of the %u bytes that its header promises", cursor->size,
                        length);
     }
-    cursor->size = MT_MAX(length, cursor->offset);
-    return MT_OK;
+    return content->data ? MT_OK
+                         : mt_fail(document->context, MT_E_TRUNCATED, place,
+                                   "a chunk runs past the end of the GLB");
+}
+
+static bool has_binary_chunk_after(mt_cursor cursor, size_t gap) {
+    mt_cursor_take(&cursor, gap + sizeof(uint32_t));
+    return mt_cursor_unsigned(&cursor, 4) == MT_GLB_BIN_CHUNK;
 }
 
 /* The JSON comes first and any binary chunk second. Later chunks belong to extensions. */
 static mt_status unpack_glb(mt_gltf_document *document, mt_gltf_bytes file, mt_gltf_bytes *json) {
+    const char *name = mt_input_name(document->input);
     mt_cursor cursor = {.bytes = file.data, .size = file.size};
-    MT_TRY(read_glb_header(document, &cursor));
-    for (int chunk = 0; chunk == 0 || (chunk == 1 && mt_cursor_left(&cursor) > 0); chunk++) {
-        const mt_place place = mt_at_byte(mt_input_name(document->input), cursor.offset);
-        const uint32_t size = mt_cursor_unsigned(&cursor, 4);
-        const uint32_t type = mt_cursor_unsigned(&cursor, 4);
-        const mt_gltf_bytes content = {mt_cursor_take(&cursor, size), size};
-        if (!content.data) {
-            return mt_fail(document->context, MT_E_TRUNCATED, place,
-                           "a chunk runs past the end of the GLB");
-        }
-        if (chunk == 0 && type != MT_GLB_JSON_CHUNK) {
-            return mt_fail(document->context, MT_E_MALFORMED, place,
-                           "the GLB's first chunk is not JSON");
-        }
-        if (chunk == 0) {
-            *json = content;
-        } else if (type == MT_GLB_BIN_CHUNK) {
-            document->binary_chunk = content;
-        }
+    uint32_t length, type;
+    MT_TRY(read_glb_header(document, &cursor, &length));
+    MT_TRY(read_chunk(document, &cursor, length, &type, json));
+    if (type != MT_GLB_JSON_CHUNK) {
+        return mt_fail(document->context, MT_E_MALFORMED, mt_at_byte(name, MT_GLB_HEADER_SIZE),
+                       "the GLB's first chunk is not JSON");
+    }
+    const size_t padding = (4 - cursor.offset % 4) % 4;
+    if (!has_binary_chunk_after(cursor, 0) && has_binary_chunk_after(cursor, padding)) {
+        mt_warn(document->context, MT_W_REPAIRED, mt_at_byte(name, MT_GLB_HEADER_SIZE),
+                "the length of the JSON chunk leaves out its padding");
+        mt_cursor_take(&cursor, padding);
+    }
+    if (has_binary_chunk_after(cursor, 0) || length >= cursor.offset + MT_GLB_CHUNK_HEADER_SIZE) {
+        mt_gltf_bytes content;
+        MT_TRY(read_chunk(document, &cursor, length, &type, &content));
+        document->binary_chunk = type == MT_GLB_BIN_CHUNK ? content : (mt_gltf_bytes){0};
+    }
+    if (length > file.size || length < cursor.offset) {
+        mt_warn(document->context, MT_W_REPAIRED, mt_at_byte(name, 8),
+                "the header gives a length of %u, but the chunks end at byte %zu", length,
+                cursor.offset);
     }
     return MT_OK;
 }
@@ -127,6 +152,7 @@ void mt_gltf_close(mt_gltf_document *document) {
     }
     mt_release(document->blocks);
     mt_release(document->buffers);
+    mt_release(document->decoded_views);
     mt_release(document->file_contents);
     mt_names_free(&document->files);
     mt_names_free(&document->ignored);
@@ -200,15 +226,20 @@ static mt_status load_buffer(mt_gltf_document *document, uint32_t index) {
     if (index > 0 || !bytes.data || mt_gltf_get(buffer, "uri").json) {
         MT_TRY(load_uri(mt_gltf_require(buffer, "uri"), &bytes));
     }
-    if (size > bytes.size) {
+    if (size > bytes.size + MAX_PADDING) {
         return mt_gltf_fail(length, MT_E_TRUNCATED, "is %" PRIu64 ", but there are %zu bytes", size,
                             bytes.size);
     }
-    document->buffers[index] = (mt_gltf_bytes){bytes.data, size};
+    if (size > bytes.size) {
+        mt_gltf_repair(length, MT_GLTF_WRONG_LENGTH, "counts padding that is not there");
+    }
+    MT_TRY(document->status);
+    document->buffers[index] = bytes;
     return document->status;
 }
 
-mt_status mt_gltf_view_bytes(mt_gltf_value view, mt_gltf_bytes *bytes) {
+/* Follows the `buffer`, `byteOffset` and `byteLength` of a view, or of its compressed form. */
+static mt_status stored_bytes(mt_gltf_value view, mt_gltf_bytes *bytes) {
     mt_gltf_document *document = view.document;
     const uint32_t index = mt_gltf_index(mt_gltf_require(view, "buffer"), "buffers");
     const uint64_t offset = mt_gltf_integer(mt_gltf_get(view, "byteOffset"), MT_GLTF_MAX_SIZE, 0);
@@ -223,6 +254,43 @@ mt_status mt_gltf_view_bytes(mt_gltf_value view, mt_gltf_bytes *bytes) {
                             "ends at byte %" PRIu64 ", but buffers[%u] has %zu", offset + size,
                             index, buffer.size);
     }
+    const mt_gltf_value length =
+        mt_gltf_get(mt_gltf_entry(document, "buffers", index), "byteLength");
+    if (offset + size > mt_gltf_integer(length, MT_GLTF_MAX_SIZE, 0)) {
+        mt_gltf_repair(length, MT_GLTF_WRONG_LENGTH,
+                       "is less than the buffer has, and its views use");
+    }
     *bytes = (mt_gltf_bytes){buffer.data + offset, size};
+    return MT_OK;
+}
+
+/* Whether the view's own buffer holds the same data uncompressed. */
+static bool has_fallback(mt_gltf_value view) {
+    const mt_gltf_value buffer = mt_gltf_follow(mt_gltf_get(view, "buffer"), "buffers");
+    return mt_gltf_get(buffer, "uri").json ||
+           (buffer.json && !mt_gltf_meshopt_extension(buffer).json &&
+            view.document->binary_chunk.data && mt_gltf_entry_index(buffer) == 0);
+}
+
+mt_status mt_gltf_view_bytes(mt_gltf_value view, mt_gltf_bytes *bytes) {
+    mt_gltf_document *document = view.document;
+    const mt_gltf_value compressed = mt_gltf_meshopt_extension(view);
+    if (!compressed.json) {
+        return stored_bytes(view, bytes);
+    }
+    MT_TRY(mt_resize_zeroed(document->decoded_views,
+                            mt_gltf_length(mt_gltf_top(document, "bufferViews"))));
+    mt_gltf_bytes *decoded = &document->decoded_views[mt_gltf_entry_index(view)];
+    if (!decoded->data) {
+        mt_gltf_bytes source;
+        MT_TRY(stored_bytes(compressed, &source));
+        if (has_fallback(view) && mt_gltf_meshopt_needs_newer(compressed, source)) {
+            return stored_bytes(view, bytes);
+        }
+        uint8_t *block = NULL;
+        const mt_status status = mt_gltf_meshopt_decode(compressed, source, &block);
+        MT_TRY(keep_block(document, status, block, decoded));
+    }
+    *bytes = *decoded;
     return MT_OK;
 }

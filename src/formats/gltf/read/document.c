@@ -29,23 +29,71 @@ static void print_path(const mt_gltf_value *value, char *text, size_t size) {
     }
 }
 
+static void MT_PRINTF(3, 0)
+    print_message(const mt_gltf_value *at, char *text, const char *format, va_list arguments) {
+    print_path(at, text, PATH_TEXT_MAX);
+    mt_text_print(stpcpy(text + strlen(text), ": "), MESSAGE_MAX, format, arguments);
+}
+
 void mt_gltf_report(mt_gltf_value at, mt_error_code code, const char *format, ...) {
     mt_gltf_document *document = at.document;
     if (document->status != MT_OK) {
         return;
     }
-    char path[PATH_TEXT_MAX];
-    char message[MESSAGE_MAX];
-    print_path(&at, path, sizeof path);
+    char text[PATH_TEXT_MAX + MESSAGE_MAX + 2];
     va_list arguments;
     va_start(arguments, format);
-    mt_text_print(message, sizeof message, format, arguments);
+    print_message(&at, text, format, arguments);
     va_end(arguments);
-    document->status =
-        mt_fail(document->context, code, mt_gltf_place(document), "%s: %s", path, message);
+    document->status = mt_status_of(code);
+    if (document->optional) {
+        mt_note(document->context, MT_W_IGNORED_DATA, mt_gltf_place(document), "%s; %s is left out",
+                text, document->optional);
+    } else {
+        mt_report_error(document->context, code, mt_gltf_place(document), "%s", text);
+    }
+}
+
+void mt_gltf_repair(mt_gltf_value at, mt_gltf_flaw flaw, const char *format, ...) {
+    mt_gltf_document *document = at.document;
+    if (document->status != MT_OK || document->flaws & 1U << flaw) {
+        return;
+    }
+    document->flaws |= 1U << flaw;
+    char text[PATH_TEXT_MAX + MESSAGE_MAX + 2];
+    va_list arguments;
+    va_start(arguments, format);
+    print_message(&at, text, format, arguments);
+    va_end(arguments);
+    if (document->optional || flaw >= MT_GLTF_FIRST_HARMLESS_FLAW) {
+        mt_note(document->context, MT_W_REPAIRED, mt_gltf_place(document), "%s", text);
+    } else {
+        mt_warn(document->context, MT_W_REPAIRED, mt_gltf_place(document), "%s", text);
+    }
+}
+
+const char *mt_gltf_begin_optional(mt_gltf_document *document, const char *what) {
+    const char *outer = document->optional;
+    document->optional = document->status == MT_OK ? what : NULL;
+    return outer;
+}
+
+mt_status mt_gltf_end_optional(mt_gltf_document *document, const char *outer, mt_status status,
+                               bool *left_out) {
+    const bool noted =
+        document->optional && document->status != MT_OK && status != MT_OUT_OF_MEMORY;
+    document->optional = outer;
+    if (left_out) {
+        *left_out = noted;
+    }
+    if (noted) {
+        document->status = status = MT_OK;
+    }
+    return status != MT_OK ? status : document->status;
 }
 
 void mt_gltf_earn(mt_gltf_document *document, size_t bytes) {
+    document->size += bytes;
     document->allowance += (uint64_t)bytes * ALLOWANCE_PER_BYTE;
 }
 
@@ -76,8 +124,12 @@ static bool expect(mt_gltf_value value, bool fits, const char *kind) {
     return fits;
 }
 
+mt_gltf_value mt_gltf_root(mt_gltf_document *document) {
+    return (mt_gltf_value){.document = document, .json = document->root};
+}
+
 mt_gltf_value mt_gltf_top(mt_gltf_document *document, const char *key) {
-    return mt_gltf_get((mt_gltf_value){.document = document, .json = document->root}, key);
+    return mt_gltf_get(mt_gltf_root(document), key);
 }
 
 mt_gltf_value mt_gltf_entry(mt_gltf_document *document, const char *list, uint32_t index) {
@@ -86,7 +138,14 @@ mt_gltf_value mt_gltf_entry(mt_gltf_document *document, const char *list, uint32
 
 mt_gltf_value mt_gltf_get(mt_gltf_value object, const char *key) {
     expect(object, json_is_object(object.json), "an object");
-    return step(object, json_object_get(object.json, key), key, 0);
+    mt_gltf_value member = step(object, json_object_get(object.json, key), key, 0);
+    if (json_is_null(member.json)) {
+        member.json = NULL;
+        if (strcmp(key, "extras") != 0) {
+            mt_gltf_repair(member, MT_GLTF_NULL_MEMBER, "null is read as no value");
+        }
+    }
+    return member;
 }
 
 mt_gltf_value mt_gltf_require(mt_gltf_value object, const char *key) {
@@ -134,6 +193,11 @@ const char *mt_gltf_text(mt_gltf_value value, const char *fallback) {
 }
 
 bool mt_gltf_flag(mt_gltf_value value) {
+    uint64_t number;
+    if (mt_json_to_index(value.json, 1, &number)) {
+        mt_gltf_repair(value, MT_GLTF_NUMERIC_FLAG, "0 and 1 are read as false and true");
+        return number == 1;
+    }
     return expect(value, json_is_boolean(value.json), "true or false") && json_is_true(value.json);
 }
 
@@ -158,6 +222,15 @@ uint32_t mt_gltf_index(mt_gltf_value value, const char *list) {
 
 mt_gltf_value mt_gltf_follow(mt_gltf_value value, const char *list) {
     return mt_gltf_entry(value.document, list, mt_gltf_index(value, list));
+}
+
+uint32_t mt_gltf_optional_index(mt_gltf_value object, const char *key, const char *list) {
+    const mt_gltf_value value = mt_gltf_get(object, key);
+    if (json_number_value(value.json) == -1) {
+        mt_gltf_repair(value, MT_GLTF_NEGATIVE_INDEX, "-1 is read as no value");
+        return MT_NONE;
+    }
+    return mt_gltf_index(value, list);
 }
 
 const char *mt_gltf_name(mt_gltf_value object) {

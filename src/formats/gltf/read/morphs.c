@@ -1,123 +1,151 @@
-/* Reads a primitive's morph targets into bind space, keeping only the vertices that they change. */
-#include "formats/gltf/read/reader.h"
+/* Reads a primitive's morph targets, keeping only the vertices that they change. A sparse target
+ * takes time for those vertices alone. */
+#include "formats/gltf/read/vertices.h"
 
-typedef enum delta_kind { POSITIONS, NORMALS, TANGENTS, TEXCOORDS, DELTA_KIND_COUNT } delta_kind;
+enum { DELTA_KIND_COUNT = 4 };
 
 static const struct {
     const char *semantic;
     size_t width;
-    uint32_t base; /* for all but positions */
+    uint32_t base; /* the stream that it changes */
 } delta_kinds[DELTA_KIND_COUNT] = {
-    [POSITIONS] = {"POSITION", 3, MT_FIXED_STREAMS},
-    [NORMALS] = {"NORMAL", 3, MT_STREAM_NORMAL},
-    [TANGENTS] = {"TANGENT", 3, MT_STREAM_TANGENT},
-    [TEXCOORDS] = {"TEXCOORD_0", 2, MT_STREAM_TEXCOORD},
+    {"POSITION", 3, MT_NONE},
+    {"NORMAL", 3, MT_STREAM_NORMAL},
+    {"TANGENT", 3, MT_STREAM_TANGENT},
+    {"TEXCOORD_0", 2, MT_STREAM_TEXCOORD},
 };
 
-/* A direction is made unit length once it is moved, so its delta shrinks by as much. */
-static mt_status move_deltas(const mt_model *model, const mt_gltf_vertices *vertices,
-                             delta_kind kind, float *deltas) {
-    const uint32_t base = delta_kinds[kind].base;
-    const mt_daffine map = mt_gltf_direction_map(vertices->node, base);
-    for (size_t i = 0; i < vertices->range.count; i++) {
-        mt_dvec3 delta = mt_daffine_vector(&map, mt_dvec3_of_floats(deltas + 3 * i));
-        if (kind != POSITIONS) {
-            const float *value = model->streams[base].values +
-                                 (vertices->first_value[base] + i) * model->streams[base].width;
-            const double length =
-                mt_dvec3_length(mt_daffine_vector(&map, mt_dvec3_of_floats(value)));
-            delta = mt_dvec3_scale(delta, length > 0 ? 1 / length : 0);
-        }
-        if (!mt_fits_floats(delta)) {
-            return mt_gltf_fail(vertices->primitive, MT_E_BAD_NUMBER,
-                                "its node moves a morph target beyond the range of a float");
-        }
-        mt_dvec3_to_floats(delta, deltas + 3 * i);
+/* One kind of one target's deltas. */
+typedef struct delta_list {
+    bool present;
+    bool sparse;      /* else there is a delta for every vertex */
+    uint32_t *places; /* if sparse: the vertex of each delta, rising */
+    float *values;
+    size_t count, next;
+} delta_list;
+
+/* Some exporters lay every sparse target over one view of zeros. */
+static bool has_zero_base(mt_gltf_reader *reader, const mt_gltf_accessor *accessor) {
+    if (!accessor->elements) {
+        return true;
     }
+    const size_t size = accessor->count * accessor->stride;
+    if (accessor->sparse_count == 0 || accessor->stride != mt_gltf_element_size(accessor)) {
+        return false;
+    }
+    if (accessor->elements != reader->zeros.data || size > reader->zeros.size) {
+        for (size_t i = 0; i < size; i++) {
+            if (accessor->elements[i] != 0) {
+                return false;
+            }
+        }
+        reader->zeros = (mt_gltf_bytes){accessor->elements, size};
+    }
+    return true;
+}
+
+static mt_status read_deltas(mt_gltf_reader *reader, const mt_gltf_vertices *vertices,
+                             mt_gltf_value target, size_t kind, delta_list *list) {
+    const mt_gltf_value reference = mt_gltf_get(target, delta_kinds[kind].semantic);
+    const uint32_t base = delta_kinds[kind].base;
+    const size_t width = delta_kinds[kind].width;
+    list->count = list->next = 0;
+    list->present = reference.json && (base == MT_NONE || vertices->first_value[base] != MT_NONE);
+    if (!list->present) {
+        return MT_OK;
+    }
+    mt_gltf_accessor accessor;
+    MT_TRY(mt_gltf_accessor_open(reference, width, width, &accessor));
+    MT_TRY(mt_gltf_check_count(vertices, reference, &accessor));
+    list->sparse = vertices->range.count == vertices->total ? has_zero_base(reader, &accessor)
+                                                            : !accessor.elements;
+    MT_TRY(list->sparse
+               ? mt_gltf_read_sparse(&accessor, vertices->range, &list->places, &list->values)
+               : mt_gltf_read_floats(&accessor, vertices->range, &list->values, NULL));
+    list->count = mt_count(list->values) / width;
     return MT_OK;
 }
 
-/* Leaves `*deltas` empty if the target has none of this kind. */
-static mt_status read_deltas(const mt_model *model, const mt_gltf_vertices *vertices,
-                             mt_gltf_value target, delta_kind kind, float **deltas) {
-    const mt_gltf_value reference = mt_gltf_get(target, delta_kinds[kind].semantic);
-    mt_truncate(*deltas, 0);
-    if (!reference.json ||
-        (kind != POSITIONS && vertices->first_value[delta_kinds[kind].base] == MT_NONE)) {
-        return MT_OK;
+/* The vertex of the list's next delta, or MT_NONE. */
+static uint32_t next_vertex(const delta_list *list) {
+    if (list->next == list->count) {
+        return MT_NONE;
     }
-    MT_TRY(mt_gltf_read_attribute(vertices, reference, delta_kinds[kind].width, deltas, NULL));
-    const bool moves = kind != TEXCOORDS && !mt_daffine_is_identity(&vertices->node->to_bind);
-    return moves ? move_deltas(model, vertices, kind, *deltas) : MT_OK;
+    return list->sparse ? list->places[list->next] : (uint32_t)list->next;
 }
 
-static bool any_delta(float *const *deltas, size_t vertex) {
-    for (int kind = 0; kind < DELTA_KIND_COUNT; kind++) {
+/* Takes the deltas of the lowest vertex that any list has left. Returns it, or MT_NONE. */
+static uint32_t take_vertex(delta_list *lists, float deltas[DELTA_KIND_COUNT][3], bool *changes) {
+    uint32_t vertex = MT_NONE;
+    for (size_t kind = 0; kind < DELTA_KIND_COUNT; kind++) {
+        vertex = MT_MIN(vertex, next_vertex(&lists[kind]));
+    }
+    *changes = false;
+    for (size_t kind = 0; vertex != MT_NONE && kind < DELTA_KIND_COUNT; kind++) {
+        delta_list *list = &lists[kind];
         const size_t width = delta_kinds[kind].width;
-        for (size_t i = 0; mt_count(deltas[kind]) > 0 && i < width; i++) {
-            if (deltas[kind][vertex * width + i] != 0) {
-                return true;
-            }
+        const bool has = next_vertex(list) == vertex;
+        for (size_t i = 0; i < width; i++) {
+            deltas[kind][i] = has ? list->values[list->next * width + i] : 0;
+            *changes |= deltas[kind][i] != 0;
         }
+        list->next += has;
     }
-    return false;
+    return vertex;
 }
 
-/* Appends the vertices that the deltas change. */
-static mt_status extend_target(const mt_gltf_vertices *vertices, float *const *deltas,
+static mt_status extend_target(delta_list *lists, uint32_t first_position,
                                mt_morph_target *target) {
-    const size_t old_count = mt_count(target->elements);
-    for (uint32_t i = 0; i < vertices->range.count; i++) {
-        if (any_delta(deltas, i)) {
-            MT_TRY(mt_push(target->elements, vertices->first_position + i));
-        }
-    }
-    const size_t count = mt_count(target->elements);
     float **const kept[] = {&target->positions, &target->normals, &target->tangents,
                             &target->texcoords};
-    for (int kind = 0; count > old_count && kind < DELTA_KIND_COUNT; kind++) {
-        const size_t width = delta_kinds[kind].width;
-        const bool present = mt_count(deltas[kind]) > 0;
-        if (present || *kept[kind]) {
-            MT_TRY(mt_resize_zeroed(*kept[kind], count * width));
+    float deltas[DELTA_KIND_COUNT][3];
+    bool changes;
+    for (uint32_t vertex; (vertex = take_vertex(lists, deltas, &changes)) != MT_NONE;) {
+        if (!changes) {
+            continue;
         }
-        for (size_t i = old_count; present && i < count; i++) {
-            const size_t vertex = target->elements[i] - vertices->first_position;
-            memcpy(*kept[kind] + i * width, deltas[kind] + vertex * width, width * sizeof(float));
+        const size_t count = mt_count(target->elements);
+        MT_TRY(mt_push(target->elements, first_position + vertex));
+        for (size_t kind = 0; kind < DELTA_KIND_COUNT; kind++) {
+            const size_t width = delta_kinds[kind].width;
+            if (lists[kind].present || *kept[kind]) {
+                MT_TRY(mt_resize_zeroed(*kept[kind], (count + 1) * width));
+                memcpy(*kept[kind] + count * width, deltas[kind], width * sizeof(float));
+            }
         }
     }
     return MT_OK;
 }
 
 static mt_status read_target(mt_gltf_reader *reader, const mt_gltf_vertices *vertices,
-                             mt_gltf_value value, float **deltas, mt_morph_target *target) {
+                             mt_gltf_value value, delta_list *lists, mt_morph_target *target) {
     size_t known = 0;
-    MT_TRY(mt_gltf_spend(value, vertices->range.count));
-    for (int kind = 0; kind < DELTA_KIND_COUNT; kind++) {
-        MT_TRY(read_deltas(reader->model, vertices, value, (delta_kind)kind, &deltas[kind]));
+    for (size_t kind = 0; kind < DELTA_KIND_COUNT; kind++) {
+        MT_TRY(read_deltas(reader, vertices, value, kind, &lists[kind]));
         known += mt_gltf_get(value, delta_kinds[kind].semantic).json != NULL;
     }
     if (json_object_size(value.json) > known) {
         MT_TRY(mt_gltf_omit(&reader->document.ignored, "morphs of colours or other attributes"));
     }
-    return extend_target(vertices, deltas, target);
+    return extend_target(lists, vertices->first_position, target);
 }
 
 mt_status mt_gltf_read_targets(mt_gltf_reader *reader, const mt_gltf_vertices *vertices) {
     const mt_gltf_value targets = mt_gltf_get(vertices->primitive, "targets");
     const size_t count = mt_gltf_length(targets);
-    if (count > 0 && count != vertices->node->morph_count) {
-        return mt_gltf_fail(targets, MT_E_MALFORMED, "has %zu, but another primitive has %u", count,
-                            vertices->node->morph_count);
+    mt_morph_target *kept = vertices->geometry->morph_targets;
+    if (count > 0 && count != mt_count(kept)) {
+        return mt_gltf_fail(targets, MT_E_MALFORMED, "has %zu, but another primitive has %zu",
+                            count, mt_count(kept));
     }
-    float *deltas[DELTA_KIND_COUNT] = {0};
+    delta_list lists[DELTA_KIND_COUNT] = {0};
     mt_status status = MT_OK;
     for (size_t i = 0; status == MT_OK && i < count; i++) {
-        status = read_target(reader, vertices, mt_gltf_at(targets, i), deltas,
-                             &reader->model->morph_targets[vertices->node->first_morph + i]);
+        status = read_target(reader, vertices, mt_gltf_at(targets, i), lists, &kept[i]);
     }
-    for (int kind = 0; kind < DELTA_KIND_COUNT; kind++) {
-        mt_release(deltas[kind]);
+    for (size_t kind = 0; kind < DELTA_KIND_COUNT; kind++) {
+        mt_release(lists[kind].places);
+        mt_release(lists[kind].values);
     }
     return status;
 }

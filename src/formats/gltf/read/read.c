@@ -1,32 +1,24 @@
-/* Reads glTF 2.0 and GLB: the default scene as one model, with one rig. */
+/* Reads glTF 2.0 and GLB: every node, and each mesh once. */
 #include "base/io/path.h"
+#include "base/text/text.h"
 #include "formats/formats.h"
+#include "formats/gltf/read/carried.h"
 #include "formats/gltf/read/container.h"
 #include "formats/gltf/read/reader.h"
 #include "formats/gltf/uri.h"
-#include "mesh/bounds.h"
 #include "mesh/source_files.h"
-
-static bool is_supported(const char *extension) {
-    static const char *const supported[] = {
-        "KHR_materials_clearcoat", "KHR_materials_emissive_strength", "KHR_materials_ior",
-        "KHR_materials_pbrSpecularGlossiness", "KHR_materials_unlit", "KHR_mesh_quantization",
-        "KHR_texture_transform",
-        /* These say nothing about a mesh. */
-        "KHR_lights_punctual", "KHR_xmp_json_ld"};
-    for (size_t i = 0; i < MT_LENGTH(supported); i++) {
-        if (strcmp(extension, supported[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
 
 static mt_status check_version(mt_gltf_document *document) {
     const mt_gltf_value asset = mt_gltf_top(document, "asset");
     const mt_gltf_value version = mt_gltf_require(asset, "version");
     const mt_gltf_value minimum = mt_gltf_get(asset, "minVersion");
-    const char *written = mt_gltf_text(version, "");
+    const bool is_short =
+        json_number_value(version.json) == 2 ||
+        strcmp(json_is_string(version.json) ? json_string_value(version.json) : "", "2") == 0;
+    if (is_short) {
+        mt_gltf_repair(version, MT_GLTF_SHORT_VERSION, "is read as '2.0'");
+    }
+    const char *written = is_short ? "2.0" : mt_gltf_text(version, "");
     const char *needed = mt_gltf_text(minimum, "2.0");
     if (strncmp(written, "2.", 2) != 0) {
         return mt_gltf_fail(version, MT_E_UNSUPPORTED, "is '%s', and only glTF 2 is read", written);
@@ -37,55 +29,66 @@ static mt_status check_version(mt_gltf_document *document) {
     return document->status;
 }
 
-static mt_status check_extensions(mt_gltf_document *document) {
+static mt_status check_required_extensions(mt_gltf_document *document, mt_scene *scene) {
     const mt_gltf_value required = mt_gltf_top(document, "extensionsRequired");
     for (size_t i = 0; i < mt_gltf_length(required); i++) {
-        const char *name = mt_gltf_text(mt_gltf_at(required, i), "");
-        if (!is_supported(name)) {
-            return mt_gltf_fail(mt_gltf_at(required, i), MT_E_UNSUPPORTED,
+        const mt_gltf_value value = mt_gltf_at(required, i);
+        const char *name = mt_gltf_text(value, "");
+        if (mt_gltf_support_of(name) == MT_GLTF_UNKNOWN) {
+            return mt_gltf_fail(value, MT_E_UNSUPPORTED,
                                 "the file needs %s, which is not supported", name);
         }
-    }
-    const mt_gltf_value used = mt_gltf_top(document, "extensionsUsed");
-    for (size_t i = 0; i < mt_gltf_length(used); i++) {
-        const char *name = mt_gltf_text(mt_gltf_at(used, i), "");
-        if (!is_supported(name)) {
-            MT_TRY(mt_gltf_omit(&document->ignored, "%s", name));
+        document->requires_draco |= strcmp(name, "KHR_draco_mesh_compression") == 0;
+        if (mt_gltf_support_of(name) == MT_GLTF_CARRIED) {
+            if (!scene->extensions_required) {
+                scene->extensions_required = json_array();
+            }
+            mt_json_append(&scene->extensions_required, json_incref(value.json));
+            MT_TRY(mt_allocated(scene->extensions_required));
         }
     }
     return document->status;
 }
 
-/* Transformed positions go back to the floats that the file had, unless the model is so far from
- * the origin, for its size, that it needs the doubles. */
-static void narrow_positions(mt_model *model) {
-    static const double max_distance_in_sizes = 16;
-    bool exact = true;
-    for (size_t i = 0; exact && i < mt_count(model->positions); i++) {
-        const mt_dvec3 p = model->positions[i];
-        exact = mt_dvec3_is_zero(mt_dvec3_sub(p, mt_dvec3_narrowed(p)));
+static mt_status name_unknown_extensions(mt_gltf_document *document, mt_scene *scene) {
+    const mt_gltf_value used = mt_gltf_top(document, "extensionsUsed");
+    mt_names unknown = {0};
+    mt_status status = MT_OK;
+    for (size_t i = 0; status == MT_OK && i < mt_gltf_length(used); i++) {
+        const char *name = mt_gltf_text(mt_gltf_at(used, i), "");
+        status = mt_gltf_support_of(name) == MT_GLTF_UNKNOWN ? mt_gltf_omit(&unknown, "%s", name)
+                                                             : MT_OK;
     }
-    model->float_positions = exact;
-    if (exact) {
-        return;
+    if (status == MT_OK && mt_count(unknown.list) > 0) {
+        status = mt_text_copy(mt_gltf_list_omissions(&unknown).text, &scene->uninterpreted);
     }
-    const mt_bounds bounds = mt_model_bounds(model);
-    double size = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        size = fmax(size, bounds.max[axis] - bounds.min[axis]);
-    }
-    model->float_positions = mt_bounds_reach(bounds) <= max_distance_in_sizes * size;
-    for (size_t i = 0; model->float_positions && i < mt_count(model->positions); i++) {
-        model->positions[i] = mt_dvec3_narrowed(model->positions[i]);
-    }
+    mt_names_free(&unknown);
+    return status == MT_OK ? document->status : status;
+}
+
+static mt_status read_metadata(mt_gltf_document *document, mt_scene *scene) {
+    const mt_gltf_value asset = mt_gltf_top(document, "asset");
+    MT_TRY(mt_text_copy(json_string_value(json_object_get(asset.json, "copyright")),
+                        &scene->copyright));
+    MT_TRY(mt_gltf_carry(asset, &scene->carried_asset));
+    return mt_gltf_carry(mt_gltf_root(document), &scene->carried_document);
 }
 
 static void report_warnings(const mt_gltf_reader *reader) {
     const mt_context *context = reader->document.context;
     const mt_place place = mt_gltf_place(&reader->document);
-    mt_weight_faults_report(&reader->weight_faults, place, context);
-    if (reader->non_finite_count > 0) {
-        mt_warn_times(context, MT_W_NON_FINITE_ATTRIBUTE, place, reader->non_finite_count,
+    const struct mt_gltf_flaws *flaws = &reader->flaws;
+    mt_weight_faults_report(&flaws->weights, place, context);
+    if (flaws->unweighted.count > 0) {
+        mt_warn_times(context, MT_W_UNWEIGHTED_VERTEX, place, flaws->unweighted.count,
+                      "vertex %zu has no weight, and follows its first joint",
+                      flaws->unweighted.first);
+    }
+    if (flaws->unused_weights) {
+        mt_note(context, MT_W_IGNORED_DATA, place, "not read: weights of a mesh that has no skin");
+    }
+    if (flaws->non_finite > 0) {
+        mt_warn_times(context, MT_W_NON_FINITE_ATTRIBUTE, place, flaws->non_finite,
                       "NaN or infinity in a vertex attribute is read as 0");
     }
     mt_gltf_warn_of_omissions(&reader->document.ignored, MT_W_IGNORED_DATA, "not read", place.file,
@@ -119,40 +122,39 @@ static mt_status note_buffer_files(const mt_gltf_document *document, mt_model *m
     return MT_OK;
 }
 
-static mt_status read_model(mt_gltf_reader *reader) {
-    MT_TRY(mt_gltf_open(&reader->document));
-    MT_TRY(check_version(&reader->document));
-    MT_TRY(check_extensions(&reader->document));
-    uint32_t second_set;
-    MT_TRY(mt_model_add_stream(reader->model, MT_TEXCOORD, 1, &second_set));
-    reader->model->linear_colors = true;
-    MT_TRY(mt_gltf_read_materials(reader));
-    MT_TRY(mt_gltf_read_nodes(reader));
-    MT_TRY(mt_gltf_read_rig(reader));
-    MT_TRY(mt_gltf_read_meshes(reader));
-    MT_TRY(mt_gltf_read_animations(reader));
-    MT_TRY(note_buffer_files(&reader->document, reader->model));
+static mt_status read_scene(mt_gltf_reader *reader) {
+    mt_gltf_document *document = &reader->document;
     reader->model->uv_top_left = true;
-    narrow_positions(reader->model);
+    reader->model->linear_colors = true;
+    MT_TRY(mt_gltf_open(document));
+    MT_TRY(check_version(document));
+    MT_TRY(check_required_extensions(document, reader->scene));
+    MT_TRY(name_unknown_extensions(document, reader->scene));
+    MT_TRY(read_metadata(document, reader->scene));
+    MT_TRY(mt_gltf_read_materials(reader));
+    MT_TRY(mt_gltf_read_cameras_and_lights(reader));
+    MT_TRY(mt_gltf_read_nodes(reader));
+    MT_TRY(mt_gltf_read_skins(reader));
+    MT_TRY(mt_gltf_read_meshes(reader));
+    MT_TRY(mt_gltf_read_morph_weights(reader));
+    MT_TRY(mt_gltf_read_animations(reader));
+    MT_TRY(note_buffer_files(document, reader->model));
+    reader->scene->source_size = document->size;
     report_warnings(reader);
     return MT_OK;
 }
 
 mt_status mt_gltf_read(const mt_input *input, const mt_read_options *options,
-                       const mt_context *context, mt_model *model) {
+                       const mt_context *context, mt_scene *scene) {
     mt_gltf_reader reader = {
         .document = {.input = input, .options = options, .context = context},
-        .model = model,
+        .scene = scene,
+        .model = scene->model,
     };
-    const mt_status status = read_model(&reader);
-    for (size_t i = 0; i < mt_count(reader.skin_joints); i++) {
-        mt_release(reader.skin_joints[i]);
-    }
-    mt_release(reader.skin_joints);
-    mt_release(reader.nodes);
-    mt_release(reader.order);
-    mt_release(reader.instances);
-    mt_release(reader.mirroring_joints);
+    const mt_status status = read_scene(&reader);
+    mt_release(reader.copies);
+    mt_release(reader.draco.bytes);
+    mt_release(reader.draco.meshes);
     mt_release(reader.floats);
     mt_release(reader.integers);
     mt_release(reader.indices);

@@ -1,0 +1,164 @@
+/* Where a scene's nodes and vertices are at rest, without flattening it. */
+#include "scene/rest.h"
+
+#include "mesh/bounds.h"
+
+#define MAX_STEPS (UINT64_C(1) << 32)
+
+mt_status mt_scene_world_transforms(const mt_scene *scene, mt_daffine **worlds) {
+    MT_TRY(mt_resize(*worlds, mt_count(scene->nodes)));
+    for (size_t i = 0; i < mt_count(scene->order); i++) {
+        const mt_scene_node *node = &scene->nodes[scene->order[i]];
+        (*worlds)[scene->order[i]] =
+            node->parent == MT_NONE ? node->local
+                                    : mt_daffine_product(&(*worlds)[node->parent], &node->local);
+    }
+    return MT_OK;
+}
+
+mt_status mt_rest_walk_spend(mt_rest_walk *walk, uint64_t steps) {
+    walk->steps += steps;
+    return walk->steps <= MAX_STEPS
+               ? MT_OK
+               : mt_fail(walk->context, MT_E_TOO_LARGE, mt_in_file(walk->scene->model->path),
+                         "the scene's instances have too many vertices to measure");
+}
+
+static bool is_morphed(const mt_scene *scene, const mt_scene_node *node) {
+    for (size_t i = 0; i < mt_count(scene->meshes[node->mesh].morphs); i++) {
+        if (scene->morph_weights[node->first_morph + i] != 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static mt_status apply_morphs(mt_rest_walk *walk, const mt_scene_node *node) {
+    const mt_morph_target *targets = walk->scene->meshes[node->mesh].geometry->morph_targets;
+    for (size_t t = 0; t < mt_count(targets); t++) {
+        const double weight = walk->scene->morph_weights[node->first_morph + t];
+        const size_t count = weight != 0 ? mt_count(targets[t].positions) / 3 : 0;
+        MT_TRY(mt_rest_walk_spend(walk, count));
+        for (size_t i = 0; i < count; i++) {
+            mt_dvec3 *position = &walk->deformed[targets[t].elements[i]];
+            const mt_dvec3 delta = mt_dvec3_of_floats(targets[t].positions + 3 * i);
+            *position = mt_dvec3_add(*position, mt_dvec3_scale(delta, weight));
+        }
+    }
+    return MT_OK;
+}
+
+static void apply_skin(mt_rest_walk *walk, const mt_scene_skin *skin,
+                       const mt_weight_table *weights) {
+    for (size_t i = 0; i < mt_weight_row_count(weights); i++) {
+        const mt_influences row = mt_influences_at(weights, i);
+        mt_dvec3 sum = {0, 0, 0};
+        double total = 0;
+        for (uint32_t k = 0; k < row.count; k++) {
+            const mt_dvec3 bound =
+                mt_daffine_point(&skin->inverse_binds[row.joints[k]], walk->deformed[i]);
+            const mt_dvec3 moved =
+                mt_daffine_point(&walk->worlds[skin->joints[row.joints[k]]], bound);
+            sum = mt_dvec3_add(sum, mt_dvec3_scale(moved, row.weights[k]));
+            total += row.weights[k];
+        }
+        if (total > 0) {
+            walk->deformed[i] = mt_dvec3_scale(sum, 1 / total);
+        }
+    }
+}
+
+static mt_status place_instance(mt_rest_walk *walk, uint32_t index, mt_rest_instance *instance) {
+    const mt_scene *scene = walk->scene;
+    const mt_scene_node *node = &scene->nodes[index];
+    const mt_model *geometry = scene->meshes[node->mesh].geometry;
+    *instance = (mt_rest_instance){index, geometry, geometry->positions, walk->worlds[index]};
+    if (node->skin == MT_NONE && !is_morphed(scene, node)) {
+        return MT_OK;
+    }
+    MT_TRY(mt_rest_walk_spend(walk,
+                              mt_count(geometry->positions) + mt_count(geometry->weights.joints)));
+    mt_truncate(walk->deformed, 0);
+    MT_TRY(mt_append_all(walk->deformed, geometry->positions));
+    instance->positions = walk->deformed;
+    MT_TRY(apply_morphs(walk, node));
+    if (node->skin != MT_NONE) {
+        apply_skin(walk, &scene->skins[node->skin], &geometry->weights);
+        instance->map = MT_DAFFINE_IDENTITY;
+    }
+    return MT_OK;
+}
+
+static bool contains_box(const mt_bounds *bounds, const mt_bounds *box, const mt_daffine *map) {
+    bool inside = true;
+    for (int corner = 0; corner < 8; corner++) {
+        const mt_dvec3 point =
+            mt_daffine_point(map, (mt_dvec3){(corner & 1 ? box->max : box->min)[0],
+                                             (corner & 2 ? box->max : box->min)[1],
+                                             (corner & 4 ? box->max : box->min)[2]});
+        for (int axis = 0; axis < 3; axis++) {
+            const double value = mt_dvec3_axis(point, axis);
+            inside &= value >= bounds->min[axis] && value <= bounds->max[axis];
+        }
+    }
+    return inside;
+}
+
+/* Most instances lie within the bounds so far, which their mesh's box shows at once. */
+static mt_status widen_bounds(mt_rest_walk *walk, const mt_rest_instance *instance) {
+    const mt_model *geometry = instance->geometry;
+    const size_t corner_count = mt_count(geometry->corner_positions);
+    const mt_bounds *box = &walk->mesh_bounds[walk->scene->nodes[instance->node].mesh];
+    const bool rigid = instance->positions == geometry->positions;
+    if (corner_count == 0 ||
+        (walk->has_bounds && rigid && contains_box(&walk->bounds, box, &instance->map))) {
+        return MT_OK;
+    }
+    MT_TRY(mt_rest_walk_spend(walk, corner_count));
+    mt_bounds bounds = walk->has_bounds ? walk->bounds : MT_EMPTY_BOUNDS;
+    for (size_t i = 0; i < corner_count; i++) {
+        const mt_dvec3 point =
+            mt_daffine_point(&instance->map, instance->positions[geometry->corner_positions[i]]);
+        if (!mt_fits_floats(point)) {
+            return mt_fail(walk->context, MT_E_BAD_POSITION, mt_in_file(walk->scene->model->path),
+                           "nodes[%u]: moves a vertex beyond the range of a float", instance->node);
+        }
+        mt_bounds_add(&bounds, point);
+    }
+    walk->bounds = bounds;
+    walk->has_bounds = true;
+    return MT_OK;
+}
+
+static mt_status visit_instances(mt_rest_walk *walk, mt_instance_visitor *visit, void *user) {
+    const mt_scene *scene = walk->scene;
+    MT_TRY(mt_scene_world_transforms(scene, &walk->worlds));
+    MT_TRY(mt_resize(walk->mesh_bounds, mt_count(scene->meshes)));
+    for (size_t i = 0; i < mt_count(scene->meshes); i++) {
+        walk->mesh_bounds[i] = mt_model_bounds(scene->meshes[i].geometry);
+    }
+    for (size_t i = 0; i < mt_count(scene->order); i++) {
+        if (mt_node_shows_mesh(&scene->nodes[scene->order[i]])) {
+            mt_rest_instance instance;
+            MT_TRY(place_instance(walk, scene->order[i], &instance));
+            MT_TRY(widen_bounds(walk, &instance));
+            MT_TRY(visit ? visit(user, &instance) : MT_OK);
+        }
+    }
+    return MT_OK;
+}
+
+mt_status mt_scene_walk_at_rest(mt_rest_walk *walk, mt_instance_visitor *visit, void *user) {
+    const mt_status status = visit_instances(walk, visit, user);
+    mt_release(walk->worlds);
+    mt_release(walk->mesh_bounds);
+    mt_release(walk->deformed);
+    return status;
+}
+
+mt_status mt_scene_bounds(const mt_scene *scene, const mt_context *context, mt_bounds *bounds) {
+    mt_rest_walk walk = {.scene = scene, .context = context};
+    MT_TRY(mt_scene_walk_at_rest(&walk, NULL, NULL));
+    *bounds = scene->flat ? mt_model_bounds(scene->model) : walk.bounds;
+    return MT_OK;
+}
