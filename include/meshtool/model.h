@@ -90,6 +90,12 @@ typedef enum mt_texture_mode {
     MT_TEXTURES_COPY    /* copy the images beside the output */
 } mt_texture_mode;
 
+typedef enum mt_compression {
+    MT_COMPRESS_NONE,
+    MT_COMPRESS_MESHOPT,
+    MT_COMPRESS_DRACO
+} mt_compression;
+
 typedef struct mt_write_options {
     mt_format format;
     mt_transaction *transaction; /* NULL commits before returning */
@@ -98,6 +104,12 @@ typedef struct mt_write_options {
     bool fixed_decimals; /* OBJ: print `decimals` digits, not the shortest exact text */
     unsigned decimals;
     bool rig_goes_along; /* mt_model_write_rig keeps the rig, so do not warn that it is lost */
+    /* For glTF. Quantising stores attributes and keys in fewer bits, but within buffers.h's limits,
+     * which are borrowed. Compression needs its library. */
+    bool quantize;
+    mt_compression compression;
+    const struct mt_error_limit *limits;
+    size_t limit_count;
 } mt_write_options;
 
 /* Writes OBJ, MTL, glTF, GLB, PLY or STL, and the files that go with it. buffers.h writes blobs,

@@ -19,8 +19,8 @@ MT_API mt_status mt_scene_select(mt_scene *scene, const mt_selector *selectors, 
 /* As mt_model_weld, within each mesh. `epsilon` is measured on the mesh's largest instance. */
 MT_API mt_status mt_scene_weld(mt_scene *scene, double epsilon, const mt_context *context);
 
-/* Moves vertices, nodes, skins, clips, cameras and lights into the new space. Unlike
- * mt_model_place, it centres the rest pose. */
+/* Moves vertices, nodes, skins, clips, cameras and lights into the new space. A tree is centred
+ * by its rest pose. */
 MT_API mt_status mt_scene_place(mt_scene *scene, const mt_placement *placement,
                                 const mt_context *context);
 

@@ -25,9 +25,9 @@ typedef struct format_row {
 static const format_row formats[] = {
     [MT_FORMAT_OBJ] = {"obj", .read = mt_obj_read, .write = mt_obj_write},
     [MT_FORMAT_MTL] = {"mtl", .read = mt_mtl_read, .write = mt_mtl_write},
-    [MT_FORMAT_GLTF] = {"gltf", .read_scene = mt_gltf_read, .write = mt_gltf_write,
+    [MT_FORMAT_GLTF] = {"gltf", .read_scene = mt_gltf_read, .write_scene = mt_gltf_write,
                         .split_at_seams = true},
-    [MT_FORMAT_GLB] = {"glb", .read_scene = mt_gltf_read, .write = mt_gltf_write,
+    [MT_FORMAT_GLB] = {"glb", .read_scene = mt_gltf_read, .write_scene = mt_gltf_write,
                        .split_at_seams = true},
     [MT_FORMAT_PMX] = {"pmx", .read = mt_pmx_read, .split_at_seams = true},
     [MT_FORMAT_PMD] = {"pmd", .read = mt_pmd_read, .split_at_seams = true},

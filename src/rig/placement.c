@@ -55,8 +55,7 @@ void mt_rig_place_joint_matrix(const mt_rig *rig, float matrix[16]) {
     }
 }
 
-/* A translation, rotation or scale, or a tangent of one. Only a root's position is `translated`. */
-static void place_part(const mt_axis_map *place, mt_channel part, bool translated, float *value) {
+void mt_place_part(const mt_axis_map *place, mt_channel part, bool translated, float *value) {
     const vec3s old = mt_vec3_load(value);
     for (int axis = 0; axis < 3; axis++) {
         const float moved = old.raw[place->sources[axis]];
@@ -75,8 +74,8 @@ mt_joint mt_rig_placed_joint(const mt_rig *rig, size_t joint) {
     mt_joint placed = rig->joints[joint];
     if (rig->placed) {
         for (mt_channel part = MT_CHANNEL_TRANSLATION; part <= MT_CHANNEL_SCALE; part++) {
-            place_part(&rig->placement, part, placed.parent == MT_NONE,
-                       mt_transform_part(&placed.rest, part));
+            mt_place_part(&rig->placement, part, placed.parent == MT_NONE,
+                          mt_transform_part(&placed.rest, part));
         }
         conjugate(&rig->placement, false, placed.inverse_bind);
     }
@@ -96,16 +95,11 @@ mt_status mt_check_joint_fits(const mt_joint *placed, const mt_context *context)
                          "joint '%s' is too far out for a float", placed->name);
 }
 
-static void place_track(const mt_rig *rig, mt_track *track) {
-    if (track->channel == MT_CHANNEL_MORPH) {
-        return;
-    }
+void mt_place_track(const mt_axis_map *place, bool is_root, mt_track *track) {
     const size_t width = mt_channel_floats(track->channel);
-    const bool is_root = rig->joints[track->target].parent == MT_NONE;
     for (size_t i = 0; i < mt_count(track->values) / width; i++) {
         const bool is_tangent = track->interpolation == MT_CUBIC_SPLINE && i % 3 != 1;
-        place_part(&rig->placement, track->channel, is_root && !is_tangent,
-                   track->values + i * width);
+        mt_place_part(place, track->channel, is_root && !is_tangent, track->values + i * width);
     }
 }
 
@@ -118,7 +112,11 @@ void mt_rig_apply_placement(mt_rig *rig) {
     }
     for (size_t i = 0; i < mt_count(rig->animations); i++) {
         for (size_t j = 0; j < mt_count(rig->animations[i].tracks); j++) {
-            place_track(rig, &rig->animations[i].tracks[j]);
+            mt_track *track = &rig->animations[i].tracks[j];
+            if (track->channel != MT_CHANNEL_MORPH) {
+                mt_place_track(&rig->placement, rig->joints[track->target].parent == MT_NONE,
+                               track);
+            }
         }
     }
     rig->placed = false;

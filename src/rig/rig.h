@@ -113,6 +113,11 @@ void mt_rig_rest_matrices(const mt_rig *rig, mat4s *matrices);
  * their own space, and each evaluated skin matrix S becomes map * S * inverse(map). */
 void mt_rig_place(mt_rig *rig, const mt_axis_map *map);
 
+/* These move a translation, rotation or scale, or a track of one, into the placed space. Only a
+ * root's position is translated. */
+void mt_place_part(const mt_axis_map *place, mt_channel part, bool translated, float *value);
+void mt_place_track(const mt_axis_map *place, bool is_root, mt_track *track);
+
 /* Turns a skin matrix of the rig's own space into one of the placed model's. */
 void mt_rig_place_skin_matrix(const mt_rig *rig, float matrix[16]);
 

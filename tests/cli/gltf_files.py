@@ -3,14 +3,19 @@
 import base64
 import json
 import math
+import shutil
 import struct
 import zlib
 
-from harness import CliTest
+from harness import ROOT, CliTest
 
 COMPONENTS = {"b": 5120, "B": 5121, "h": 5122, "H": 5123, "I": 5125, "f": 5126}
 TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
+
+
+def has_node_module(name):
+    return shutil.which("node") and (ROOT / "tests/node_modules" / name).is_dir()
 
 
 def turn(degrees):
@@ -123,7 +128,7 @@ class Gltf(dict):
         sparse = accessor.get("sparse")
         rows = list(struct.iter_unpack(f"<{width}{code}", self.bytes_of(sparse["values"] if sparse else accessor)))
         if not sparse:
-            return rows
+            return rows[accessor.get("byteOffset", 0) // struct.calcsize(f"<{width}{code}") :][: accessor["count"]]
         given = dict(zip(struct.iter_unpack("<I", self.bytes_of(sparse["indices"])), rows))
         return [given.get((i,), (0,) * width) for i in range(accessor["count"])]
 

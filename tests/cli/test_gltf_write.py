@@ -1,14 +1,13 @@
 """Writing glTF: what the file holds, and that Khronos's validator accepts it."""
 
 import json
-import shutil
 import struct
 import subprocess
 import unittest
 from pathlib import Path
 
-from gltf_files import TRIANGLE, Gltf, GltfTest, png, png_pixels
-from harness import DATA, ROOT, SAMPLES
+from gltf_files import TRIANGLE, Gltf, GltfTest, has_node_module, png, png_pixels
+from harness import DATA, SAMPLES
 
 FACE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 MIXED = """v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nv 5 5 5\nvt 0 0.25\nvn 0 0 2
@@ -49,7 +48,7 @@ class Meshes(WritingTest):
         gltf = self.written(self.write("a.obj", MIXED))
         self.assertEqual([node.get("name") for node in gltf["nodes"]], [None, "lid", "box"])
         (point,), (quad, line), (flat, smooth) = (mesh["primitives"] for mesh in gltf["meshes"])
-        self.assertEqual([p["mode"] for p in (point, quad, line, flat, smooth)], [0, 4, 1, 4, 4])
+        self.assertEqual([p.get("mode", 4) for p in (point, quad, line, flat, smooth)], [0, 4, 1, 4, 4])
         self.assertEqual([p.get("material") for p in (point, quad, line, flat, smooth)], [None, 0, 0, 0, 1])
         self.assertEqual(gltf.rows(line["attributes"]["POSITION"]), [(0, 0, 0), (1, 0, 0), (5, 5, 5)])
         self.assertEqual(gltf.rows(line["indices"]), [(0,), (1,), (1,), (2,)])
@@ -224,7 +223,7 @@ class Materials(WritingTest):
 class Rigs(WritingTest):
     def test_several_roots_and_unweighted_vertices(self):
         gltf = self.written(*self.loose_rig())
-        self.assertEqual(gltf["nodes"][2], {"name": "skeleton", "children": [0, 1]})
+        self.assertEqual(gltf["nodes"][3], {"name": "skeleton", "children": [0, 1]})
         self.assertNear(self.posed(gltf, 1 / 30), [(0, 0, 1), (1, 0, 2), (0, 1, 0)])
 
     def test_a_written_rig_poses_like_its_source_after_a_mirror(self):
@@ -261,7 +260,7 @@ class Rigs(WritingTest):
 
 
 @unittest.skipUnless(
-    shutil.which("node") and (ROOT / "tests/node_modules/gltf-validator").is_dir(),
+    has_node_module("gltf-validator"),
     "gltf-validator is not installed: npm install --no-package-lock --prefix tests",
 )
 class Validator(WritingTest):

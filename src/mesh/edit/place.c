@@ -1,9 +1,9 @@
 /* Swapping axes, scaling and moving a model, and turning its faces over. */
+#include "mesh/edit/place.h"
+
 #include "mesh/bounds.h"
 #include "mesh/losses.h"
 #include "rig/rig.h"
-
-#include <meshtool/edit.h>
 
 static void reverse(uint32_t *indices, size_t begin, size_t end) {
     for (; indices && begin + 1 < end; begin++, end--) {
@@ -30,8 +30,8 @@ void mt_model_flip_winding(mt_model *model) {
     }
 }
 
-static mt_status make_map(const mt_placement *placement, const mt_context *context,
-                          mt_axis_map *map) {
+mt_status mt_map_of_placement(const mt_placement *placement, const mt_context *context,
+                              mt_axis_map *map) {
     const int *axes = placement->axes;
     const bool keeps_axes = axes[0] == 0 && axes[1] == 0 && axes[2] == 0;
     const double scale = placement->scale == 0 ? 1 : placement->scale;
@@ -52,6 +52,13 @@ static mt_status make_map(const mt_placement *placement, const mt_context *conte
         map->offsets[i] = placement->translation[i];
     }
     return MT_OK;
+}
+
+void mt_map_center(mt_axis_map *map, const mt_bounds *bounds) {
+    for (int i = 0; i < 3; i++) {
+        const double middle = bounds->min[map->sources[i]] / 2 + bounds->max[map->sources[i]] / 2;
+        map->offsets[i] = 0 - map->factors[i] * middle;
+    }
 }
 
 /* Whether float32 would be about as precise for the placed positions as it was before. */
@@ -172,15 +179,14 @@ static void warn_of_far_rig(const mt_model *model, mt_bounds bounds, const mt_co
 mt_status mt_model_place(mt_model *model, const mt_placement *placement,
                          const mt_context *context) {
     mt_axis_map map;
-    MT_TRY(make_map(placement ? placement : &(mt_placement){0}, context, &map));
+    MT_TRY(mt_map_of_placement(placement ? placement : &(mt_placement){0}, context, &map));
     const bool centers = placement && placement->center;
     if (is_identity(&map) && !centers) {
         return MT_OK;
     }
     const mt_bounds bounds = mt_model_bounds(model);
-    for (int i = 0; centers && i < 3; i++) {
-        const double middle = bounds.min[map.sources[i]] / 2 + bounds.max[map.sources[i]] / 2;
-        map.offsets[i] = 0 - map.factors[i] * middle;
+    if (centers) {
+        mt_map_center(&map, &bounds);
     }
     model->float_positions &= suits_floats(&map, &bounds);
 

@@ -1,10 +1,10 @@
 /* Making a model of some of another's runs: selections, and single submeshes. */
+#include "mesh/edit/select.h"
+
 #include "base/text/text.h"
 #include "material/material.h"
 #include "mesh/edit/rebuild.h"
 #include "rig/rig.h"
-
-#include <meshtool/edit.h>
 
 #include <fnmatch.h>
 
@@ -232,8 +232,8 @@ static mt_status mark_runs(const mt_model *model, mt_selector selector, const mt
     return MT_OK;
 }
 
-static mt_status list_selected(const mt_model *model, const mt_selector *selectors, size_t count,
-                               const mt_context *context, uint32_t **runs) {
+mt_status mt_list_selected_runs(const mt_model *model, const mt_selector *selectors, size_t count,
+                                const mt_context *context, uint32_t **runs) {
     bool *marks = NULL;
     mt_status status = mt_resize_zeroed(marks, mt_count(model->runs));
     for (size_t i = 0; status == MT_OK && i < count; i++) {
@@ -253,7 +253,7 @@ mt_status mt_model_select(mt_model *model, const mt_selector *selectors, size_t 
                           const mt_context *context) {
     uint32_t *runs = NULL;
     mt_model *part = NULL;
-    mt_status status = list_selected(model, selectors, count, context, &runs);
+    mt_status status = mt_list_selected_runs(model, selectors, count, context, &runs);
     if (status == MT_OK) {
         status = copy_runs(model, runs, &part);
     }

@@ -1,95 +1,148 @@
-/* Writes animations: a channel for each joint's track, and one for all of a mesh's morphs. */
-#include "formats/gltf/write/writer.h"
-#include "rig/rotation.h"
+/* Writes clips: a channel for each track of a node, and one for all the morphs of a mesh's node. */
+#include "formats/gltf/write/keys.h"
+#include "formats/gltf/write/parts.h"
+#include "formats/gltf/write/quantize.h"
+#include "mesh/buckets.h"
 #include "rig/track.h"
+
+typedef struct written_times {
+    float *times;
+    uint32_t accessor;
+} written_times;
 
 typedef struct animation_writer {
     mt_gltf_writer *writer;
-    json_t *animation;
-    float end;                     /* of the channels so far */
-    const mt_track **morph_tracks; /* per morph, or NULL */
-    uint32_t idle_node;            /* or MT_NONE */
-    /* The last times that were written, which the next channel may share. */
-    float *shared_times;
-    uint32_t shared_input;
-    /* The channel that is being put together. */
-    mt_interpolation interpolation;
-    float *times;
-    float *values;
+    uint32_t idle_node;    /* or MT_NONE */
+    written_times *inputs; /* which channels share */
+    mt_index_table input_table;
+    mt_buckets morph_nodes; /* for each of the scene's morph weights, the nodes that it changes */
+    uint32_t *winners;      /* by slot_of(): 1 + the clip's last track for that target, else 0 */
+
+    /* The clip at hand. */
+    json_t *json;
+    mt_track *tracks; /* fitted copies */
+    uint32_t *morphed_nodes;
+    float end; /* of the channels so far */
+
+    mt_track merged; /* a channel of morph weights; its values are for all morphs at once */
 } animation_writer;
+
+/* Nodes' parts come first, then the morph weights. */
+static size_t slot_of(const animation_writer *state, mt_channel channel, uint32_t target) {
+    const size_t node_count = mt_count(state->writer->scene->nodes);
+    return channel * node_count + target;
+}
 
 static bool same_times(const float *times, const float *others) {
     return mt_count(times) == mt_count(others) &&
            memcmp(times, others, mt_count(times) * sizeof *times) == 0;
 }
 
-/* glTF's times start at zero or later and never repeat, so a jump takes the least time there is. */
-static mt_status write_times(animation_writer *state) {
-    float *times = state->times;
-    if (times[0] < 0) {
-        MT_TRY(mt_gltf_omit(&state->writer->lost, "keys before time 0"));
-    }
-    for (size_t i = 0; i < mt_count(times); i++) {
-        const float earliest = i == 0 ? 0 : MT_MAX(nextafterf(times[i - 1], INFINITY), FLT_MIN);
-        times[i] = MT_MAX(times[i], earliest);
-    }
-    state->end = MT_MAX(state->end, mt_last(times));
-    if (same_times(times, state->shared_times)) {
+static bool is_sought_input(const void *key, uint32_t index) {
+    const written_times *inputs = ((const animation_writer *)key)->inputs;
+    return same_times(inputs[index].times, mt_last(inputs).times);
+}
+
+/* The times join the list as a candidate, which leaves it again if they are there already. */
+static mt_status find_input(animation_writer *state, const float *times, uint32_t *accessor) {
+    const uint32_t next = (uint32_t)mt_count(state->inputs);
+    MT_TRY(mt_push(state->inputs, (written_times){0}));
+    written_times *added = &state->inputs[next];
+    MT_TRY(mt_append_all(added->times, times));
+    const uint64_t hash = mt_hash(times, mt_count(times) * sizeof *times);
+    const uint32_t found = mt_index_table_find(&state->input_table, hash, is_sought_input, state);
+    if (found != MT_NONE) {
+        mt_release(added->times);
+        mt_truncate(state->inputs, next);
+        *accessor = state->inputs[found].accessor;
         return MT_OK;
     }
-    mt_truncate(state->shared_times, 0);
-    MT_TRY(mt_append_all(state->shared_times, times));
     const mt_gltf_elements elements = {times, mt_count(times), 1, MT_GLTF_FLOAT,
                                        .with_bounds = true};
-    return mt_gltf_add_accessor(state->writer, &elements, &state->shared_input);
+    MT_TRY(mt_gltf_add_accessor(state->writer, &elements, &added->accessor));
+    *accessor = added->accessor;
+    return mt_index_table_add(&state->input_table, hash, next);
 }
 
-static mt_status write_channel(animation_writer *state, uint32_t node, mt_channel channel) {
-    const size_t width = mt_channel_floats(channel);
-    const mt_gltf_elements elements = {state->values, mt_count(state->values) / width, width,
-                                       .component = MT_GLTF_FLOAT};
-    uint32_t output;
-    MT_TRY(write_times(state));
-    MT_TRY(mt_gltf_add_accessor(state->writer, &elements, &output));
-    const size_t sampler = json_array_size(json_object_get(state->animation, "samplers"));
-    MT_TRY(mt_gltf_append(state->animation, "samplers",
-                          json_pack("{sI sI ss}", "input", (json_int_t)state->shared_input,
-                                    "output", (json_int_t)output, "interpolation",
-                                    mt_gltf_interpolation_name(state->interpolation))));
-    return mt_gltf_append(state->animation, "channels",
-                          json_pack("{sI s{sI ss}}", "sampler", (json_int_t)sampler, "target",
-                                    "node", (json_int_t)node, "path", mt_gltf_path_name(channel)));
+/* What a key may be off by. For translations and scales it is a share of the track's reach. */
+static float tolerance_of(const mt_gltf_writer *writer, const mt_track *track) {
+    if (!mt_gltf_quantizes_motion(writer)) {
+        return 0;
+    }
+    if (track->channel == MT_CHANNEL_ROTATION || track->channel == MT_CHANNEL_MORPH) {
+        return track->channel == MT_CHANNEL_ROTATION ? 0x1p-14F : 0x1p-10F;
+    }
+    float reach = 0;
+    for (size_t i = 0; i < mt_count(track->values); i++) {
+        reach = MT_MAX(reach, fabsf(track->values[i]));
+    }
+    return reach * 0x1p-15F;
 }
 
-static mt_status begin_channel(animation_writer *state, mt_interpolation interpolation,
-                               const float *times, size_t key_count, size_t width) {
-    state->interpolation = interpolation;
-    mt_truncate(state->times, 0);
-    mt_truncate(state->values, 0);
-    MT_TRY(mt_append(state->times, times, key_count));
-    return mt_resize_zeroed(state->values,
-                            key_count * width * mt_gltf_values_per_key(interpolation));
+/* A spline's tangents are neither unit length nor of its values' size, so they stay as they are. */
+static mt_status quantize_values(mt_gltf_writer *writer, const mt_track *track,
+                                 mt_gltf_elements *elements) {
+    if (!mt_gltf_quantizes_motion(writer) || track->interpolation == MT_CUBIC_SPLINE) {
+        return MT_OK;
+    }
+    return track->channel == MT_CHANNEL_ROTATION
+               ? mt_gltf_quantize_rotations(writer, elements)
+               : mt_gltf_round_floats(writer, 2 * tolerance_of(writer, track), elements);
 }
 
-static mt_status write_joint_track(animation_writer *state, const mt_track *track) {
-    const size_t count = mt_count(track->times);
+/* `track->target` is a node here, for morph weights too. */
+static mt_status write_channel(animation_writer *state, const mt_track *track) {
     const size_t width = mt_channel_floats(track->channel);
-    /* A spline needs two keys. */
-    MT_TRY(begin_channel(state, count > 1 ? track->interpolation : MT_STEP, track->times, count,
-                         width));
-    if (count > 1) {
-        memcpy(state->values, track->values, mt_count(state->values) * sizeof(float));
-    } else {
-        mt_track_sample(track, 0, state->values);
+    mt_gltf_elements elements = {track->values, mt_count(track->values) / width, width,
+                                 .component = MT_GLTF_FLOAT};
+    uint32_t input, output;
+    MT_TRY(find_input(state, track->times, &input));
+    MT_TRY(quantize_values(state->writer, track, &elements));
+    MT_TRY(mt_gltf_add_accessor(state->writer, &elements, &output));
+    state->end = MT_MAX(state->end, mt_last(track->times));
+
+    const size_t index = json_array_size(json_object_get(state->json, "samplers"));
+    json_t *sampler =
+        json_pack("{sI sI}", "input", (json_int_t)input, "output", (json_int_t)output);
+    if (track->interpolation != MT_LINEAR && mt_count(track->times) > 1) {
+        mt_json_set(&sampler, "interpolation",
+                    json_string(mt_gltf_interpolation_name(track->interpolation)));
     }
-    const size_t per_key = mt_gltf_values_per_key(state->interpolation);
-    for (size_t key = 0; track->channel == MT_CHANNEL_ROTATION && key < count; key++) {
-        float *rotation = state->values + 4 * (key * per_key + per_key / 2);
-        if (!mt_quat_make_unit(rotation)) {
-            mt_quat_store(rotation, glms_quat_identity());
+    MT_TRY(mt_gltf_append(state->json, "samplers", sampler));
+    return mt_gltf_append(state->json, "channels",
+                          json_pack("{sI s{sI ss}}", "sampler", (json_int_t)index, "target", "node",
+                                    (json_int_t)track->target, "path",
+                                    mt_gltf_path_name(track->channel)));
+}
+
+static mt_status write_node_track(animation_writer *state, mt_track *track) {
+    /* Times of its own cost a track about as much as this many compressed keys. */
+    enum { WORTHWHILE_KEYS = 48 };
+    mt_gltf_writer *writer = state->writer;
+    mt_scene_node *node = &writer->nodes[track->target];
+    if (node->sheared) {
+        node->sheared = false;
+        MT_TRY(mt_gltf_omit(&writer->lost, "the shear of animated nodes"));
+    }
+    if (writer->options->quantize) {
+        const float tolerance = tolerance_of(writer, track);
+        const float *rest = mt_transform_part(&node->rest, track->channel);
+        if (mt_gltf_track_stays_at(track, rest, tolerance)) {
+            return MT_OK;
         }
+        const size_t worthwhile =
+            writer->meshopt ? WORTHWHILE_KEYS + mt_count(track->times) / 3 : WORTHWHILE_KEYS / 2;
+        MT_TRY(mt_gltf_reduce_keys(track, tolerance, worthwhile));
     }
-    return write_channel(state, track->target, track->channel);
+    return write_channel(state, track);
+}
+
+/* The clip's track for one of the targets of a node's mesh, or NULL. */
+static const mt_track *morph_track(const animation_writer *state, const mt_scene_node *node,
+                                   size_t target) {
+    const uint32_t morph = node->first_morph + state->writer->meshes[node->mesh].morphs[target];
+    const uint32_t winner = state->winners[slot_of(state, MT_CHANNEL_MORPH, morph)];
+    return winner > 0 ? &state->tracks[winner - 1] : NULL;
 }
 
 static int compare_floats(const void *a, const void *b) {
@@ -98,125 +151,188 @@ static int compare_floats(const void *a, const void *b) {
     return (first > second) - (first < second);
 }
 
-/* Begins a channel with a key wherever any of the morphs has one. That is exact unless they mix
- * interpolations or are splines. */
-static mt_status begin_merged_channel(animation_writer *state, const uint32_t *morphs,
-                                      const mt_track *first) {
-    float *times = NULL;
-    mt_status status = MT_OK;
-    bool exact = first->interpolation != MT_CUBIC_SPLINE;
-    for (size_t i = 0; status == MT_OK && i < mt_count(morphs); i++) {
-        const mt_track *track = state->morph_tracks[morphs[i]];
-        if (track) {
-            exact &= mt_count(track->times) == 1 || track->interpolation == first->interpolation;
-            status = mt_append_all(times, track->times);
-        }
-    }
-    if (status == MT_OK && times) {
-        qsort(times, mt_count(times), sizeof *times, compare_floats);
-        size_t count = 0;
-        for (size_t i = 0; i < mt_count(times); i++) {
-            if (i == 0 || times[i] != times[count - 1]) {
-                times[count++] = times[i] + 0.0F; /* never -0 */
-            }
-        }
-        status = begin_channel(state, exact ? first->interpolation : MT_LINEAR, times, count,
-                               mt_count(morphs));
-    }
-    mt_release(times);
-    MT_TRY(status);
-    return exact ? MT_OK : mt_gltf_omit(&state->writer->lost, "morph curves between keys");
-}
-
-/* Fills in one morph's column of the channel. `as_is` if its keys, should it have any, fit. */
-static void fill_weights(const animation_writer *state, uint32_t morph, bool as_is, float *column,
-                         size_t stride) {
-    const mt_track *track = state->morph_tracks[morph];
-    const size_t per_key = mt_gltf_values_per_key(state->interpolation);
-    if (track && as_is && mt_count(track->times) > 1) {
-        for (size_t i = 0; i < mt_count(track->values); i++) {
-            column[i * stride] = track->values[i];
-        }
-        return;
-    }
-    for (size_t key = 0; key < mt_count(state->times); key++) {
-        float *weight = column + (key * per_key + per_key / 2) * stride;
-        *weight = state->writer->rig->morphs[morph].rest_weight;
-        if (track) {
-            mt_track_sample(track, state->times[key], weight);
-        }
-    }
-}
-
-static mt_status write_weights(animation_writer *state, const mt_gltf_mesh_node *mesh) {
-    const size_t count = mt_count(mesh->morphs);
-    const mt_track *lead = NULL; /* the first that has several keys, else any */
-    bool aligned = true;
-    for (size_t i = 0; i < count; i++) {
-        const mt_track *track = state->morph_tracks[mesh->morphs[i]];
-        if (track && (!lead || mt_count(lead->times) == 1)) {
-            lead = track;
-        } else if (track && mt_count(track->times) > 1) {
-            aligned &= track->interpolation == lead->interpolation &&
-                       same_times(track->times, lead->times);
+/* Gives the merged channel a key wherever a morph that changes has one. That is exact, unless they
+ * mix interpolations or are splines with different times. `*aligned` tells that all are alike. */
+static mt_status merge_times(animation_writer *state, const mt_scene_node *node, bool *aligned) {
+    mt_track *merged = &state->merged;
+    const mt_track *lead = NULL;
+    bool mixed = false;
+    *aligned = true;
+    mt_truncate(merged->times, 0);
+    for (size_t i = 0; i < mt_count(state->writer->meshes[node->mesh].morphs); i++) {
+        const mt_track *track = morph_track(state, node, i);
+        if (track && mt_count(track->times) > 1) {
+            const bool adds_times = !lead || !same_times(track->times, lead->times);
+            MT_TRY(adds_times ? mt_append_all(merged->times, track->times) : MT_OK);
+            *aligned &= !lead || !adds_times;
+            lead = lead ? lead : track;
+            mixed |= track->interpolation != lead->interpolation;
         }
     }
     if (!lead) {
-        return MT_OK;
+        merged->interpolation = MT_STEP;
+        return mt_push(merged->times, 0);
     }
-    const size_t key_count = mt_count(lead->times);
-    const mt_interpolation interpolation = key_count > 1 ? lead->interpolation : MT_STEP;
-    MT_TRY(aligned ? begin_channel(state, interpolation, lead->times, key_count, count)
-                   : begin_merged_channel(state, mesh->morphs, lead));
-    for (size_t i = 0; i < count; i++) {
-        fill_weights(state, mesh->morphs[i], aligned, state->values + i, count);
-    }
-    return write_channel(state, mesh->node, MT_CHANNEL_MORPH);
-}
-
-/* An animation ends with its last key and needs at least one, so an empty node is given that key.
- */
-static mt_status write_idle_key(animation_writer *state, float time) {
-    if (state->idle_node == MT_NONE) {
-        MT_TRY(mt_gltf_add_to_scene(state->writer, json_pack("{ss}", "name", "clip end"),
-                                    &state->idle_node));
-    }
-    MT_TRY(begin_channel(state, MT_STEP, &time, 1, 3));
-    return write_channel(state, state->idle_node, MT_CHANNEL_TRANSLATION);
-}
-
-static mt_status write_animation(animation_writer *state, const mt_animation *animation) {
-    mt_gltf_writer *writer = state->writer;
-    state->animation = json_pack("{so}", "name", mt_json_text(animation->name));
-    state->end = -1;
-    MT_TRY(mt_gltf_add(writer, "animations", state->animation, NULL));
-    mt_truncate(state->morph_tracks, 0);
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
-    MT_TRY(mt_resize_zeroed(state->morph_tracks, mt_count(writer->rig->morphs)));
-    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
-        const mt_track *track = &animation->tracks[i];
-        if (track->channel == MT_CHANNEL_MORPH) {
-            state->morph_tracks[track->target] = track;
-        } else {
-            MT_TRY(write_joint_track(state, track));
+    qsort(merged->times, mt_count(merged->times), sizeof(float), compare_floats);
+    size_t count = 1;
+    for (size_t i = 1; i < mt_count(merged->times); i++) {
+        if (merged->times[i] != merged->times[count - 1]) {
+            merged->times[count++] = merged->times[i];
         }
     }
-    for (size_t i = 0; i < mt_count(writer->mesh_nodes); i++) {
-        MT_TRY(write_weights(state, &writer->mesh_nodes[i]));
+    mt_truncate(merged->times, count);
+    *aligned &= !mixed;
+    const bool exact = *aligned || (!mixed && lead->interpolation != MT_CUBIC_SPLINE);
+    merged->interpolation = exact ? lead->interpolation : MT_LINEAR;
+    return exact ? MT_OK : mt_gltf_omit(&state->writer->lost, "morph curves between keys");
+}
+
+static mt_status write_morph_weights(animation_writer *state, uint32_t index) {
+    const mt_scene_node *node = &state->writer->nodes[index];
+    const uint32_t *morphs = state->writer->meshes[node->mesh].morphs;
+    const size_t stride = mt_count(morphs);
+    mt_track *merged = &state->merged;
+    bool aligned;
+    MT_TRY(merge_times(state, node, &aligned));
+    const size_t per_key = mt_gltf_values_per_key(merged->interpolation);
+    const size_t key_count = mt_count(merged->times);
+    mt_truncate(merged->values, 0);
+    MT_TRY(mt_resize_zeroed(merged->values, key_count * per_key * stride));
+    for (size_t target = 0; target < stride; target++) {
+        const mt_track *track = morph_track(state, node, target);
+        float *column = merged->values + target;
+        if (track && aligned && mt_count(track->times) > 1) {
+            for (size_t i = 0; i < mt_count(track->values); i++) {
+                column[i * stride] = track->values[i];
+            }
+            continue;
+        }
+        for (size_t key = 0; key < key_count; key++) {
+            float *weight = column + (key * per_key + per_key / 2) * stride;
+            *weight = state->writer->scene->morph_weights[node->first_morph + morphs[target]];
+            if (track) {
+                mt_track_sample(track, merged->times[key], weight);
+            }
+        }
     }
-    const float duration = (float)animation->duration;
-    return state->end < duration ? write_idle_key(state, duration) : MT_OK;
+    merged->channel = MT_CHANNEL_MORPH;
+    merged->target = index;
+    return write_channel(state, merged);
+}
+
+/* A clip ends with its last key and needs at least one, so an empty node is given that key. */
+static mt_status write_idle_key(animation_writer *state, float time) {
+    if (state->idle_node == MT_NONE) {
+        MT_TRY(mt_gltf_add_node(state->writer, "clip end", MT_NONE, &state->idle_node));
+    }
+    mt_track *idle = &state->merged;
+    mt_truncate(idle->times, 0);
+    mt_truncate(idle->values, 0);
+    MT_TRY(mt_push(idle->times, time));
+    MT_TRY(mt_resize_zeroed(idle->values, 3));
+    idle->channel = MT_CHANNEL_TRANSLATION;
+    idle->target = state->idle_node;
+    idle->interpolation = MT_STEP;
+    return write_channel(state, idle);
+}
+
+static mt_status fit_tracks(animation_writer *state, const mt_track *tracks) {
+    MT_TRY(mt_resize_zeroed(state->tracks, mt_count(tracks)));
+    for (uint32_t i = 0; i < mt_count(tracks); i++) {
+        MT_TRY(mt_gltf_fit_track(&tracks[i], &state->tracks[i]));
+        state->winners[slot_of(state, tracks[i].channel, tracks[i].target)] = i + 1;
+        if (tracks[i].times[0] < 0) {
+            MT_TRY(mt_gltf_omit(&state->writer->lost, "keys before time 0"));
+        }
+    }
+    return MT_OK;
+}
+
+static mt_status write_tracks(animation_writer *state) {
+    const mt_buckets *morph_nodes = &state->morph_nodes;
+    MT_TRY(mt_resize(state->morphed_nodes, 0));
+    for (uint32_t i = 0; i < mt_count(state->tracks); i++) {
+        mt_track *track = &state->tracks[i];
+        if (state->winners[slot_of(state, track->channel, track->target)] != i + 1) {
+            continue;
+        }
+        if (track->channel != MT_CHANNEL_MORPH) {
+            MT_TRY(write_node_track(state, track));
+            continue;
+        }
+        const uint32_t *range = &morph_nodes->starts[track->target];
+        MT_TRY(mt_append(state->morphed_nodes, morph_nodes->items + range[0], range[1] - range[0]));
+    }
+    uint32_t *nodes = state->morphed_nodes;
+    qsort(nodes, mt_count(nodes), sizeof *nodes, mt_gltf_compare_indices);
+    for (size_t i = 0; i < mt_count(nodes); i++) {
+        MT_TRY(i == 0 || nodes[i] != nodes[i - 1] ? write_morph_weights(state, nodes[i]) : MT_OK);
+    }
+    return MT_OK;
+}
+
+static mt_status write_clip(animation_writer *state, const mt_scene_clip *clip) {
+    state->json = mt_gltf_named(clip->animation.name);
+    state->end = -1;
+    MT_TRY(mt_gltf_set_carried(state->writer, state->json, clip->carried));
+    MT_TRY(fit_tracks(state, clip->animation.tracks));
+    MT_TRY(write_tracks(state));
+    const float duration = (float)fmax(clip->animation.duration, 0);
+    MT_TRY(state->end < duration ? write_idle_key(state, duration) : MT_OK);
+    return mt_gltf_print(state->writer, MT_GLTF_ANIMATIONS, json_incref(state->json), NULL);
+}
+
+static void forget_clip(animation_writer *state) {
+    for (size_t i = 0; i < mt_count(state->tracks); i++) {
+        mt_track *track = &state->tracks[i];
+        state->winners[slot_of(state, track->channel, track->target)] = 0;
+        mt_release(track->times);
+        mt_release(track->values);
+    }
+    mt_release(state->tracks);
+    json_decref(state->json);
+}
+
+/* Lists each pair of a morph weight and a node, sorts the pairs by weight, and keeps the nodes. */
+static mt_status find_morph_nodes(animation_writer *state, uint32_t **weights, uint32_t **nodes) {
+    const mt_gltf_writer *writer = state->writer;
+    for (uint32_t i = 0; i < mt_count(writer->nodes); i++) {
+        const mt_scene_node *node = &writer->nodes[i];
+        const uint32_t *morphs = node->mesh == MT_NONE ? NULL : writer->meshes[node->mesh].morphs;
+        for (size_t k = 0; k < mt_count(morphs); k++) {
+            MT_TRY(mt_push(*weights, node->first_morph + morphs[k]));
+            MT_TRY(mt_push(*nodes, i));
+        }
+    }
+    const size_t weight_count = mt_count(writer->scene->morph_weights);
+    MT_TRY(mt_buckets_fill(&state->morph_nodes, *weights, mt_count(*weights), weight_count));
+    for (size_t i = 0; i < mt_count(*nodes); i++) {
+        state->morph_nodes.items[i] = (*nodes)[state->morph_nodes.items[i]];
+    }
+    return mt_resize_zeroed(state->winners, slot_of(state, MT_CHANNEL_MORPH, 0) + weight_count);
 }
 
 mt_status mt_gltf_write_animations(mt_gltf_writer *writer) {
+    const mt_scene_clip *clips = writer->scene->clips;
     animation_writer state = {.writer = writer, .idle_node = MT_NONE};
-    mt_status status = MT_OK;
-    for (size_t i = 0; status == MT_OK && i < mt_rig_animation_count(writer->rig); i++) {
-        status = write_animation(&state, &writer->rig->animations[i]);
+    uint32_t *weights = NULL;
+    uint32_t *nodes = NULL;
+    mt_status status = clips ? find_morph_nodes(&state, &weights, &nodes) : MT_OK;
+    mt_release(weights);
+    mt_release(nodes);
+    for (size_t i = 0; status == MT_OK && i < mt_count(clips); i++) {
+        status = write_clip(&state, &clips[i]);
+        forget_clip(&state);
     }
-    mt_release(state.morph_tracks);
-    mt_release(state.shared_times);
-    mt_release(state.times);
-    mt_release(state.values);
+    for (size_t i = 0; i < mt_count(state.inputs); i++) {
+        mt_release(state.inputs[i].times);
+    }
+    mt_release(state.inputs);
+    mt_index_table_free(&state.input_table);
+    mt_buckets_free(&state.morph_nodes);
+    mt_release(state.winners);
+    mt_release(state.morphed_nodes);
+    mt_release(state.merged.times);
+    mt_release(state.merged.values);
     return status;
 }

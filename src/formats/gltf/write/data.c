@@ -1,142 +1,118 @@
-/* Adds entries to the JSON, and buffer views and accessors to the one buffer. */
+/* Stores elements in buffer views, and describes them with accessors. */
 #include "formats/gltf/write/writer.h"
-
-mt_status mt_gltf_set(json_t *object, const char *key, json_t *value) {
-    return json_object_set_new(object, key, value) == 0 ? MT_OK : MT_OUT_OF_MEMORY;
-}
-
-/* The member, which `make` makes if it is not there. NULL without memory. */
-static json_t *member_of(json_t *object, const char *key, json_t *(*make)(void)) {
-    if (!json_object_get(object, key)) {
-        json_object_set_new(object, key, make());
-    }
-    return json_object_get(object, key);
-}
-
-mt_status mt_gltf_append(json_t *object, const char *key, json_t *element) {
-    json_t *array = member_of(object, key, json_array);
-    return json_array_append_new(array, element) == 0 ? MT_OK : MT_OUT_OF_MEMORY;
-}
-
-mt_status mt_gltf_add(mt_gltf_writer *writer, const char *list, json_t *entry, uint32_t *index) {
-    if (index) {
-        *index = (uint32_t)json_array_size(json_object_get(writer->root, list));
-    }
-    return mt_gltf_append(writer->root, list, entry);
-}
-
-mt_status mt_gltf_add_to_scene(mt_gltf_writer *writer, json_t *node, uint32_t *index) {
-    MT_TRY(mt_gltf_add(writer, "nodes", node, index));
-    return mt_push(writer->scene_nodes, *index);
-}
-
-static mt_status list_once(mt_gltf_writer *writer, const char *list, const char *name) {
-    const json_t *names = json_object_get(writer->root, list);
-    for (size_t i = 0; i < json_array_size(names); i++) {
-        if (strcmp(json_string_value(json_array_get(names, i)), name) == 0) {
-            return MT_OK;
-        }
-    }
-    return mt_gltf_add(writer, list, json_string(name), NULL);
-}
-
-mt_status mt_gltf_use_extension(mt_gltf_writer *writer, const char *name, bool required) {
-    MT_TRY(list_once(writer, "extensionsUsed", name));
-    return required ? list_once(writer, "extensionsRequired", name) : MT_OK;
-}
-
-mt_status mt_gltf_set_extension(mt_gltf_writer *writer, json_t *object, const char *name,
-                                json_t *value) {
-    MT_TRY(mt_gltf_set(member_of(object, "extensions", json_object), name, value));
-    return mt_gltf_use_extension(writer, name, false);
-}
-
-json_t *mt_gltf_indices(const uint32_t *indices, size_t count) {
-    json_t *array = json_array();
-    for (size_t i = 0; i < count; i++) {
-        mt_json_append(&array, json_integer(indices[i]));
-    }
-    return array;
-}
 
 mt_status mt_gltf_add_view(mt_gltf_writer *writer, const void *data, size_t size,
                            mt_gltf_usage usage, uint32_t *view) {
-    const size_t offset = mt_count(writer->binary);
-    MT_TRY(mt_gltf_check_size(writer, (uint64_t)offset + size));
-    MT_TRY(mt_append(writer->binary, (const uint8_t *)data, size));
-    MT_TRY(mt_resize_zeroed(writer->binary, (offset + size + 3) / 4 * 4));
-    json_t *entry = json_pack("{si sI sI}", "buffer", 0, "byteOffset", (json_int_t)offset,
-                              "byteLength", (json_int_t)size);
-    if (usage != MT_GLTF_OTHER_DATA) {
-        mt_json_set(&entry, "target", json_integer(usage));
-    }
-    return mt_gltf_add(writer, "bufferViews", entry, view);
+    *view = (uint32_t)mt_count(writer->views);
+    MT_TRY(mt_push(writer->views,
+                   (mt_gltf_view){.kind = {.usage = usage, .codec = MT_GLTF_UNCOMPRESSED}}));
+    return mt_append(mt_last(writer->views).bytes, (const uint8_t *)data, size);
 }
 
-mt_status mt_gltf_check_size(const mt_gltf_writer *writer, uint64_t size) {
-    if (writer->is_glb && size > UINT32_MAX) {
-        return mt_fail(writer->context, MT_E_TOO_LARGE, mt_in_file(writer->path),
-                       "a GLB cannot pass 4 GB; write .gltf instead");
-    }
-    return MT_OK;
-}
-
-static size_t stored_count(const mt_gltf_elements *elements) {
-    return elements->sparse_indices ? elements->sparse_count : elements->count;
-}
-
-static void set_bounds(json_t **accessor, const mt_gltf_elements *elements) {
-    const float *numbers = elements->data;
-    const size_t count = stored_count(elements);
-    const size_t width = elements->width;
-    float min[3] = {0};
-    float max[3] = {0};
-    if (count == elements->count) {
-        memcpy(min, numbers, width * sizeof(float));
-        memcpy(max, numbers, width * sizeof(float));
-    }
-    for (size_t i = 0; i < count; i++, numbers += width) {
-        for (size_t c = 0; c < width; c++) {
-            min[c] = MT_MIN(min[c], numbers[c]);
-            max[c] = MT_MAX(max[c], numbers[c]);
+static mt_status find_view(mt_gltf_writer *writer, mt_gltf_view_kind kind, uint32_t *view) {
+    for (size_t i = 0; i < mt_count(writer->shared_views); i++) {
+        *view = writer->shared_views[i];
+        if (memcmp(&writer->views[*view].kind, &kind, sizeof kind) == 0) {
+            return MT_OK;
         }
     }
-    mt_json_set(accessor, "min", mt_json_floats(min, width));
-    mt_json_set(accessor, "max", mt_json_floats(max, width));
+    const bool shared = writer->options->quantize || writer->meshopt;
+    *view = (uint32_t)mt_count(writer->views);
+    MT_TRY(mt_push(writer->views, (mt_gltf_view){.kind = kind, .shared = shared}));
+    return shared ? mt_push(writer->shared_views, *view) : MT_OK;
+}
+
+/* The filter's form of a float is an 8-bit exponent above a 24-bit mantissa. */
+static void encode_exponential(uint8_t *bytes, size_t size, int exponent) {
+    for (size_t i = 0; i < size; i += sizeof(float)) {
+        float number;
+        memcpy(&number, bytes + i, sizeof number);
+        const int32_t mantissa = (int32_t)ldexpf(number, -exponent);
+        const uint32_t encoded = (uint32_t)exponent << 24 | ((uint32_t)mantissa & 0xFFFFFF);
+        memcpy(bytes + i, &encoded, sizeof encoded);
+    }
+}
+
+/* Stores `count` of the elements, and tells `owner` where they are. */
+static mt_status store(mt_gltf_writer *writer, const mt_gltf_elements *elements, size_t count,
+                       json_t *owner) {
+    const size_t stride = mt_gltf_stride(elements);
+    const mt_gltf_view_kind kind = {elements->usage, (uint32_t)stride, elements->codec,
+                                    elements->filter};
+    uint32_t index;
+    MT_TRY(find_view(writer, kind, &index));
+    mt_gltf_view *view = &writer->views[index];
+    const size_t offset = mt_count(view->bytes);
+    MT_TRY(mt_append(view->bytes, (const uint8_t *)elements->data, count * stride));
+    if (elements->filter == MT_GLTF_EXPONENTIAL) {
+        encode_exponential(view->bytes + offset, count * stride, elements->exponent);
+    }
+    MT_TRY(mt_gltf_set(owner, "bufferView", json_integer(index)));
+    return offset > 0 ? mt_gltf_set(owner, "byteOffset", json_integer((json_int_t)offset)) : MT_OK;
+}
+
+static mt_status store_sparse(mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                              json_t *accessor) {
+    const size_t count = elements->sparse_count;
+    json_t *sparse = json_pack("{sI s{si} s{}}", "count", (json_int_t)count, "indices",
+                               "componentType", MT_GLTF_UINT32, "values");
+    MT_TRY(mt_gltf_set(accessor, "sparse", sparse));
+    mt_gltf_elements values = *elements;
+    values.usage = MT_GLTF_OTHER_DATA;
+    MT_TRY(store(writer, &values, count, json_object_get(sparse, "values")));
+    const mt_gltf_elements places = {elements->sparse_indices, count, 1, MT_GLTF_UINT32,
+                                     .codec = MT_GLTF_INDEX_CODEC};
+    return store(writer, &places, count, json_object_get(sparse, "indices"));
+}
+
+static mt_status set_bounds(json_t *accessor, const mt_gltf_elements *elements) {
+    const size_t count = mt_gltf_stored_count(elements);
+    const size_t width = elements->width;
+    const size_t stride = mt_gltf_stride(elements) / mt_gltf_component_size(elements->component);
+    const bool has_zeros = count < elements->count;
+    float min[3];
+    float max[3];
+    for (size_t c = 0; c < 3; c++) {
+        min[c] = has_zeros ? 0 : FLT_MAX;
+        max[c] = -min[c];
+    }
+    for (size_t i = 0; i < count * stride; i += stride) {
+        for (size_t c = 0; c < width; c++) {
+            const float number = elements->component == MT_GLTF_FLOAT
+                                     ? ((const float *)elements->data)[i + c]
+                                     : (float)((const uint16_t *)elements->data)[i + c];
+            min[c] = MT_MIN(min[c], number);
+            max[c] = MT_MAX(max[c], number) + 0.0F; /* never -0 */
+        }
+    }
+    MT_TRY(mt_gltf_set(accessor, "min", mt_json_floats(min, width)));
+    return mt_gltf_set(accessor, "max", mt_json_floats(max, width));
+}
+
+static mt_status describe(mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                          json_t *accessor) {
+    MT_TRY(mt_allocated(accessor));
+    MT_TRY(elements->normalized ? mt_gltf_set(accessor, "normalized", json_true()) : MT_OK);
+    MT_TRY(elements->with_bounds ? set_bounds(accessor, elements) : MT_OK);
+    return elements->sparse_indices ? store_sparse(writer, elements, accessor)
+                                    : store(writer, elements, elements->count, accessor);
 }
 
 mt_status mt_gltf_add_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
                                uint32_t *accessor) {
-    const size_t count = stored_count(elements);
-    const size_t numbers = count * elements->width;
-    const bool sparse = elements->sparse_indices != NULL;
+    const size_t numbers = mt_gltf_stored_count(elements) * elements->width;
     if (elements->component == MT_GLTF_FLOAT && !mt_floats_are_finite(elements->data, numbers)) {
         return mt_gltf_fail_infinite(writer);
-    }
-    uint32_t view;
-    uint32_t index_view = 0;
-    MT_TRY(mt_gltf_add_view(writer, elements->data,
-                            numbers * mt_gltf_component_size(elements->component),
-                            sparse ? MT_GLTF_OTHER_DATA : elements->usage, &view));
-    if (sparse) {
-        MT_TRY(mt_gltf_add_view(writer, elements->sparse_indices, count * sizeof(uint32_t),
-                                MT_GLTF_OTHER_DATA, &index_view));
     }
     json_t *entry =
         json_pack("{si sI ss}", "componentType", elements->component, "count",
                   (json_int_t)elements->count, "type", mt_gltf_type_name(elements->width));
-    if (sparse) {
-        mt_json_set(&entry, "sparse",
-                    json_pack("{sI s{sI si} s{sI}}", "count", (json_int_t)count, "indices",
-                              "bufferView", (json_int_t)index_view, "componentType", MT_GLTF_UINT32,
-                              "values", "bufferView", (json_int_t)view));
-    } else {
-        mt_json_set(&entry, "bufferView", json_integer(view));
+    const mt_status status = describe(writer, elements, entry);
+    if (status != MT_OK) {
+        json_decref(entry);
+        return status;
     }
-    if (elements->with_bounds) {
-        set_bounds(&entry, elements);
-    }
-    return mt_gltf_add(writer, "accessors", entry, accessor);
+    return mt_gltf_print(writer, MT_GLTF_ACCESSORS, entry, accessor);
 }
 
 mt_status mt_gltf_set_accessor(mt_gltf_writer *writer, json_t *object, const char *key,

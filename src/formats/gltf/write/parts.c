@@ -1,39 +1,25 @@
-/* Finds each object's indices within the submeshes, and gives each such part its own vertices. */
+/* Indexes a mesh, finds each object's indices within the submeshes, and gives each such part its
+ * own vertices. */
 #include "formats/gltf/write/parts.h"
 
-enum { PRIMITIVE_KINDS = MT_POINTS + 1 };
+#include "mesh/submeshes.h"
+#include "scene/mesh_use.h"
 
 /* The indices that one run of faces became. */
 typedef struct piece {
     uint32_t object_rank; /* faces in no object come first */
     uint32_t submesh;
     size_t run;
-    size_t first_index, index_count;
 } piece;
 
 typedef struct part_finder {
-    const mt_model *model;
-    const mt_indexed_mesh *mesh;
-    uint32_t *submesh_of; /* by slot_of() */
-    size_t *used;         /* per submesh: how many of its indices are in pieces */
+    mt_model model;      /* borrows the geometry, but has its own runs and list of materials */
+    uint32_t *materials; /* the scene's index for each of those */
+    bool by_first_use;
+    mt_submesh_plan plan;
     piece *pieces;
     uint32_t *numbers; /* per vertex: 1 + its place in the part at hand, else 0 */
 } part_finder;
-
-static size_t slot_of(uint32_t material, mt_primitive primitive) {
-    return (material == MT_NONE ? 0 : (size_t)material + 1) * PRIMITIVE_KINDS + primitive;
-}
-
-static size_t count_indices(const mt_model *model, size_t run) {
-    const uint32_t first = model->runs[run].first_face;
-    const uint32_t end = mt_run_end(model, run);
-    const size_t faces = end - first;
-    const size_t corners = model->face_starts[end] - model->face_starts[first];
-    const mt_primitive primitive = model->runs[run].primitive;
-    return primitive == MT_TRIANGLES ? 3 * (corners - 2 * faces)
-           : primitive == MT_LINES   ? 2 * (corners - faces)
-                                     : corners;
-}
 
 int mt_gltf_compare_indices(const void *a, const void *b) {
     const uint32_t first = *(const uint32_t *)a;
@@ -51,37 +37,49 @@ static int compare_pieces(const void *a, const void *b) {
     return by_part ? by_part : ((const piece *)a)->run < ((const piece *)b)->run ? -1 : 1;
 }
 
-/* A submesh keeps its faces in order, so each run's indices follow those of the run before. */
-static mt_status find_pieces(part_finder *finder) {
-    const mt_model *model = finder->model;
-    const mt_submesh *submeshes = finder->mesh->submeshes;
-    MT_TRY(
-        mt_resize_zeroed(finder->submesh_of, (mt_count(model->materials) + 1) * PRIMITIVE_KINDS));
-    MT_TRY(mt_resize_zeroed(finder->used, finder->mesh->submesh_count));
-    MT_TRY(mt_resize(finder->pieces, mt_count(model->runs)));
-    for (uint32_t i = 0; i < finder->mesh->submesh_count; i++) {
-        finder->submesh_of[slot_of(submeshes[i].material, submeshes[i].primitive)] = i;
+/* A viewer shades a mesh with no normals flat, so a smoothing group needs them worked out. */
+static bool is_smooth(const mt_run *run) {
+    return run->primitive == MT_TRIANGLES && run->smoothing != 0 &&
+           run->smoothing != MT_SMOOTHING_UNSET;
+}
+
+static mt_status build_indexed_mesh(part_finder *finder, const mt_scene *scene,
+                                    const mt_context *context, mt_gltf_parts *parts) {
+    mt_model *model = &finder->model;
+    MT_TRY(mt_append_all(model->runs, parts->geometry->runs));
+    MT_TRY(mt_number_own_materials(model->runs, &finder->materials));
+    for (size_t i = 0; i < mt_count(finder->materials); i++) {
+        MT_TRY(mt_push(model->materials, scene->model->materials[finder->materials[i]]));
     }
+    mt_mesh_options options = {.attributes = mt_model_attributes(model) | MT_BIT(MT_POSITION),
+                               .uv_origin = MT_UV_TOP_LEFT,
+                               .all_sets = true};
     for (size_t i = 0; i < mt_count(model->runs); i++) {
-        const mt_run *run = &model->runs[i];
-        const uint32_t submesh = finder->submesh_of[slot_of(run->material, run->primitive)];
-        finder->pieces[i] = (piece){run->object + 1, submesh, i,
-                                    submeshes[submesh].first_index + finder->used[submesh],
-                                    count_indices(model, i)};
-        finder->used[submesh] += finder->pieces[i].index_count;
+        options.attributes |= is_smooth(&model->runs[i]) ? MT_BIT(MT_NORMAL) : 0;
+    }
+    return mt_indexed_mesh_build(model, &options, context, &parts->mesh);
+}
+
+static mt_status find_pieces(part_finder *finder) {
+    const mt_run *runs = finder->model.runs;
+    MT_TRY(mt_plan_submeshes(&finder->model, &finder->plan));
+    MT_TRY(mt_resize(finder->pieces, mt_count(runs)));
+    for (size_t i = 0; i < mt_count(runs); i++) {
+        finder->pieces[i] = (piece){runs[i].object + 1, finder->plan.run_submeshes[i], i};
     }
     qsort(finder->pieces, mt_count(finder->pieces), sizeof(piece), compare_pieces);
     return MT_OK;
 }
 
-static void note_attributes(const mt_model *model, size_t run, mt_gltf_part *part) {
+static void note_attributes(const mt_model *model, size_t run, bool *has) {
     const size_t begin = model->face_starts[model->runs[run].first_face];
     const size_t end = model->face_starts[mt_run_end(model, run)];
-    part->has[MT_STREAM_NORMAL] |= mt_gltf_is_smooth(&model->runs[run]);
-    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
-        const uint32_t *indices = model->streams[kind].indices;
-        for (size_t i = begin; indices && i < end && !part->has[kind]; i++) {
-            part->has[kind] = indices[i] != MT_NONE;
+    has[MT_STREAM_NORMAL] |= is_smooth(&model->runs[run]);
+    for (size_t row = 0; row < mt_count(has); row++) {
+        const mt_vertex_stream *stream = &model->streams[row];
+        has[row] |= stream->per_position && stream->values;
+        for (size_t i = begin; stream->indices && i < end && !has[row]; i++) {
+            has[row] = stream->indices[i] != MT_NONE;
         }
     }
 }
@@ -106,7 +104,7 @@ static void sort_vertices(const uint32_t *numbers, uint32_t *vertices) {
     }
 }
 
-static mt_status renumber(uint32_t *numbers, mt_gltf_part *part) {
+static mt_status renumber(uint32_t *numbers, bool by_first_use, mt_gltf_part *part) {
     uint32_t *indices = part->indices;
     const size_t index_count = mt_count(indices);
     MT_TRY(mt_reserve(part->vertices, 1));
@@ -116,7 +114,9 @@ static mt_status renumber(uint32_t *numbers, mt_gltf_part *part) {
             MT_TRY(mt_push(part->vertices, indices[i]));
         }
     }
-    sort_vertices(numbers, part->vertices);
+    if (!by_first_use) {
+        sort_vertices(numbers, part->vertices);
+    }
     for (uint32_t i = 0; i < mt_count(part->vertices); i++) {
         numbers[part->vertices[i]] = i + 1;
     }
@@ -129,43 +129,56 @@ static mt_status renumber(uint32_t *numbers, mt_gltf_part *part) {
     return MT_OK;
 }
 
-static mt_status join_pieces(part_finder *finder, mt_gltf_part **parts) {
-    const mt_indexed_mesh *mesh = finder->mesh;
+static mt_status join_pieces(part_finder *finder, mt_gltf_parts *parts) {
+    const mt_model *model = &finder->model;
     MT_TRY(find_pieces(finder));
-    size_t count = 0;
     for (size_t i = 0; i < mt_count(finder->pieces); i++) {
         const piece *next = &finder->pieces[i];
+        const mt_run *run = &parts->geometry->runs[next->run];
         if (i == 0 || compare_parts(next, next - 1) != 0) {
-            MT_TRY(mt_resize_zeroed(*parts, ++count));
+            MT_TRY(mt_push(parts->list, (mt_gltf_part){.object = run->object,
+                                                       .material = run->material,
+                                                       .primitive = run->primitive}));
+            MT_TRY(mt_resize_zeroed(mt_last(parts->list).has, mt_count(model->streams)));
         }
-        mt_gltf_part *part = &(*parts)[count - 1];
-        part->object = next->object_rank - 1;
-        part->submesh = &mesh->submeshes[next->submesh];
-        note_attributes(finder->model, next->run, part);
-        MT_TRY(mt_append(part->indices, mesh->indices + next->first_index, next->index_count));
+        mt_gltf_part *part = &mt_last(parts->list);
+        note_attributes(model, next->run, part->has);
+        MT_TRY(mt_append(
+            part->indices, parts->mesh->indices + finder->plan.run_starts[next->run],
+            mt_index_count(model, run->primitive, run->first_face, mt_run_end(model, next->run))));
     }
-    MT_TRY(mt_resize_zeroed(finder->numbers, mesh->vertex_count));
-    for (size_t i = 0; i < count; i++) {
-        MT_TRY(renumber(finder->numbers, &(*parts)[i]));
+    MT_TRY(mt_resize_zeroed(finder->numbers, parts->mesh->vertex_count));
+    for (size_t i = 0; i < mt_count(parts->list); i++) {
+        MT_TRY(renumber(finder->numbers, finder->by_first_use, &parts->list[i]));
     }
     return MT_OK;
 }
 
-mt_status mt_gltf_find_parts(const mt_model *model, const mt_indexed_mesh *mesh,
-                             mt_gltf_part **parts) {
-    part_finder finder = {.model = model, .mesh = mesh};
-    const mt_status status = join_pieces(&finder, parts);
-    mt_release(finder.submesh_of);
-    mt_release(finder.used);
+mt_status mt_gltf_find_parts(const mt_scene *scene, size_t mesh, bool by_first_use,
+                             const mt_context *context, mt_gltf_parts *parts) {
+    *parts = (mt_gltf_parts){.geometry = scene->meshes[mesh].geometry};
+    part_finder finder = {.model = *parts->geometry, .by_first_use = by_first_use};
+    finder.model.runs = NULL;
+    finder.model.materials = NULL;
+    mt_status status = build_indexed_mesh(&finder, scene, context, parts);
+    if (status == MT_OK) {
+        status = join_pieces(&finder, parts);
+    }
+    mt_release(finder.model.runs);
+    mt_release(finder.model.materials);
+    mt_release(finder.materials);
+    mt_submesh_plan_free(&finder.plan);
     mt_release(finder.pieces);
     mt_release(finder.numbers);
     return status;
 }
 
-void mt_gltf_parts_free(mt_gltf_part *parts) {
-    for (size_t i = 0; i < mt_count(parts); i++) {
-        mt_release(parts[i].vertices);
-        mt_release(parts[i].indices);
+void mt_gltf_parts_free(mt_gltf_parts *parts) {
+    for (size_t i = 0; i < mt_count(parts->list); i++) {
+        mt_release(parts->list[i].has);
+        mt_release(parts->list[i].vertices);
+        mt_release(parts->list[i].indices);
     }
-    mt_release(parts);
+    mt_release(parts->list);
+    mt_indexed_mesh_free(parts->mesh);
 }

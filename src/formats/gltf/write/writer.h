@@ -6,17 +6,32 @@
 #include "base/text/json.h"
 #include "formats/gltf/omissions.h"
 #include "formats/gltf/spec.h"
-#include "formats/gltf/write/parts.h"
-#include "mesh/model.h"
+#include "formats/gltf/write/data.h"
 #include "mesh/texture_export.h"
+#include "scene/scene.h"
 
-typedef struct mt_gltf_mesh_node {
-    uint32_t node;
-    json_t *mesh;              /* borrowed */
-    const mt_gltf_part *parts; /* one for each of its primitives */
-    size_t part_count;
-    uint32_t *morphs; /* the rig's, for each of its targets */
-} mt_gltf_mesh_node;
+/* A stored position p stands for origin + step * p. A step of 0 leaves positions as floats. */
+typedef struct mt_gltf_grid {
+    mt_dvec3 origin;
+    double step;
+} mt_gltf_grid;
+
+/* What becomes of one of the scene's meshes. */
+typedef struct mt_gltf_mesh_plan {
+    uint32_t first,
+        count; /* the file's meshes: none if it is empty, one for each of a flat model's objects */
+    bool skinned;
+    uint32_t still_joint; /* for vertices with no weight: past the joints of each of its skins */
+    bool uses_still_joint;
+    mt_gltf_grid grid;
+} mt_gltf_mesh_plan;
+
+/* A mesh of the file. */
+typedef struct mt_gltf_mesh {
+    const char *name;
+    const mt_scene_mesh *source;
+    uint32_t *morphs; /* for each of its targets: which of the source's morphs it is */
+} mt_gltf_mesh;
 
 /* A material's place in the file, and how many UV sets its textures need. */
 typedef struct mt_gltf_material_use {
@@ -33,22 +48,45 @@ typedef struct mt_gltf_textures {
     uint8_t **encoded; /* PNG files, kept because the exporter knows images by their address */
 } mt_gltf_textures;
 
+/* These lists grow with the scene, so each entry is printed at once. As jansson's objects they
+ * would take ten times the memory. */
+typedef enum mt_gltf_long_list {
+    MT_GLTF_NODES,
+    MT_GLTF_MESHES,
+    MT_GLTF_ANIMATIONS,
+    MT_GLTF_ACCESSORS,
+    MT_GLTF_BUFFER_VIEWS,
+    MT_GLTF_LONG_LIST_COUNT
+} mt_gltf_long_list;
+
+typedef struct mt_gltf_printed_list {
+    char *text;
+    uint32_t count;
+} mt_gltf_printed_list;
+
 typedef struct mt_gltf_writer {
-    const mt_model *model;
+    const mt_scene *scene; /* has a node tree */
+    const mt_model *model; /* the scene's, with the materials */
     const char *path;
+    const mt_write_options *options;
     const mt_context *context;
     bool self_contained; /* no file goes beside this one */
     bool is_glb;
-    mt_rig *rig; /* as exported, or NULL */
-    mt_indexed_mesh *mesh;
-    mt_gltf_part *parts;
 
     json_t *root;
-    uint8_t *binary; /* always a multiple of 4 bytes */
-    uint32_t *scene_nodes;
-    uint32_t skin;        /* or MT_NONE */
-    uint32_t still_joint; /* the skin's joint for vertices with no weight, or MT_NONE */
-    mt_gltf_mesh_node *mesh_nodes;
+    mt_gltf_printed_list lists[MT_GLTF_LONG_LIST_COUNT];
+    mt_gltf_view *views;
+    uint32_t *shared_views;                /* those that more accessors may join */
+    uint8_t *quantized;                    /* the elements that were quantised last */
+    const struct mt_gltf_meshopt *meshopt; /* NULL unless that compresses the views */
+
+    /* The scene's nodes under their own numbers, then those that glTF needs besides. They own
+     * nothing, and once meshes are attached, their `mesh` is the file's. */
+    mt_scene_node *nodes;
+    mt_gltf_mesh_plan *plans;
+    mt_gltf_mesh *meshes;
+    bool drops_meshes; /* so the others change their numbers */
+    mt_names required_extensions;
     mt_gltf_material_use *materials; /* per material of the model */
     mt_texture_export exporter;
     mt_gltf_textures textures;
@@ -56,9 +94,16 @@ typedef struct mt_gltf_writer {
     mt_names lost;
 } mt_gltf_writer;
 
-/* Appends to the root's `list`. `index` may be NULL. */
+/* json.c */
+
+/* Both append to a list of the root. `index` may be NULL. Only an entry that mt_gltf_add took can
+ * be changed afterwards. */
 mt_status mt_gltf_add(mt_gltf_writer *writer, const char *list, json_t *entry, uint32_t *index);
-mt_status mt_gltf_add_to_scene(mt_gltf_writer *writer, json_t *node, uint32_t *index);
+mt_status mt_gltf_print(mt_gltf_writer *writer, mt_gltf_long_list list, json_t *entry,
+                        uint32_t *index);
+
+/* The whole document, without a NUL. Release `*text` even after a failure. */
+mt_status mt_gltf_print_document(mt_gltf_writer *writer, char **text);
 
 /* These three change a member of an object, which is borrowed. */
 mt_status mt_gltf_append(json_t *object, const char *key, json_t *element);
@@ -66,52 +111,44 @@ mt_status mt_gltf_set(json_t *object, const char *key, json_t *value);
 mt_status mt_gltf_set_extension(mt_gltf_writer *writer, json_t *object, const char *name,
                                 json_t *value);
 
+/* Lists the extension in the root, once. */
 mt_status mt_gltf_use_extension(mt_gltf_writer *writer, const char *name, bool required);
 
+/* These give new references, or NULL without memory. */
+json_t *mt_gltf_named(const char *name); /* an object, which is empty if `name` is NULL */
 json_t *mt_gltf_indices(const uint32_t *indices, size_t count);
+json_t *mt_gltf_real(double number); /* one that is a float prints as one */
 
-/* Refuses a GLB that would have this many bytes, if its header cannot count them. */
-mt_status mt_gltf_check_size(const mt_gltf_writer *writer, uint64_t size);
+/* carried.c */
+
+/* Gives a borrowed object the extras and extensions of `carried`, which is borrowed too and may be
+ * NULL. Call it before setting any other extension. */
+mt_status mt_gltf_set_carried(mt_gltf_writer *writer, json_t *object, const json_t *carried);
+
+/* Whether the document has extensions that we do not interpret. They may refer to anything, so
+ * every material, texture and image is then written, under its own number. */
+bool mt_gltf_has_foreign_extensions(const mt_gltf_writer *writer);
+
+/* nodes.c */
+
+/* Appends to `nodes` one at the identity that shows nothing. `parent` may be MT_NONE. */
+mt_status mt_gltf_add_node(mt_gltf_writer *writer, const char *name, uint32_t parent,
+                           uint32_t *node);
+
+/* The steps, in order. */
+mt_status mt_gltf_choose_grids(mt_gltf_writer *writer);
+mt_status mt_gltf_write_meshes(mt_gltf_writer *writer);
+mt_status mt_gltf_write_skins(mt_gltf_writer *writer);
+mt_status mt_gltf_attach_meshes(mt_gltf_writer *writer);
+mt_status mt_gltf_write_animations(mt_gltf_writer *writer);
+mt_status mt_gltf_write_nodes(mt_gltf_writer *writer);
+mt_status mt_gltf_write_cameras_and_lights(mt_gltf_writer *writer);
+mt_status mt_gltf_write_files(mt_gltf_writer *writer);
 
 static inline mt_status mt_gltf_fail_infinite(const mt_gltf_writer *writer) {
     return mt_fail(writer->context, MT_E_CANNOT_REPRESENT, mt_in_file(writer->path),
-                   "the rig has a number that is too large for glTF's floats");
+                   "a transform, morph or key has a number that is too large for glTF's floats");
 }
-
-typedef enum mt_gltf_usage {
-    MT_GLTF_OTHER_DATA,
-    MT_GLTF_VERTEX_DATA = 34962,
-    MT_GLTF_INDEX_DATA = 34963
-} mt_gltf_usage;
-
-mt_status mt_gltf_add_view(mt_gltf_writer *writer, const void *data, size_t size,
-                           mt_gltf_usage usage, uint32_t *view);
-
-/* Tightly packed elements. Floats that are not finite are refused. */
-typedef struct mt_gltf_elements {
-    const void *data;
-    size_t count;
-    size_t width;
-    mt_gltf_component component;
-    mt_gltf_usage usage;
-    bool with_bounds; /* floats only */
-    /* If set, `data` holds only the elements at these places, and the other ones are zero. */
-    const uint32_t *sparse_indices;
-    size_t sparse_count;
-} mt_gltf_elements;
-
-mt_status mt_gltf_add_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
-                               uint32_t *accessor);
-
-/* Adds an accessor, and sets a member of `object` to its index. */
-mt_status mt_gltf_set_accessor(mt_gltf_writer *writer, json_t *object, const char *key,
-                               const mt_gltf_elements *elements);
-
-/* The steps, in order. Joint k is node k. */
-mt_status mt_gltf_write_skin(mt_gltf_writer *writer);
-mt_status mt_gltf_write_meshes(mt_gltf_writer *writer);
-mt_status mt_gltf_write_morphs(mt_gltf_writer *writer);
-mt_status mt_gltf_write_animations(mt_gltf_writer *writer);
 
 /* Writes the model's material, and fills in its entry of `materials`, unless that is done. */
 mt_status mt_gltf_write_material(mt_gltf_writer *writer, uint32_t material);

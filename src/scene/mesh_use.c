@@ -1,0 +1,81 @@
+/* The materials that a mesh uses, and the scale that it is shown at. */
+#include "scene/mesh_use.h"
+
+static int compare_indices(const void *a, const void *b) {
+    const uint32_t first = *(const uint32_t *)a;
+    const uint32_t second = *(const uint32_t *)b;
+    return (first > second) - (first < second);
+}
+
+mt_status mt_number_own_materials(mt_run *runs, uint32_t **used) {
+    MT_TRY(mt_reserve(*used, mt_count(runs)));
+    uint32_t *list = *used;
+    size_t count = 0;
+    for (size_t i = 0; i < mt_count(runs); i++) {
+        if (runs[i].material != MT_NONE) {
+            list[count++] = runs[i].material;
+        }
+    }
+    qsort(list, count, sizeof *list, compare_indices);
+    size_t distinct = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (i == 0 || list[i] != list[distinct - 1]) {
+            list[distinct++] = list[i];
+        }
+    }
+    mt_truncate(list, distinct);
+    for (size_t i = 0; i < mt_count(runs); i++) {
+        const uint32_t *found =
+            bsearch(&runs[i].material, list, distinct, sizeof *list, compare_indices);
+        runs[i].material = found ? (uint32_t)(found - list) : MT_NONE;
+    }
+    return MT_OK;
+}
+
+static double longest_axis(const mt_daffine *map) {
+    return fmax(mt_dvec3_length(map->x), fmax(mt_dvec3_length(map->y), mt_dvec3_length(map->z)));
+}
+
+/* Fills in zeroed arrays: `worlds` for each node, `skin_scales` for each skin. */
+static void measure(const mt_scene *scene, mt_daffine *worlds, double *skin_scales,
+                    double *scales) {
+    for (size_t i = 0; i < mt_count(scene->order); i++) {
+        const mt_scene_node *node = &scene->nodes[scene->order[i]];
+        worlds[scene->order[i]] = node->parent == MT_NONE
+                                      ? node->local
+                                      : mt_daffine_product(&worlds[node->parent], &node->local);
+    }
+    for (size_t i = 0; i < mt_count(scene->skins); i++) {
+        const mt_scene_skin *skin = &scene->skins[i];
+        for (size_t k = 0; k < mt_count(skin->joints); k++) {
+            const mt_daffine map =
+                mt_daffine_product(&worlds[skin->joints[k]], &skin->inverse_binds[k]);
+            skin_scales[i] = fmax(skin_scales[i], longest_axis(&map));
+        }
+    }
+    for (size_t i = 0; i < mt_count(scene->nodes); i++) {
+        const mt_scene_node *node = &scene->nodes[i];
+        if (node->mesh != MT_NONE) {
+            const bool skinned = node->skin != MT_NONE;
+            scales[node->mesh] = fmax(scales[node->mesh],
+                                      skinned ? skin_scales[node->skin] : longest_axis(&worlds[i]));
+        }
+    }
+    for (size_t i = 0; i < mt_count(scales); i++) {
+        scales[i] = isnormal(scales[i]) ? scales[i] : 1;
+    }
+}
+
+mt_status mt_scene_mesh_scales(const mt_scene *scene, double **scales) {
+    mt_daffine *worlds = NULL;
+    double *skin_scales = NULL;
+    const bool has_room = mt_resize_zeroed(*scales, mt_count(scene->meshes)) == MT_OK &&
+                          mt_resize_zeroed(worlds, mt_count(scene->nodes)) == MT_OK &&
+                          mt_resize_zeroed(skin_scales, mt_count(scene->skins)) == MT_OK;
+    if (has_room) {
+        measure(scene, worlds, skin_scales, *scales);
+    }
+    mt_release(worlds);
+    mt_release(skin_scales);
+    return has_room ? MT_OK : MT_OUT_OF_MEMORY;
+}
