@@ -133,24 +133,3 @@ mt_status mt_json_write(json_t *root, bool indented, mt_transaction *transaction
     mt_release(text);
     return status;
 }
-
-/* NOLINTNEXTLINE(misc-no-recursion): jansson limits the depth of what it parses */
-json_t *mt_json_copy_with_integers(const json_t *value) {
-    const double number = json_number_value(value);
-    if (json_is_real(value) && fabs(number) <= 0x1p53 && number == trunc(number)) {
-        return json_integer((json_int_t)number);
-    }
-    json_t *copy = json_is_object(value)  ? json_object()
-                   : json_is_array(value) ? json_array()
-                                          : json_deep_copy(value);
-    const char *key;
-    size_t i;
-    json_t *inner;
-    json_object_foreach((json_t *)value, key, inner) {
-        mt_json_set(&copy, key, mt_json_copy_with_integers(inner));
-    }
-    json_array_foreach(value, i, inner) {
-        mt_json_append(&copy, mt_json_copy_with_integers(inner));
-    }
-    return copy;
-}

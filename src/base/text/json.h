@@ -26,9 +26,6 @@ json_t *mt_json_text(const char *text); /* text that is not UTF-8 gets \xNN */
 json_t *mt_json_float(float number);    /* prints as its shortest text: 0.1, not 0.100000001 */
 json_t *mt_json_floats(const float *numbers, size_t count);
 
-/* A deep copy of what mt_json_parse gave, in which whole numbers print without a fraction. */
-json_t *mt_json_copy_with_integers(const json_t *value);
-
 /* Appends, stealing `value`. On failure frees `*array` and sets it to NULL, so that a loop needs
  * no checks. */
 void mt_json_append(json_t **array, json_t *value);

@@ -39,7 +39,7 @@ static mt_status declare_extensions(const copier *self, json_t *object) {
 /* Returns a new object, or NULL without memory. */
 static json_t *copy_entry(const copier *self, const char *list, size_t index) {
     const json_t *entry = json_array_get(source_list(self, list), index);
-    return json_is_object(entry) ? mt_json_copy_with_integers(entry) : json_object();
+    return json_is_object(entry) ? json_deep_copy(entry) : json_object();
 }
 
 /* Writes an entry of the source's `list` unless that is done. `*to` is MT_NONE if it is unusable.
