@@ -28,7 +28,8 @@ typedef enum mt_format {
     MT_FORMAT_MESHBIN,
     MT_FORMAT_BIN,
     MT_FORMAT_BVH,
-    MT_FORMAT_FBX
+    MT_FORMAT_FBX,
+    MT_FORMAT_VRM
 } mt_format;
 
 typedef enum mt_primitive { MT_TRIANGLES, MT_LINES, MT_POINTS } mt_primitive;

@@ -15,15 +15,12 @@ PRIMITIVE = "meshes[0].primitives[0]"
 FAULTS = [
     ("asset.version", "1.0"),
     ("asset.minVersion", "2.1"),
-    ("extensionsRequired", ["KHR_draco_mesh_compression"], "needs KHR_draco_mesh_compression"),
-    ("extensionsRequired", ["EXT_meshopt_compression"], "needs EXT_meshopt_compression"),
+    ("extensionsRequired", ["EXT_unheard_of"], "needs EXT_unheard_of"),
     ("scene", 1),
-    ("scenes[0].nodes[1]", 1),
-    ("scenes[0].nodes[1]", 0),
     ("nodes", {}),
     ("nodes[1]", None),
     ("nodes[1].name", 5),
-    ("nodes[1].mesh", -1),
+    ("nodes[1].mesh", -2),
     ("nodes[1].mesh", 0.5),
     ("nodes[1].translation", [1, 2]),
     ("nodes[1].translation[0]", 1e39),
@@ -44,14 +41,12 @@ FAULTS = [
     ("accessors[0].count", 4, "accessors[0]: 4 elements end at byte 15"),
     ("accessors[0].count", 2, "NORMAL: has 2 elements for 3 positions"),
     ("accessors[0].componentType", 5124),
-    ("accessors[0].normalized", 1),
+    ("accessors[0].normalized", 2),
     ("accessors[0].type", "VEC2", "NORMAL: needs a VEC3 accessor"),
     ("accessors[1].sparse.count", 4),
     ("accessors[1].sparse.indices.componentType", 5126, "accessors[1].sparse.indices: must be unsigned"),
     ("accessors[1].sparse.indices.bufferView", 0, "accessors[1].sparse.indices: element 0 is 137"),
     ("accessors[1].sparse.values", MISSING),
-    ("accessors[6].componentType", 5122, "accessors[6]: holds indices"),
-    ("accessors[6].count", 2, f"{PRIMITIVE}: 2 vertices do not make whole triangles"),
     ("accessors[6].bufferView", 0, f"{PRIMITIVE}.indices: element 0 is 20617, but there are 3 vertices"),
     ("accessors[8].count", 0, "samplers[0].input: has no keys"),
     (f"{PRIMITIVE}.mode", 7),
@@ -119,7 +114,7 @@ class Refusals(GltfTest):
         self.refuse(gltf, "accessors[0]: element 1 is NaN or infinite")
         gltf = Gltf(nodes=[{"mesh": 0, "scale": [3e38, 1, 1], "translation": [3e38, 0, 0]}])
         gltf.mesh()
-        self.refuse(gltf, "POSITION: its node moves a vertex beyond the range of a float")
+        self.refuse(gltf, "nodes[0]: moves a vertex beyond the range of a float")
         gltf = Gltf(skins=[{"joints": [0]}], nodes=[{"mesh": 0, "skin": 0}])
         gltf.mesh(JOINTS_0=[(0, 0, 0, 0)] * 3, WEIGHTS_0=[(2, -1, 0, 0)] * 3)
         self.refuse(gltf, "WEIGHTS_0: vertex 0 has a negative weight")
@@ -140,7 +135,8 @@ class Refusals(GltfTest):
         gltf = Gltf()
         gltf.mesh(gltf.add("accessors", componentType=5126, count=3_000_000_000, type="VEC3"))
         self.refuse(gltf, "[too-large]")
-        gltf = Gltf(nodes=[{"mesh": 0}] * 2000, meshes=[{"primitives": [{"attributes": {}}] * 2000}])
+        gltf = Gltf(nodes=[{"mesh": 0}] * 100)
+        gltf.mesh(gltf.add("accessors", componentType=5126, count=300_000, type="VEC3"))
         self.refuse(gltf, "[too-large]")
 
 

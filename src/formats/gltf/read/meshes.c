@@ -55,16 +55,6 @@ static mt_status check_weight_count(mt_gltf_value weights, size_t count) {
     return weights.document->status;
 }
 
-/* By convention; extras may hold anything. VRM 0 has the names on each primitive. */
-static const json_t *target_names(mt_gltf_value mesh) {
-    const json_t *names = json_object_get(mt_gltf_get(mesh, "extras").json, "targetNames");
-    if (names || !mt_gltf_extension(mt_gltf_root(mesh.document), "VRM").json) {
-        return names;
-    }
-    const mt_gltf_value first = mt_gltf_at(mt_gltf_get(mesh, "primitives"), 0);
-    return json_object_get(mt_gltf_get(first, "extras").json, "targetNames");
-}
-
 static mt_status read_morphs(mt_gltf_value value, mt_gltf_value primitives, mt_scene_mesh *mesh) {
     size_t count = 0;
     for (size_t p = 0; p < mt_gltf_length(primitives); p++) {
@@ -74,7 +64,8 @@ static mt_status read_morphs(mt_gltf_value value, mt_gltf_value primitives, mt_s
         return MT_OK;
     }
     const mt_gltf_value weights = mt_gltf_get(value, "weights");
-    const json_t *names = target_names(value);
+    /* By convention; extras may hold anything. */
+    const json_t *names = json_object_get(mt_gltf_get(value, "extras").json, "targetNames");
     MT_TRY(mt_resize_zeroed(mesh->morphs, count));
     MT_TRY(mt_resize_zeroed(mesh->geometry->morph_targets, count));
     for (size_t i = 0; i < count; i++) {

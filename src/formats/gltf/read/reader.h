@@ -39,6 +39,7 @@ mt_status mt_gltf_read_skins(mt_gltf_reader *reader);
 mt_status mt_gltf_read_meshes(mt_gltf_reader *reader);
 mt_status mt_gltf_read_morph_weights(mt_gltf_reader *reader);
 mt_status mt_gltf_read_animations(mt_gltf_reader *reader);
+mt_status mt_gltf_read_vrm(mt_gltf_reader *reader);
 
 /* Fills in a mesh's geometry, which has its morph targets already. `skin` may be MT_NONE. */
 mt_status mt_gltf_read_primitives(mt_gltf_reader *reader, mt_gltf_value primitives, uint32_t skin,
