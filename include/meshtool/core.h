@@ -59,7 +59,8 @@ typedef enum mt_kernel {
     MT_KERNEL_AUTO,
     MT_KERNEL_SCALAR,
     MT_KERNEL_AVX2,
-    MT_KERNEL_NEON
+    MT_KERNEL_NEON,
+    MT_KERNEL_AVX512
 } mt_kernel;
 
 /* Whether this build, on this CPU, can run it. */

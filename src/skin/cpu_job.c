@@ -7,16 +7,17 @@
 
 typedef struct worker {
     mt_output_scratch scratch;
-    float positions[MT_MAX_LANES][3 * MT_BLOCK_SIZE];
-    float normals[MT_MAX_LANES][3 * MT_BLOCK_SIZE];
-    float tangents[MT_MAX_LANES][4 * MT_BLOCK_SIZE];
+    float positions[MT_MAX_GROUP_POSES][3 * MT_BLOCK_SIZE];
+    float normals[MT_MAX_GROUP_POSES][3 * MT_BLOCK_SIZE];
+    float tangents[MT_MAX_GROUP_POSES][4 * MT_BLOCK_SIZE];
     mt_box *boxes; /* one per pose of the job, or NULL */
-    size_t unfit_pose;
+    size_t invalid_pose;
 
     /* The group that it has prepared. */
     size_t first_pose, pose_count;
-    int features[MT_MAX_LANES];
+    int features[MT_MAX_GROUP_POSES];
     int group_features;
+    bool interleaved;                            /* whether `lane_joints` has been filled */
     mt_joint_record *joints;                     /* [pose][joint] */
     _Alignas(MT_CACHE_LINE) float lane_joints[]; /* [joint][MT_RECORD_FLOATS][lane] */
 } worker;
@@ -28,11 +29,11 @@ typedef struct cpu_job {
     worker **workers;
 } cpu_job;
 
-static mt_skin_kernel kernel_for(mt_kernel kernel) {
-    switch (kernel) {
+static mt_skin_kernel kernel_for(const mt_context *context) {
+    switch (mt_kernel_of(context)) {
 #ifdef MT_HAVE_AVX2
     case MT_KERNEL_AVX2:
-        return mt_skin_kernel_avx2();
+        return mt_uses_avx512(context) ? mt_skin_kernel_avx512() : mt_skin_kernel_avx2();
 #endif
 #ifdef MT_HAVE_NEON
     case MT_KERNEL_NEON:
@@ -48,9 +49,9 @@ static bool fills_lanes(const cpu_job *run, size_t pose_count) {
     return run->kernel.pose_per_lane && 2 * pose_count > run->kernel.lanes;
 }
 
-static void interleave_joints(const cpu_job *run, worker *self) {
+static const float *interleaved_joints(const cpu_job *run, worker *self) {
     const size_t count = mt_record_count(run->job->skinner), lanes = run->kernel.lanes;
-    for (size_t joint = 0; joint < count; joint++) {
+    for (size_t joint = 0; !self->interleaved && joint < count; joint++) {
         float *to = self->lane_joints + joint * MT_RECORD_FLOATS * lanes;
         for (size_t lane = 0; lane < lanes; lane++) {
             const size_t pose = MT_MIN(lane, self->pose_count - 1);
@@ -61,6 +62,8 @@ static void interleave_joints(const cpu_job *run, worker *self) {
             }
         }
     }
+    self->interleaved = true;
+    return self->lane_joints;
 }
 
 static bool prepare_group(const cpu_job *run, worker *self, size_t first_pose) {
@@ -72,14 +75,12 @@ static bool prepare_group(const cpu_job *run, worker *self, size_t first_pose) {
         self->features[i] = run->output.features;
         if (!mt_prepare_joints(run->job, first_pose + i, self->joints + i * size,
                                &self->features[i])) {
-            self->unfit_pose = MT_MIN(self->unfit_pose, first_pose + i);
+            self->invalid_pose = MT_MIN(self->invalid_pose, first_pose + i);
             return false;
         }
         self->group_features |= self->features[i];
     }
-    if (fills_lanes(run, self->pose_count)) {
-        interleave_joints(run, self);
-    }
+    self->interleaved = false;
     self->first_pose = first_pose;
     return true;
 }
@@ -103,9 +104,13 @@ static mt_kernel_block describe(const cpu_job *run, worker *self, size_t block, 
                                 const mt_indexed_mesh *slice) {
     const mt_skinner *skinner = run->job->skinner;
     const size_t first = block * MT_BLOCK_SIZE, pose = self->first_pose + i;
+    const uint32_t *starts = skinner->extra_starts ? skinner->extra_starts + first : NULL;
     return (mt_kernel_block){
         .count = slice->vertex_count,
-        .bindings = skinner->bindings + first,
+        .bindings = &skinner->bindings[block],
+        .extra_starts = starts && starts[slice->vertex_count] > starts[0] ? starts : NULL,
+        .extras = skinner->extras,
+        .table = &skinner->blocks[block].table,
         .blendings = skinner->blendings ? skinner->blendings + first : NULL,
         .blends = skinner->blocks[block].blends,
         .positions = slice->positions,
@@ -113,6 +118,7 @@ static mt_kernel_block describe(const cpu_job *run, worker *self, size_t block, 
         .tangents = slice->tangents,
         .features = self->features[i],
         .pose_count = 1,
+        .record_count = mt_record_count(skinner),
         .joints = self->joints + i * mt_record_count(skinner),
         .position = destination(run->output.position, pose, block, self->positions[i], MT_POSITION),
         .normal = destination(run->output.normal, pose, block, self->normals[i], MT_NORMAL),
@@ -131,18 +137,32 @@ static bool group_is_morphed(const cpu_job *run, const worker *self, size_t bloc
     return false;
 }
 
+/* With a pose in each lane, bounds take no transposing at all. For linear blending that is faster
+ * than the table kernel. */
+static bool takes_table(const cpu_job *run, const worker *self, const mt_skin_block *block) {
+    const bool only_linear_bounds =
+        run->output.attributes == 0 && block->blends == MT_BIT(MT_BLEND_LINEAR);
+    return run->kernel.from_table && block->table.count > 0 &&
+           !(only_linear_bounds && fills_lanes(run, self->pose_count));
+}
+
 /* Poses can share a pass over a block only if no morph makes its vertices differ among them. */
 static void skin_block(const cpu_job *run, worker *self, size_t block) {
     const mt_skinner *skinner = run->job->skinner;
     const mt_indexed_mesh unposed = mt_vertex_slice(skinner->mesh, block * MT_BLOCK_SIZE,
                                                     mt_block_vertex_count(skinner, block));
-    if (fills_lanes(run, self->pose_count) && !group_is_morphed(run, self, block)) {
+    const bool from_table = takes_table(run, self, &skinner->blocks[block]);
+    if ((from_table || fills_lanes(run, self->pose_count)) && !group_is_morphed(run, self, block)) {
         mt_kernel_block all = describe(run, self, block, 0, &unposed);
         /* This changes no bit of a pose that needs no normal matrices: its own are copies. */
         all.features = self->group_features;
         all.pose_count = self->pose_count;
-        all.joints = self->lane_joints;
-        run->kernel.pose_per_lane(&all);
+        if (from_table) {
+            run->kernel.from_table(&all);
+        } else {
+            all.joints = interleaved_joints(run, self);
+            run->kernel.pose_per_lane(&all);
+        }
         return;
     }
     const uint32_t skinned = (run->output.attributes | MT_BIT(MT_POSITION)) & ~MT_BIT(MT_TEXCOORD);
@@ -151,7 +171,7 @@ static void skin_block(const cpu_job *run, worker *self, size_t block) {
         mt_morph_block(skinner, block, mt_job_morph_weights(run->job, self->first_pose + i),
                        skinned, &self->scratch.morphed, &slice);
         const mt_kernel_block one = describe(run, self, block, i, &slice);
-        run->kernel.one_pose(&one);
+        (from_table ? run->kernel.from_table : run->kernel.one_pose)(&one);
     }
 }
 
@@ -192,7 +212,7 @@ static worker *create_worker(const cpu_job *run) {
         return NULL;
     }
     self->scratch.report = (mt_pack_report){0};
-    self->first_pose = self->unfit_pose = SIZE_MAX;
+    self->first_pose = self->invalid_pose = SIZE_MAX;
     self->joints = (mt_joint_record *)(self->lane_joints + lane_floats);
     self->boxes = job->bounds ? (mt_box *)(self->joints + records) : NULL;
     for (size_t pose = 0; pose < box_count; pose++) {
@@ -203,7 +223,7 @@ static worker *create_worker(const cpu_job *run) {
 
 static void collect(const worker *self, size_t pose_count, mt_skin_findings *findings) {
     mt_pack_report_merge(&findings->report, &self->scratch.report);
-    findings->unfit_pose = MT_MIN(findings->unfit_pose, self->unfit_pose);
+    findings->invalid_pose = MT_MIN(findings->invalid_pose, self->invalid_pose);
     for (size_t pose = 0; self->boxes && pose < pose_count; pose++) {
         findings->boxes[pose] = mt_box_union(findings->boxes[pose], self->boxes[pose]);
     }
@@ -212,7 +232,7 @@ static void collect(const worker *self, size_t pose_count, mt_skin_findings *fin
 mt_status mt_cpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
                       const mt_context *context) {
     cpu_job run = {.job = job, .output = mt_skin_output_plan(job, true, context)};
-    run.kernel = kernel_for(run.output.kernel);
+    run.kernel = kernel_for(context);
     const size_t groups = mt_block_count(job->pose_count, run.kernel.lanes);
     const size_t tasks = groups * job->skinner->block_count;
 

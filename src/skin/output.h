@@ -20,8 +20,8 @@ typedef struct mt_skin_output {
 /* What a job found, on either kind of device. */
 typedef struct mt_skin_findings {
     mt_pack_report report;
-    mt_box *boxes;     /* one per pose, to grow; or NULL */
-    size_t unfit_pose; /* the first that mt_prepare_joints refused, or SIZE_MAX */
+    mt_box *boxes;       /* one per pose, to grow; or NULL */
+    size_t invalid_pose; /* the first that mt_prepare_joints refused, or SIZE_MAX */
 } mt_skin_findings;
 
 /* One thread's. The report must start zeroed. */

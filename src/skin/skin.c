@@ -23,11 +23,11 @@ static mt_status run_job(const mt_skin_job *job, mt_skin_findings *findings,
     }
     MT_TRY(job->skinner->gpu ? mt_gpu_skin(job, findings, context)
                              : mt_cpu_skin(job, findings, context));
-    if (findings->unfit_pose != SIZE_MAX) {
+    if (findings->invalid_pose != SIZE_MAX) {
         return mt_fail(context, MT_E_BAD_POSE, MT_NOWHERE,
                        "pose %zu of the list is not finite, or moves vertices beyond the range of "
                        "float32",
-                       job->first_pose + findings->unfit_pose);
+                       job->first_pose + findings->invalid_pose);
     }
     for (size_t pose = 0; pose < mt_count(findings->boxes); pose++) {
         job->bounds[pose] = mt_box_bounds(findings->boxes[pose]);
@@ -38,7 +38,7 @@ static mt_status run_job(const mt_skin_job *job, mt_skin_findings *findings,
 
 mt_status mt_skin(const mt_skin_job *job, const mt_context *context) {
     MT_TRY(check_job(job, context));
-    mt_skin_findings findings = {.unfit_pose = SIZE_MAX};
+    mt_skin_findings findings = {.invalid_pose = SIZE_MAX};
     if (job->bounds) {
         MT_TRY(mt_resize(findings.boxes, job->pose_count));
     }

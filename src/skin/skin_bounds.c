@@ -14,7 +14,8 @@ typedef struct batch {
 static mt_status reserve_batch(batch *room, const mt_skinner *skinner, size_t pose_count) {
     const size_t pose_bytes =
         (16 * skinner->joint_count + skinner->morph_count + 1) * sizeof(float);
-    const size_t fit = MT_MAX(BATCH_BYTES / pose_bytes / MT_MAX_LANES, 1) * MT_MAX_LANES;
+    const size_t fit =
+        MT_MAX(BATCH_BYTES / pose_bytes / MT_MAX_GROUP_POSES, 1) * MT_MAX_GROUP_POSES;
     room->capacity = MT_MIN(MT_MIN(fit, BATCH_POSES), pose_count);
     MT_TRY(mt_resize(room->palettes, room->capacity * 16 * skinner->joint_count));
     MT_TRY(mt_resize(room->morph_weights, room->capacity * skinner->morph_count));

@@ -3,6 +3,7 @@
 
 #include "base/threads/parallel.h"
 #include "rig/poses.h"
+#include "skin/bindings.h"
 #include "skin/gpu/gpu.h"
 
 /* The largest magnitude among `values` and `reach`; infinite if one is NaN. */
@@ -15,79 +16,19 @@ static float extend_reach(float reach, const float *values, size_t count) {
     return reach;
 }
 
-static mt_blend requested_blend(const mt_skinner *skinner, mt_skin_method method, size_t vertex) {
-    if (method == MT_SKIN_AUTO && skinner->blendings) {
-        return skinner->blendings[vertex].blend;
-    }
-    return method == MT_SKIN_DUAL_QUATERNION ? MT_BLEND_DUAL_QUATERNION : MT_BLEND_LINEAR;
-}
-
-/* Keeps the largest weight first, except for SDEF, whose anchors go by slot. */
-static void add_influence(mt_binding *binding, uint16_t joint, float weight) {
-    int slot = binding->count++;
-    for (; slot > 0 && binding->blend != MT_BLEND_SDEF && binding->weights[slot - 1] < weight;
-         slot--) {
-        binding->weights[slot] = binding->weights[slot - 1];
-        binding->joints[slot] = binding->joints[slot - 1];
-    }
-    binding->weights[slot] = weight;
-    binding->joints[slot] = joint;
-}
-
-static mt_status read_influences(const mt_skinner *skinner, size_t vertex, mt_binding *binding,
-                                 const mt_context *context) {
-    const uint16_t *joints = skinner->mesh->joints + 4 * vertex;
-    const float *weights = skinner->mesh->weights + 4 * vertex;
-    float sum = 0;
-    for (int i = 0; i < 4; i++) {
-        if (weights[i] == 0) {
-            continue;
-        }
-        if (joints[i] >= skinner->joint_count) {
-            return mt_fail(context, MT_E_BAD_RIG, MT_NOWHERE,
-                           "vertex %zu follows joint %u, but a pose has %zu joints", vertex,
-                           joints[i], skinner->joint_count);
-        }
-        add_influence(binding, joints[i], weights[i]);
-        sum += weights[i] > 0 ? weights[i] : NAN;
-    }
-    if (binding->count > 0 && !(fabsf(sum - 1) <= 0.01f)) {
-        return mt_fail(context, MT_E_BAD_RIG, MT_NOWHERE,
-                       "the weights of vertex %zu must be positive and sum to 1", vertex);
-    }
-    return MT_OK;
-}
-
-static mt_status bind_vertices(mt_skinner *skinner, mt_skin_method method,
-                               const mt_context *context) {
+/* SDEF applies joints to its own points too. */
+static float reach_of(const mt_skinner *skinner) {
     const mt_indexed_mesh *mesh = skinner->mesh;
-    const uint16_t identity = (uint16_t)skinner->joint_count;
-    MT_TRY(mt_resize(skinner->bindings, mesh->vertex_count));
-    for (size_t v = 0; v < mesh->vertex_count; v++) {
-        mt_binding *binding = &skinner->bindings[v];
-        *binding = (mt_binding){.weights = {-0.0f, -0.0f, -0.0f, -0.0f},
-                                .joints = {identity, identity, identity, identity},
-                                .blend = (int)requested_blend(skinner, method, v)};
-        if (mesh->weights && skinner->joint_count > 0) {
-            MT_TRY(read_influences(skinner, v, binding, context));
-        }
-        if (binding->count == 0) {
-            add_influence(binding, identity, 1);
-        }
-        /* All kinds agree on one joint, and SDEF means nothing on more than two. */
-        if (binding->count == 1 || (binding->blend == MT_BLEND_SDEF && binding->count > 2)) {
-            binding->blend = MT_BLEND_LINEAR;
-        }
-        if (binding->blend == MT_BLEND_SDEF) {
+    float reach = extend_reach(1, mesh->positions, 3 * mesh->vertex_count);
+    for (size_t v = 0; (skinner->blends & MT_BIT(MT_BLEND_SDEF)) && v < mesh->vertex_count; v++) {
+        if (skinner->bindings[v / MT_BLOCK_SIZE].blends[v % MT_BLOCK_SIZE] == MT_BLEND_SDEF) {
             const mt_blending *sdef = &skinner->blendings[v];
-            skinner->reach = extend_reach(skinner->reach, sdef->center, 3);
-            skinner->reach = extend_reach(skinner->reach, sdef->anchors[0], 3);
-            skinner->reach = extend_reach(skinner->reach, sdef->anchors[1], 3);
+            reach = extend_reach(reach, sdef->center, 3);
+            reach = extend_reach(reach, sdef->anchors[0], 3);
+            reach = extend_reach(reach, sdef->anchors[1], 3);
         }
-        skinner->blocks[v / MT_BLOCK_SIZE].blends |= MT_BIT(binding->blend);
-        skinner->blends |= MT_BIT(binding->blend);
     }
-    return MT_OK;
+    return reach;
 }
 
 static mt_status cut_morph_target(mt_skinner *skinner, uint32_t morph) {
@@ -117,6 +58,10 @@ static mt_status check_request(const mt_indexed_mesh *mesh, const mt_skinner_opt
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "the mesh has weights but no joints");
     }
+    if (mesh->extra_starts && !(mesh->weights && mesh->extra_joints && mesh->extra_weights)) {
+        return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
+                       "a mesh with extra_starts needs weights, extra_joints and extra_weights");
+    }
     if (options->joint_count > MT_MAX_JOINTS) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "a pose has %zu joints, and the limit is %d", options->joint_count,
@@ -144,10 +89,10 @@ static mt_status prepare(mt_skinner *skinner, const mt_skinner_options *options,
             skinner->targets = mesh->deformers->morph_targets;
         }
     }
-    skinner->reach = extend_reach(1, mesh->positions, 3 * mesh->vertex_count);
     skinner->block_count = mt_block_count(mesh->vertex_count, MT_BLOCK_SIZE);
     MT_TRY(mt_resize_zeroed(skinner->blocks, skinner->block_count));
-    MT_TRY(bind_vertices(skinner, options->method, context));
+    MT_TRY(mt_bind_vertices(skinner, options->method, context));
+    skinner->reach = reach_of(skinner);
     if (isinf(skinner->reach)) {
         return mt_fail(context, MT_E_BAD_POSITION, MT_NOWHERE,
                        "a position to skin is not a finite float32");
@@ -188,6 +133,8 @@ void mt_skinner_free(mt_skinner *skinner) {
     }
     mt_release(skinner->blocks);
     mt_release(skinner->bindings);
+    mt_release(skinner->extra_starts);
+    mt_release(skinner->extras);
     mt_release(skinner->morph_reaches);
     free(skinner);
 }

@@ -3,11 +3,9 @@
 #define MT_SKIN_SKINNER_H
 
 #include "buffers/index/deformers.h"
-#include "skin/kernels/records.h"
+#include "skin/kernels/kernel.h"
 
 #include <meshtool/skin.h>
-
-enum { MT_BLOCK_SIZE = 256 };
 
 /* The elements [begin, end) of a morph target, which are those in one block. */
 typedef struct mt_morph_span {
@@ -17,13 +15,17 @@ typedef struct mt_morph_span {
 typedef struct mt_skin_block {
     uint32_t blends;      /* MT_BIT() of each mt_blend that it has */
     mt_morph_span *spans; /* by ascending morph */
+    mt_joint_table table;
 } mt_skin_block;
 
 struct mt_skinner {
     const mt_indexed_mesh *mesh;
     size_t joint_count; /* of a palette */
     size_t morph_count;
-    mt_binding *bindings;
+    mt_bindings *bindings; /* per block */
+    /* Vertex v has the extras from extra_starts[v] up to extra_starts[v + 1]. NULL if none has. */
+    uint32_t *extra_starts;
+    mt_extra_weight *extras;
     mt_skin_block *blocks;
     size_t block_count;
     uint32_t blends;                /* of all blocks */

@@ -132,7 +132,9 @@ static mt_indexed_mesh make_mesh(struct mt_deformers *deformers) {
         {1}, {0.7f, 0.3f}, {0.5f, 0.3f, 0.2f}, {0.4f, 0.3f, 0.2f, 0.1f}};
     static float positions[3 * VERTICES], normals[3 * VERTICES], tangents[4 * VERTICES];
     static float texcoords[2 * VERTICES], weights[4 * VERTICES];
-    static uint16_t joints[4 * VERTICES];
+    static uint16_t joints[4 * VERTICES], extra_joints[3 * VERTICES];
+    static float extra_weights[3 * VERTICES];
+    static uint32_t extra_starts[VERTICES + 1];
     fill(positions, MT_LENGTH(positions), 3);
     fill(normals, MT_LENGTH(normals), 1);
     fill(texcoords, MT_LENGTH(texcoords), 1);
@@ -143,6 +145,12 @@ static mt_indexed_mesh make_mesh(struct mt_deformers *deformers) {
         for (uint32_t i = 0; i < 4; i++) {
             joints[4 * v + i] = (uint16_t)((v / 4 + 5 * i) % JOINTS);
             weights[4 * v + i] = shares[v % 4][i];
+        }
+        extra_starts[v + 1] = extra_starts[v] + (v >= 200 && v < 500 ? v % 4 : 0);
+        for (uint32_t i = extra_starts[v]; i < extra_starts[v + 1]; i++) {
+            extra_joints[i] = (uint16_t)(i % JOINTS);
+            extra_weights[i] = 0.02f;
+            weights[4 * (size_t)v] -= 0.02f;
         }
         mt_blending blending = {.blend = v < VERTICES / 2 ? v % 3 : MT_BLEND_LINEAR};
         fill(blending.center, 3, 1);
@@ -162,7 +170,10 @@ static mt_indexed_mesh make_mesh(struct mt_deformers *deformers) {
                              texcoords,
                              .joints = joints,
                              .weights = weights,
-                             .deformers = deformers};
+                             .deformers = deformers,
+                             .extra_starts = extra_starts,
+                             .extra_joints = extra_joints,
+                             .extra_weights = extra_weights};
 }
 
 static void write_skinned(mt_skin_job job, const mt_context *context, FILE *out) {

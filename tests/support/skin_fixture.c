@@ -33,12 +33,32 @@ static void fill_random(uint64_t *seed, float *values, size_t count, double low,
     }
 }
 
+static size_t weight_count(uint64_t *seed, size_t v, mt_blend blend, int with) {
+    if (blend == MT_BLEND_SDEF) {
+        return 2;
+    }
+    if (!(with & WITH_EXTRAS) || v / 256 == 2) {
+        return random_below(seed, 5);
+    }
+    return v == 3 * 256 + 7 ? 40 : random_below(seed, 14);
+}
+
+static uint16_t choose_joint(uint64_t *seed, size_t v, size_t slot, int with) {
+    static const uint32_t spreads[] = {9, 24, FIXTURE_JOINTS};
+    const uint32_t spread = spreads[v / 256 % 3];
+    const size_t joint =
+        with & WITH_RUNS ? (v / 40 + 5 * slot) % spread : random_below(seed, spread);
+    return (uint16_t)(FIXTURE_JOINTS - 1 - joint);
+}
+
 static void add_weights(uint64_t *seed, skin_fixture *fixture, int with) {
     const size_t count = fixture->mesh.vertex_count;
-    uint16_t *joints = NULL;
-    float *weights = NULL;
+    uint16_t *joints = NULL, *extra_joints = NULL;
+    float *weights = NULL, *extra_weights = NULL;
+    uint32_t *extra_starts = NULL;
     assert_ok(mt_resize_zeroed(joints, 4 * count));
     assert_ok(mt_resize_zeroed(weights, 4 * count));
+    assert_ok(mt_resize_zeroed(extra_starts, count + 1));
     for (size_t v = 0; v < count; v++) {
         mt_blending blending = {.blend =
                                     with & WITH_BLENDS ? random_below(seed, 3) : MT_BLEND_LINEAR};
@@ -47,17 +67,33 @@ static void add_weights(uint64_t *seed, skin_fixture *fixture, int with) {
         fill_random(seed, blending.anchors[1], 3, -1, 1);
         assert_ok(with & WITH_BLENDS ? mt_push(fixture->deformers.blendings, blending) : MT_OK);
 
-        const size_t used = blending.blend == MT_BLEND_SDEF ? 2 : random_below(seed, 5);
+        uint64_t run_seed = v / 40;
+        const size_t used =
+            weight_count(with & WITH_RUNS ? &run_seed : seed, v, blending.blend, with);
         float left = 1;
         for (size_t i = 0; i < used; i++) { /* each takes over half of the rest: largest first */
-            joints[4 * v + i] = random_below(seed, FIXTURE_JOINTS);
-            weights[4 * v + i] =
-                i + 1 < used ? left * (float)random_between(seed, 0.51, 0.9) : left;
-            left -= weights[4 * v + i];
+            const uint16_t joint = choose_joint(seed, v, i, with);
+            const float weight =
+                i + 1 < used ? left * (float)random_between(seed, 0.51, 0.6) : left;
+            left -= weight;
+            if (i < 4) {
+                joints[4 * v + i] = joint;
+                weights[4 * v + i] = weight;
+            } else {
+                assert_ok(mt_push(extra_joints, joint));
+                assert_ok(mt_push(extra_weights, weight));
+            }
         }
+        extra_starts[v + 1] = (uint32_t)mt_count(extra_joints);
+    }
+    if (!extra_joints) {
+        mt_release(extra_starts);
     }
     fixture->mesh.joints = joints;
     fixture->mesh.weights = weights;
+    fixture->mesh.extra_starts = extra_starts;
+    fixture->mesh.extra_joints = extra_joints;
+    fixture->mesh.extra_weights = extra_weights;
 }
 
 /* The first is dense, the second sparse, and the third moves only texcoords. */
@@ -140,6 +176,9 @@ void free_skin_fixture(skin_fixture *fixture) {
     mt_release_const(fixture->mesh.texcoords);
     mt_release_const(fixture->mesh.joints);
     mt_release_const(fixture->mesh.weights);
+    mt_release_const(fixture->mesh.extra_starts);
+    mt_release_const(fixture->mesh.extra_joints);
+    mt_release_const(fixture->mesh.extra_weights);
     mt_release(fixture->deformers.blendings);
     mt_morph_targets_free(fixture->deformers.morph_targets);
     mt_release(fixture->palettes);

@@ -7,14 +7,17 @@
 
 #include <meshtool/skin.h>
 
-enum { FIXTURE_JOINTS = 9, FIXTURE_MORPHS = 3 };
+/* A block of vertices follows 9, 24 or all of the joints, in turn. */
+enum { FIXTURE_JOINTS = 40, FIXTURE_MORPHS = 3 };
 
 /* What a fixture has beyond rigid joints and zero to four linear weights. */
 enum {
     WITH_SCALES = 1, /* poses in turn mirror, scale unevenly, scale evenly and collapse joints */
     WITH_MORPHS = 2,
     WITH_BLENDS = 4, /* dual quaternion and SDEF vertices among the linear ones */
-    WITH_EVERYTHING = 7
+    WITH_EXTRAS = 8, /* up to 13 weights; the third block has none, and the fourth has 40 */
+    WITH_EVERYTHING = 15,
+    WITH_RUNS = 16 /* runs of vertices have the same joints in the same order */
 };
 
 typedef struct skin_fixture {

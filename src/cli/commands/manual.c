@@ -63,7 +63,8 @@ static exit_code run_manual(settings *given) {
             print_option(spec);
         }
     }
-    puts(".SH ENVIRONMENT\n.TP\n.B MESHTOOL_KERNEL\nscalar, avx2 or neon: forces a code path. All "
+    puts(".SH ENVIRONMENT\n.TP\n.B MESHTOOL_KERNEL\nscalar, avx2, avx512 or neon: forces a code "
+         "path. All "
          "give the same bytes.\n.TP\n.B NO_COLOR\nTurns colour off.\n.SH EXIT "
          "STATUS\n" EXIT_CODE_HELP
          ".\nWith several inputs, all are tried and the highest code is returned.");

@@ -104,7 +104,7 @@ static void check_combinations(const settings *given) {
 }
 
 static mt_kernel kernel_of_environment(const settings *given) {
-    static const char *const kernels[] = {"auto", "scalar", "avx2", "neon", NULL};
+    static const char *const kernels[] = {"auto", "scalar", "avx2", "neon", "avx512", NULL};
     const char *name = getenv("MESHTOOL_KERNEL");
     if (!name || !*name) {
         return MT_KERNEL_AUTO;

@@ -121,8 +121,8 @@ static mt_status open_device(mt_device *device, const mt_context *context) {
     cl_int error;
     device->context = device->cl.CreateContext(NULL, 1, &device->id, NULL, NULL, &error);
     MT_TRY(mt_opencl_check(error, "starting", context));
-    for (size_t i = 0; i < MT_LENGTH(device->conveyors); i++) {
-        device->conveyors[i].queue =
+    for (size_t i = 0; i < MT_LENGTH(device->queues); i++) {
+        device->queues[i].commands =
             device->cl.CreateCommandQueue(device->context, device->id, 0, &error);
         MT_TRY(mt_opencl_check(error, "making a queue", context));
     }
@@ -156,14 +156,14 @@ static cl_int release_transfer(const mt_opencl *cl, cl_command_queue queue, mt_t
                   MT_MIN(errors[2], errors[3])); /* all are negative */
 }
 
-mt_status mt_conveyor_reserve(const mt_device *device, mt_conveyor *conveyor, mt_batch_array array,
-                              size_t size, const mt_context *context) {
+mt_status mt_batch_queue_reserve(const mt_device *device, mt_batch_queue *queue,
+                                 mt_batch_array array, size_t size, const mt_context *context) {
     const mt_opencl *cl = &device->cl;
-    mt_transfer *transfer = &conveyor->transfers[array];
+    mt_transfer *transfer = &queue->transfers[array];
     if (size <= transfer->capacity) {
         return MT_OK;
     }
-    cl_int error = release_transfer(cl, conveyor->queue, transfer);
+    cl_int error = release_transfer(cl, queue->commands, transfer);
     MT_TRY(mt_opencl_check(error, "freeing memory", context));
     transfer->on_device = cl->CreateBuffer(device->context, CL_MEM_READ_WRITE, size, NULL, &error);
     MT_TRY(mt_opencl_check(error, "making room for a batch of poses", context));
@@ -171,7 +171,7 @@ mt_status mt_conveyor_reserve(const mt_device *device, mt_conveyor *conveyor, mt
         cl->CreateBuffer(device->context, CL_MEM_ALLOC_HOST_PTR, size, NULL, &error);
     MT_TRY(mt_opencl_check(error, "making room for a batch of poses", context));
     transfer->data =
-        cl->EnqueueMapBuffer(conveyor->queue, transfer->on_host, true, CL_MAP_READ | CL_MAP_WRITE,
+        cl->EnqueueMapBuffer(queue->commands, transfer->on_host, true, CL_MAP_READ | CL_MAP_WRITE,
                              0, size, 0, NULL, NULL, &error);
     MT_TRY(mt_opencl_check(error, "mapping memory", context));
     transfer->capacity = size;
@@ -184,12 +184,12 @@ void mt_device_free(mt_device *device) {
         return;
     }
     const mt_opencl *cl = &device->cl;
-    for (size_t i = 0; i < MT_LENGTH(device->conveyors) && device->conveyors[i].queue; i++) {
-        mt_conveyor *conveyor = &device->conveyors[i];
+    for (size_t i = 0; i < MT_LENGTH(device->queues) && device->queues[i].commands; i++) {
+        mt_batch_queue *queue = &device->queues[i];
         for (int array = 0; array < MT_BATCH_ARRAY_COUNT; array++) {
-            (void)release_transfer(cl, conveyor->queue, &conveyor->transfers[array]);
+            (void)release_transfer(cl, queue->commands, &queue->transfers[array]);
         }
-        (void)cl->ReleaseCommandQueue(conveyor->queue);
+        (void)cl->ReleaseCommandQueue(queue->commands);
     }
     if (device->kernel) {
         (void)cl->ReleaseKernel(device->kernel);

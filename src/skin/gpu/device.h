@@ -14,6 +14,8 @@ typedef enum mt_mesh_array {
     MT_MESH_NORMALS,
     MT_MESH_TANGENTS,
     MT_MESH_BINDINGS,
+    MT_MESH_EXTRA_STARTS,
+    MT_MESH_EXTRAS,
     MT_MESH_BLENDINGS,
     MT_MESH_MORPH_STARTS,
     MT_MESH_MORPHS,
@@ -37,11 +39,11 @@ typedef struct mt_transfer {
     size_t capacity;
 } mt_transfer;
 
-/* One batch is on its way in each of two conveyors, so that copying and computing overlap. */
-typedef struct mt_conveyor {
-    cl_command_queue queue;
+/* One batch is on its way in each of two queues, so that copying and computing overlap. */
+typedef struct mt_batch_queue {
+    cl_command_queue commands;
     mt_transfer transfers[MT_BATCH_ARRAY_COUNT];
-} mt_conveyor;
+} mt_batch_queue;
 
 struct mt_device {
     mt_opencl cl;
@@ -51,7 +53,7 @@ struct mt_device {
     size_t group_size;
     pthread_mutex_t lock; /* held for a job, which uses all that follows */
     cl_kernel kernel;
-    mt_conveyor conveyors[2];
+    mt_batch_queue queues[2];
 };
 
 struct mt_gpu_skinner {
@@ -59,8 +61,8 @@ struct mt_gpu_skinner {
     cl_mem arrays[MT_MESH_ARRAY_COUNT]; /* NULL for those that the mesh lacks */
 };
 
-/* Makes room for `size` bytes in one of an idle conveyor's arrays. What it held is lost. */
-mt_status mt_conveyor_reserve(const mt_device *device, mt_conveyor *conveyor, mt_batch_array array,
-                              size_t size, const mt_context *context);
+/* Makes room for `size` bytes in one of an idle queue's arrays. What it held is lost. */
+mt_status mt_batch_queue_reserve(const mt_device *device, mt_batch_queue *queue,
+                                 mt_batch_array array, size_t size, const mt_context *context);
 
 #endif

@@ -14,11 +14,11 @@ enum { BATCH_BYTES_IN = 2 << 20, BATCH_BYTES_OUT = 32 << 20, BATCH_VERTICES = 1 
  * groups to fill a large GPU. */
 enum { MAX_ITEM_VERTICES = 64, AMPLE_GROUPS = 4096 };
 
-typedef struct helper {
+typedef struct gpu_worker {
     mt_output_scratch scratch;
     int features;
-    size_t unfit_pose;
-} helper;
+    size_t invalid_pose;
+} gpu_worker;
 
 typedef struct gpu_job {
     const mt_skin_job *job;
@@ -28,12 +28,12 @@ typedef struct gpu_job {
     size_t pose_sizes[MT_BATCH_ARRAY_COUNT]; /* the bytes of each array in one pose */
     size_t batch_poses;
     size_t chunk_size, chunk_count;
-    helper *helpers; /* per thread */
+    gpu_worker *workers; /* per thread */
 } gpu_job;
 
 typedef struct batch {
     const gpu_job *run;
-    mt_conveyor *conveyor;
+    mt_batch_queue *queue;
     size_t first_pose, pose_count;
 } batch;
 
@@ -63,18 +63,18 @@ static void plan_batches(gpu_job *run) {
 }
 
 static void *data_of(const batch *work, mt_batch_array array) {
-    return work->run->pose_sizes[array] > 0 ? work->conveyor->transfers[array].data : NULL;
+    return work->run->pose_sizes[array] > 0 ? work->queue->transfers[array].data : NULL;
 }
 
 static void prepare_poses(void *user, size_t begin, size_t end, unsigned worker) {
     const batch *work = user;
     const mt_skin_job *job = work->run->job;
-    helper *self = &work->run->helpers[worker];
+    gpu_worker *self = &work->run->workers[worker];
     mt_joint_record *records = data_of(work, MT_BATCH_JOINTS);
     for (size_t i = begin; i < end; i++) {
         if (!mt_prepare_joints(job, work->first_pose + i,
                                records + i * mt_record_count(job->skinner), &self->features)) {
-            self->unfit_pose = MT_MIN(self->unfit_pose, work->first_pose + i);
+            self->invalid_pose = MT_MIN(self->invalid_pose, work->first_pose + i);
         }
     }
 }
@@ -83,15 +83,15 @@ static void prepare_poses(void *user, size_t begin, size_t end, unsigned worker)
 static int prepare_batch(batch *work, mt_skin_findings *findings) {
     const gpu_job *run = work->run;
     int features = run->output.features;
-    for (size_t i = 0; i < mt_count(run->helpers); i++) {
-        run->helpers[i].features = features;
-        run->helpers[i].unfit_pose = SIZE_MAX;
+    for (size_t i = 0; i < mt_count(run->workers); i++) {
+        run->workers[i].features = features;
+        run->workers[i].invalid_pose = SIZE_MAX;
     }
     const size_t claim = mt_block_count(2048, mt_record_count(run->job->skinner));
     mt_parallel_for(mt_pool_of(run->context), work->pose_count, claim, prepare_poses, work);
-    for (size_t i = 0; i < mt_count(run->helpers); i++) {
-        features |= run->helpers[i].features;
-        findings->unfit_pose = MT_MIN(findings->unfit_pose, run->helpers[i].unfit_pose);
+    for (size_t i = 0; i < mt_count(run->workers); i++) {
+        features |= run->workers[i].features;
+        findings->invalid_pose = MT_MIN(findings->invalid_pose, run->workers[i].invalid_pose);
     }
     const float *weights = mt_job_morph_weights(run->job, work->first_pose);
     void *copy = data_of(work, MT_BATCH_MORPH_WEIGHTS);
@@ -116,7 +116,7 @@ static cl_int set_arguments(const batch *work, int features) {
     memcpy(arrays, skinner->gpu->arrays, sizeof skinner->gpu->arrays);
     for (int i = 0; i < MT_BATCH_ARRAY_COUNT; i++) {
         arrays[MT_MESH_ARRAY_COUNT + i] =
-            run->pose_sizes[i] > 0 ? work->conveyor->transfers[i].on_device : NULL;
+            run->pose_sizes[i] > 0 ? work->queue->transfers[i].on_device : NULL;
     }
     const mt_device *device = run->device;
     cl_int error =
@@ -130,10 +130,10 @@ static cl_int set_arguments(const batch *work, int features) {
 /* Queues the copying of the arrays from `first` up to `end`, each in its own direction. */
 static cl_int queue_copies(const batch *work, mt_batch_array first, mt_batch_array end) {
     const mt_opencl *cl = &work->run->device->cl;
-    cl_command_queue queue = work->conveyor->queue;
+    cl_command_queue queue = work->queue->commands;
     cl_int error = CL_SUCCESS;
     for (mt_batch_array array = first; array < end && error == CL_SUCCESS; array++) {
-        const mt_transfer *transfer = &work->conveyor->transfers[array];
+        const mt_transfer *transfer = &work->queue->transfers[array];
         const size_t size = work->pose_count * work->run->pose_sizes[array];
         if (size > 0 && array < MT_BATCH_POSITIONS) {
             error = cl->EnqueueWriteBuffer(queue, transfer->on_device, false, 0, size,
@@ -151,23 +151,23 @@ static mt_status send_batch(batch *work, mt_skin_findings *findings) {
     const mt_device *device = run->device;
     const mt_context *context = run->context;
     for (mt_batch_array array = 0; array < MT_BATCH_ARRAY_COUNT; array++) {
-        MT_TRY(mt_conveyor_reserve(device, work->conveyor, array,
-                                   run->batch_poses * run->pose_sizes[array], context));
+        MT_TRY(mt_batch_queue_reserve(device, work->queue, array,
+                                      run->batch_poses * run->pose_sizes[array], context));
     }
     const int features = prepare_batch(work, findings);
-    if (findings->unfit_pose != SIZE_MAX) {
+    if (findings->invalid_pose != SIZE_MAX) {
         return MT_OK;
     }
     const size_t items = work->pose_count * run->chunk_count * device->group_size;
     MT_TRY(mt_opencl_check(queue_copies(work, 0, MT_BATCH_POSITIONS), "taking poses", context));
     MT_TRY(mt_opencl_check(set_arguments(work, features), "setting the kernel up", context));
-    MT_TRY(mt_opencl_check(device->cl.EnqueueNDRangeKernel(work->conveyor->queue, device->kernel, 1,
+    MT_TRY(mt_opencl_check(device->cl.EnqueueNDRangeKernel(work->queue->commands, device->kernel, 1,
                                                            NULL, &items, &device->group_size, 0,
                                                            NULL, NULL),
                            "starting the kernel", context));
     MT_TRY(mt_opencl_check(queue_copies(work, MT_BATCH_POSITIONS, MT_BATCH_ARRAY_COUNT),
                            "returning results", context));
-    return mt_opencl_check(device->cl.Flush(work->conveyor->queue), "starting a batch", context);
+    return mt_opencl_check(device->cl.Flush(work->queue->commands), "starting a batch", context);
 }
 
 static const float *posed_values(const batch *work, mt_batch_array array, size_t offset) {
@@ -189,14 +189,14 @@ static void pack_blocks(void *user, size_t begin, size_t end, unsigned worker) {
             .positions = posed_values(work, MT_BATCH_POSITIONS, 3 * first),
             .normals = posed_values(work, MT_BATCH_NORMALS, 3 * first),
             .tangents = posed_values(work, MT_BATCH_TANGENTS, 4 * first)};
-        mt_skin_output_complete(&work->run->output, &skinned, &work->run->helpers[worker].scratch);
+        mt_skin_output_complete(&work->run->output, &skinned, &work->run->workers[worker].scratch);
     }
 }
 
 static mt_status receive_batch(batch *work, mt_skin_findings *findings) {
     const gpu_job *run = work->run;
     MT_TRY(
-        mt_opencl_check(run->device->cl.Finish(work->conveyor->queue), "skinning", run->context));
+        mt_opencl_check(run->device->cl.Finish(work->queue->commands), "skinning", run->context));
     if (run->output.buffer_count > 0) {
         mt_parallel_for(mt_pool_of(run->context), work->pose_count * run->job->skinner->block_count,
                         64, pack_blocks, work);
@@ -215,10 +215,10 @@ static mt_status run_batches(const gpu_job *run, mt_skin_findings *findings) {
     const size_t total = run->job->pose_count;
     batch previous = {0};
     for (size_t first = 0, number = 0; first < total; first += run->batch_poses, number++) {
-        batch next = {run, &run->device->conveyors[number % 2], first,
+        batch next = {run, &run->device->queues[number % 2], first,
                       MT_MIN(run->batch_poses, total - first)};
         MT_TRY(send_batch(&next, findings));
-        if (findings->unfit_pose != SIZE_MAX) {
+        if (findings->invalid_pose != SIZE_MAX) {
             return MT_OK;
         }
         MT_TRY(previous.run ? receive_batch(&previous, findings) : MT_OK);
@@ -235,22 +235,22 @@ mt_status mt_gpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
                    .device = device,
                    .output = mt_skin_output_plan(job, false, context)};
     plan_batches(&run);
-    MT_TRY(mt_resize(run.helpers, mt_pool_size(mt_pool_of(context))));
-    for (size_t i = 0; i < mt_count(run.helpers); i++) {
-        run.helpers[i].scratch.report = (mt_pack_report){0};
+    MT_TRY(mt_resize(run.workers, mt_pool_size(mt_pool_of(context))));
+    for (size_t i = 0; i < mt_count(run.workers); i++) {
+        run.workers[i].scratch.report = (mt_pack_report){0};
     }
 
     pthread_mutex_lock(&device->lock);
     mt_status status = run_batches(&run, findings);
-    for (size_t i = 0; i < MT_LENGTH(device->conveyors); i++) { /* a failure may leave one busy */
-        const cl_int error = device->cl.Finish(device->conveyors[i].queue);
+    for (size_t i = 0; i < MT_LENGTH(device->queues); i++) { /* a failure may leave one busy */
+        const cl_int error = device->cl.Finish(device->queues[i].commands);
         status = status == MT_OK ? mt_opencl_check(error, "skinning", context) : status;
     }
     pthread_mutex_unlock(&device->lock);
 
-    for (size_t i = 0; i < mt_count(run.helpers); i++) {
-        mt_pack_report_merge(&findings->report, &run.helpers[i].scratch.report);
+    for (size_t i = 0; i < mt_count(run.workers); i++) {
+        mt_pack_report_merge(&findings->report, &run.workers[i].scratch.report);
     }
-    mt_release(run.helpers);
+    mt_release(run.workers);
     return status;
 }

@@ -40,7 +40,9 @@ typedef struct blending {
 typedef struct task {
     const __global vector3 *positions, *normals;
     const __global vector4 *tangents;
-    const __global mt_binding *bindings;
+    const __global mt_bindings *bindings;
+    const __global uint *extra_starts;
+    const __global mt_extra_weight *extras;
     const __global blending *blendings;
     const __global uint *morph_starts;
     const __global mt_vertex_morph *morphs;
@@ -95,23 +97,24 @@ MT_KERNEL_INLINE vertex load_vertex(const task *work, size_t i, int features, bo
 
 MT_KERNEL_INLINE vertex deform_vertex(const task *work, size_t i, int features, bool plain) {
     const vertex v = load_vertex(work, i, features, plain);
-    const __global mt_binding *binding = &work->bindings[i];
-    if (plain || binding->blend == BLEND_LINEAR) {
-        const vertex moved =
-            apply_matrix(v, blend_matrices(binding, work->joints, false), features);
-        return features & MT_WITH_NORMAL_MATRICES
-                   ? apply_normal_matrix(moved, blend_matrices(binding, work->joints, true))
-                   : moved;
+    binding by = {work->bindings + i / MT_BLOCK_SIZE, i % MT_BLOCK_SIZE};
+    if (!plain && work->extra_starts) {
+        by.extras = work->extras + work->extra_starts[i];
+        by.extra_count = work->extra_starts[i + 1] - work->extra_starts[i];
     }
-    const influences by = influences_of(binding, work->joints);
-    if (binding->blend == BLEND_DUAL_QUATERNION) {
-        return deform_dual_quaternion(v, &by, features);
+    if (plain || by.block->blends[by.index] == BLEND_LINEAR) {
+        return deform_linear(v, by, work->joints, features);
     }
+    if (by.block->blends[by.index] == BLEND_DUAL_QUATERNION) {
+        return deform_dual_quaternion(v, by, work->joints, features);
+    }
+    const joint_pair pair = pair_of(by, work->joints);
     const sdef_points points = work->blendings[i].points;
-    return deform_sdef(v, &by, &points, features);
+    return deform_sdef(v, &pair, &points, features);
 }
 
-/* One work-item's share of a chunk. `plain` promises linear blending and no morphs. */
+/* One work-item's share of a chunk. `plain` promises linear blending, and no extra weights or
+ * morphs. */
 MT_KERNEL_INLINE box skin_share(const task *work, size_t first, size_t end, int features,
                                 bool plain) {
     box reached = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}};
@@ -135,7 +138,8 @@ MT_KERNEL_INLINE box skin_share(const task *work, size_t first, size_t end, int 
 /* Posed arrays are [pose][vertex], and `boxes` is [chunk][pose]. Neighbouring groups take the same
  * chunk, so that its vertices stay in the cache. The group size is a power of two. */
 __kernel void skin(const __global vector3 *positions, const __global vector3 *normals,
-                   const __global vector4 *tangents, const __global mt_binding *bindings,
+                   const __global vector4 *tangents, const __global mt_bindings *bindings,
+                   const __global uint *extra_starts, const __global mt_extra_weight *extras,
                    const __global blending *blendings, const __global uint *morph_starts,
                    const __global mt_vertex_morph *morphs, const __global joint *joints,
                    const __global float *morph_weights, __global vector3 *posed_positions,
@@ -149,6 +153,8 @@ __kernel void skin(const __global vector3 *positions, const __global vector3 *no
                        normals,
                        tangents,
                        bindings,
+                       extra_starts,
+                       extras,
                        blendings,
                        morph_starts,
                        morphs,
@@ -160,7 +166,7 @@ __kernel void skin(const __global vector3 *positions, const __global vector3 *no
 
     __local box shares[MT_MAX_GROUP_SIZE];
     const size_t item = get_local_id(0);
-    if (launch.features == 0 && launch.all_linear && launch.morph_count == 0) {
+    if (launch.features == 0 && launch.all_linear && !extra_starts && launch.morph_count == 0) {
         shares[item] = skin_share(&work, first, end, 0, true);
     } else {
         shares[item] = skin_share(&work, first, end, launch.features, false);

@@ -70,7 +70,9 @@ static mt_status upload(mt_gpu_skinner *gpu, const mt_skinner *skinner, morphs_b
         [MT_MESH_POSITIONS] = {mesh->positions, count * sizeof(float[3])},
         [MT_MESH_NORMALS] = {mesh->normals, count * sizeof(float[3])},
         [MT_MESH_TANGENTS] = {mesh->tangents, count * sizeof(float[4])},
-        [MT_MESH_BINDINGS] = {skinner->bindings, count * sizeof(mt_binding)},
+        [MT_MESH_BINDINGS] = {skinner->bindings, skinner->block_count * sizeof(mt_bindings)},
+        [MT_MESH_EXTRA_STARTS] = {skinner->extra_starts, (count + 1) * sizeof(uint32_t)},
+        [MT_MESH_EXTRAS] = {skinner->extras, mt_count(skinner->extras) * sizeof(mt_extra_weight)},
         [MT_MESH_BLENDINGS] = {skinner->blendings, count * sizeof(mt_blending)},
         [MT_MESH_MORPH_STARTS] = {sorted->starts, (count + 1) * sizeof(uint32_t)},
         [MT_MESH_MORPHS] = {sorted->morphs, mt_count(sorted->morphs) * sizeof(mt_vertex_morph)}};

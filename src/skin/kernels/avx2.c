@@ -18,11 +18,6 @@ MT_KERNEL_INLINE real splat(float value) {
     return _mm256_set1_ps(value);
 }
 
-MT_KERNEL_INLINE real splat_one_of(const float *four, int which) {
-    const __m128 all = _mm_loadu_ps(four);
-    return _mm256_permutevar_ps(_mm256_set_m128(all, all), _mm256_set1_epi32(which));
-}
-
 MT_KERNEL_INLINE real fused(real a, real b, real c) {
     return _mm256_fmadd_ps(a, b, c);
 }
@@ -77,7 +72,8 @@ MT_KERNEL_INLINE void quads_of_lanes(vector4 lanes, quad *quads) {
 #include "skin/kernels/vertex_per_lane.inl"
 
 mt_skin_kernel mt_skin_kernel_avx2(void) {
-    return (mt_skin_kernel){LANES, skin_vertex_per_lane, skin_pose_per_lane};
+    return (mt_skin_kernel){
+        .lanes = LANES, .one_pose = skin_vertex_per_lane, .pose_per_lane = skin_pose_per_lane};
 }
 
 #endif

@@ -20,25 +20,31 @@ MT_KERNEL_INLINE vertex splat_vertex(const mt_kernel_block *block, size_t index,
     return v;
 }
 
+MT_KERNEL_INLINE binding binding_of(const mt_kernel_block *block, size_t index) {
+    binding by = {.block = block->bindings, .index = index};
+    if (block->extra_starts) {
+        by.extras = block->extras + block->extra_starts[index];
+        by.extra_count = block->extra_starts[index + 1] - block->extra_starts[index];
+    }
+    return by;
+}
+
 MT_KERNEL_INLINE vertex deform_one(const mt_kernel_block *block, size_t index) {
     const int features = block->features;
-    const mt_binding *binding = &block->bindings[index];
+    const binding by = binding_of(block, index);
     const joint_record joints = (joint_record)block->joints;
-    if (binding->blend == MT_BLEND_LINEAR) {
-        const matrix blended = blend_matrices(binding, joints, false);
-        const vertex v = apply_matrix(splat_vertex(block, index, features), blended, features);
-        return features & MT_WITH_NORMAL_MATRICES
-                   ? apply_normal_matrix(v, blend_matrices(binding, joints, true))
-                   : v;
+    const mt_blend blend = block->bindings->blends[index];
+    if (blend == MT_BLEND_LINEAR) {
+        return deform_linear(splat_vertex(block, index, features), by, joints, features);
     }
-    const influences by = influences_of(binding, joints);
-    if (binding->blend == MT_BLEND_DUAL_QUATERNION) {
-        return deform_dual_quaternion(splat_vertex(block, index, features), &by, features);
+    if (blend == MT_BLEND_DUAL_QUATERNION) {
+        return deform_dual_quaternion(splat_vertex(block, index, features), by, joints, features);
     }
+    const joint_pair pair = pair_of(by, joints);
     const mt_blending *sdef = &block->blendings[index];
     const sdef_points points = {splat3(sdef->center),
                                 {splat3(sdef->anchors[0]), splat3(sdef->anchors[1])}};
-    return deform_sdef(splat_vertex(block, index, features), &by, &points, features);
+    return deform_sdef(splat_vertex(block, index, features), &pair, &points, features);
 }
 
 #endif

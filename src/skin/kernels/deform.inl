@@ -36,11 +36,13 @@ typedef struct vertex {
     real handedness; /* the tangent's w */
 } vertex;
 
-typedef struct influences {
-    joint_record joints[4];
-    real weights[4];
-    int count;
-} influences;
+/* One vertex's joints and weights. */
+typedef struct binding {
+    const MT_GLOBAL mt_bindings *block;
+    size_t index;
+    const MT_GLOBAL mt_extra_weight *extras;
+    unsigned extra_count;
+} binding;
 
 typedef struct sdef_points {
     vector3 center, anchors[2];
@@ -77,7 +79,7 @@ MT_KERNEL_INLINE real dot4(vector4 a, vector4 b) {
     return fused(a.x, b.x, a.y * b.y) + fused(a.z, b.z, a.w * b.w);
 }
 
-MT_KERNEL_INLINE vector3 turn(matrix m, vector3 direction) {
+MT_KERNEL_INLINE vector3 transform_direction(matrix m, vector3 direction) {
     return (vector3){dot3(m.x, direction), dot3(m.y, direction), dot3(m.z, direction)};
 }
 
@@ -86,7 +88,7 @@ MT_KERNEL_INLINE real affine(vector4 row, vector3 a) {
     return fused(row.z, a.z, fused(row.y, a.y, fused(row.x, a.x, row.w)));
 }
 
-MT_KERNEL_INLINE vector3 carry(matrix m, vector3 point) {
+MT_KERNEL_INLINE vector3 transform_point(matrix m, vector3 point) {
     return (vector3){affine(m.x, point), affine(m.y, point), affine(m.z, point)};
 }
 
@@ -124,14 +126,12 @@ MT_KERNEL_INLINE real negate_if_below_zero(real a, real test) {
 
 /* ---- Joints */
 
-MT_KERNEL_INLINE influences influences_of(const MT_GLOBAL mt_binding *binding,
-                                          joint_record joints) {
-    const influences by = {{joints + binding->joints[0], joints + binding->joints[1],
-                            joints + binding->joints[2], joints + binding->joints[3]},
-                           {splat(binding->weights[0]), splat(binding->weights[1]),
-                            splat(binding->weights[2]), splat(binding->weights[3])},
-                           binding->count};
-    return by;
+MT_KERNEL_INLINE joint_record slot_joint(binding by, int slot, joint_record joints) {
+    return joints + by.block->joints[by.index][slot];
+}
+
+MT_KERNEL_INLINE real slot_weight(binding by, int slot) {
+    return splat(by.block->weights[slot][by.index]);
 }
 
 MT_KERNEL_INLINE matrix matrix_of(joint_record record, bool for_normals) {
@@ -144,35 +144,48 @@ MT_KERNEL_INLINE matrix scale_matrix(matrix m, real factor) {
     return (matrix){scale4(m.x, factor), scale4(m.y, factor), scale4(m.z, factor)};
 }
 
-MT_KERNEL_INLINE matrix blend_matrices(const MT_GLOBAL mt_binding *binding, joint_record joints,
-                                       bool for_normals) {
-    matrix sum = scale_matrix(matrix_of(joints + binding->joints[0], for_normals),
-                              splat(binding->weights[0]));
-    for (int i = 1; i < binding->count; i++) {
-        const matrix next = matrix_of(joints + binding->joints[i], for_normals);
-        const real weight = splat(binding->weights[i]);
-        sum = (matrix){add_scaled(sum.x, next.x, weight), add_scaled(sum.y, next.y, weight),
-                       add_scaled(sum.z, next.z, weight)};
+MT_KERNEL_INLINE matrix add_scaled_matrix(matrix sum, matrix m, real factor) {
+    return (matrix){add_scaled(sum.x, m.x, factor), add_scaled(sum.y, m.y, factor),
+                    add_scaled(sum.z, m.z, factor)};
+}
+
+MT_KERNEL_INLINE matrix blend_matrices(binding by, joint_record joints, bool for_normals) {
+    matrix sum =
+        scale_matrix(matrix_of(slot_joint(by, 0, joints), for_normals), slot_weight(by, 0));
+    for (int slot = 1; slot < by.block->counts[by.index]; slot++) {
+        sum = add_scaled_matrix(sum, matrix_of(slot_joint(by, slot, joints), for_normals),
+                                slot_weight(by, slot));
+    }
+    for (unsigned i = 0; i < by.extra_count; i++) {
+        sum = add_scaled_matrix(sum, matrix_of(joints + by.extras[i].joint, for_normals),
+                                splat(by.extras[i].weight));
     }
     return sum;
 }
 
 /* Leaves the normal and handedness to apply_normal_matrix, if the pose has those. */
 MT_KERNEL_INLINE vertex apply_matrix(vertex v, matrix blended, int features) {
-    v.position = carry(blended, v.position);
+    v.position = transform_point(blended, v.position);
     if ((features & MT_WITH_NORMALS) && !(features & MT_WITH_NORMAL_MATRICES)) {
-        v.normal = turn(blended, v.normal);
+        v.normal = transform_direction(blended, v.normal);
     }
     if (features & MT_WITH_TANGENTS) {
-        v.tangent = turn(blended, v.tangent);
+        v.tangent = transform_direction(blended, v.tangent);
     }
     return v;
 }
 
 MT_KERNEL_INLINE vertex apply_normal_matrix(vertex v, matrix blended) {
-    v.normal = turn(blended, v.normal);
+    v.normal = transform_direction(blended, v.normal);
     v.handedness = negate_if_below_zero(v.handedness, blended.x.w);
     return v;
+}
+
+MT_KERNEL_INLINE vertex deform_linear(vertex v, binding by, joint_record joints, int features) {
+    v = apply_matrix(v, blend_matrices(by, joints, false), features);
+    return features & MT_WITH_NORMAL_MATRICES
+               ? apply_normal_matrix(v, blend_matrices(by, joints, true))
+               : v;
 }
 
 /* ---- Blending rotations
@@ -218,10 +231,10 @@ MT_KERNEL_INLINE void add_joint(rotation_sum *sum, const vertex *v, vector3 move
     sum->position = add_product(sum->position, moved, q);
     if (features & MT_WITH_NORMALS) {
         const matrix m = matrix_of(by, features & MT_WITH_NORMAL_MATRICES);
-        sum->normal = add_product(sum->normal, turn(m, v->normal), q);
+        sum->normal = add_product(sum->normal, transform_direction(m, v->normal), q);
     }
     if (features & MT_WITH_TANGENTS) {
-        sum->tangent = add_product(sum->tangent, turn(by->of_points, v->tangent), q);
+        sum->tangent = add_product(sum->tangent, transform_direction(by->of_points, v->tangent), q);
         sum->handedness += by->of_normals.x.w * negate_if_below_zero(weight, weight);
     }
 }
@@ -239,14 +252,25 @@ MT_KERNEL_INLINE vertex finish_sum(vertex v, const rotation_sum *sum, int featur
     return v;
 }
 
-/* Signs follow the first joint, which has the largest weight, so |q| is at least a quarter. */
-MT_KERNEL_INLINE vertex deform_dual_quaternion(vertex v, const influences *by, int features) {
+/* `pivot` is the rotation of the heaviest joint. Every joint takes the sign that agrees with it, so
+ * |q| is at least the largest weight. */
+MT_KERNEL_INLINE void add_dual_quaternion(rotation_sum *sum, const vertex *v, vector4 pivot,
+                                          joint_record by, real weight, int features) {
+    add_joint(sum, v, transform_point(by->of_points, v->position), by,
+              negate_if_below_zero(weight, dot4(pivot, by->rotation)), features);
+}
+
+MT_KERNEL_INLINE vertex deform_dual_quaternion(vertex v, binding by, joint_record joints,
+                                               int features) {
+    const vector4 pivot = slot_joint(by, 0, joints)->rotation;
     rotation_sum sum = empty_sum();
-    for (int i = 0; i < 4 && i < by->count; i++) {
-        const joint_record next = by->joints[i];
-        const real weight =
-            negate_if_below_zero(by->weights[i], dot4(by->joints[0]->rotation, next->rotation));
-        add_joint(&sum, &v, carry(next->of_points, v.position), next, weight, features);
+    for (int slot = 0; slot < by.block->counts[by.index]; slot++) {
+        add_dual_quaternion(&sum, &v, pivot, slot_joint(by, slot, joints), slot_weight(by, slot),
+                            features);
+    }
+    for (unsigned i = 0; i < by.extra_count; i++) {
+        add_dual_quaternion(&sum, &v, pivot, joints + by.extras[i].joint,
+                            splat(by.extras[i].weight), features);
     }
     return finish_sum(v, &sum, features);
 }
@@ -264,10 +288,21 @@ MT_KERNEL_INLINE real sine_ratio(real t, real cosine_less_one) {
     return t * sum;
 }
 
+typedef struct joint_pair {
+    joint_record joints[2];
+    real weights[2];
+} joint_pair;
+
+MT_KERNEL_INLINE joint_pair pair_of(binding by, joint_record joints) {
+    const joint_pair pair = {{slot_joint(by, 0, joints), slot_joint(by, 1, joints)},
+                             {slot_weight(by, 0), slot_weight(by, 1)}};
+    return pair;
+}
+
 /* MMD's spherical deformation: the offset from the centre turns by the slerp of two joints, while
  * the centre moves linearly. Only the ratio of the slerp's weights counts, so they are taken over
  * half the angle, where the series converges fast. */
-MT_KERNEL_INLINE vertex deform_sdef(vertex v, const influences *by, const sdef_points *points,
+MT_KERNEL_INLINE vertex deform_sdef(vertex v, const joint_pair *by, const sdef_points *points,
                                     int features) {
     const real cosine = dot4(by->joints[0]->rotation, by->joints[1]->rotation);
     const real half_less_one = root(0.5f + 0.5f * negate_if_below_zero(cosine, cosine)) - 1.0f;
@@ -277,15 +312,15 @@ MT_KERNEL_INLINE vertex deform_sdef(vertex v, const influences *by, const sdef_p
                             v.position.z - points->center.z};
 
     rotation_sum sum = empty_sum();
-    add_joint(&sum, &v, turn(by->joints[0]->of_points, offset), by->joints[0], near_weight,
-              features);
-    add_joint(&sum, &v, turn(by->joints[1]->of_points, offset), by->joints[1],
+    add_joint(&sum, &v, transform_direction(by->joints[0]->of_points, offset), by->joints[0],
+              near_weight, features);
+    add_joint(&sum, &v, transform_direction(by->joints[1]->of_points, offset), by->joints[1],
               negate_if_below_zero(far_weight, cosine), features);
     v = finish_sum(v, &sum, features);
 
     const vector3 center =
-        add3(scale3(carry(by->joints[0]->of_points, points->anchors[0]), by->weights[0]),
-             scale3(carry(by->joints[1]->of_points, points->anchors[1]), by->weights[1]));
+        add3(scale3(transform_point(by->joints[0]->of_points, points->anchors[0]), by->weights[0]),
+             scale3(transform_point(by->joints[1]->of_points, points->anchors[1]), by->weights[1]));
     v.position = add3(v.position, center);
     return v;
 }

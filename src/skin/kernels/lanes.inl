@@ -2,7 +2,6 @@
  * file brings:
  *   LANES, quad                       the floats in a real, and a vector of four
  *   lanes_of_quads, quads_of_lanes    transposes between a vector4 and LANES quads
- *   splat_one_of                      one of four floats as a real, with one load for all four
  *   lesser, greater                   the minimum and maximum of each lane
  *   MT_KERNEL_TARGET                  the attribute of a function that is not inlined */
 #ifndef MT_SKIN_KERNELS_LANES_INL
@@ -13,7 +12,7 @@
 /* A hot loop that is kept out of line, where it has all the registers to itself. */
 #define MT_KERNEL_LOOP MT_KERNEL_TARGET __attribute__((noinline)) static
 
-#define EACH_LANE(lane) _Pragma("GCC unroll 8") for (size_t lane = 0; (lane) < LANES; (lane)++)
+#define EACH_LANE(lane) _Pragma("GCC unroll 16") for (size_t lane = 0; (lane) < LANES; (lane)++)
 
 MT_KERNEL_INLINE quad load_quad(const float *xyzw) {
     quad value;
@@ -67,6 +66,65 @@ MT_KERNEL_INLINE vector3 xyz_of(vector4 a) {
 
 MT_KERNEL_INLINE vector4 with_w(vector3 a, real w) {
     return (vector4){a.x, a.y, a.z, w};
+}
+
+MT_KERNEL_INLINE vector3 gather_xyz(const float *values, size_t stride, selection which) {
+    return xyz_of(gather(values, stride, 3, which));
+}
+
+MT_KERNEL_INLINE matrix gather_matrix(const float *rows, size_t stride, selection which) {
+    return (matrix){gather(rows, stride, 4, which), gather(rows + 4, stride, 4, which),
+                    gather(rows + 8, stride, 4, which)};
+}
+
+MT_KERNEL_INLINE sdef_points gather_sdef_points(const mt_kernel_block *block, selection which) {
+    const mt_blending *sdef = block->blendings;
+    return (sdef_points){gather_xyz(sdef->center, sizeof *sdef, which),
+                         {gather_xyz(sdef->anchors[0], sizeof *sdef, which),
+                          gather_xyz(sdef->anchors[1], sizeof *sdef, which)}};
+}
+
+/* Leaves out the normal matrix where no feature reads it. */
+MT_KERNEL_INLINE void gather_joint(const mt_joint_record *records, const size_t *list, int features,
+                                   joint *lanes) {
+    const selection which = {.list = list};
+    lanes->of_points = gather_matrix(records->matrix[0], sizeof *records, which);
+    lanes->rotation = gather(records->rotation, sizeof *records, 4, which);
+    if (features & (MT_WITH_TANGENTS | MT_WITH_NORMAL_MATRICES)) {
+        lanes->of_normals = gather_matrix(records->normal_matrix[0], sizeof *records, which);
+    }
+}
+
+/* Bounds that each lane grows on its own. */
+typedef struct lane_box {
+    vector3 min, max;
+} lane_box;
+
+MT_KERNEL_INLINE lane_box empty_lane_box(void) {
+    const real high = splat(INFINITY), low = splat(-INFINITY);
+    return (lane_box){{high, high, high}, {low, low, low}};
+}
+
+MT_KERNEL_INLINE void grow_lane_box(lane_box *box, vector3 p) {
+    const vector3 min = box->min, max = box->max;
+    box->min = (vector3){lesser(min.x, p.x), lesser(min.y, p.y), lesser(min.z, p.z)};
+    box->max = (vector3){greater(max.x, p.x), greater(max.y, p.y), greater(max.z, p.z)};
+}
+
+/* Asks for `lines` cache lines from element `index` on, which may lie past the array's end. */
+MT_KERNEL_INLINE void prefetch_lines(const void *array, size_t stride, size_t index, size_t lines) {
+#pragma GCC unroll 8
+    for (size_t line = 0; line < lines; line++) {
+        __builtin_prefetch((void *)((uintptr_t)array + index * stride + line * MT_CACHE_LINE));
+    }
+}
+
+/* Asks for the weights of the vertices one block after `first`. */
+MT_KERNEL_INLINE void prefetch_weights(const mt_kernel_block *block, size_t first) {
+#pragma GCC unroll 4
+    for (int slot = 0; slot < MT_SLOTS; slot++) {
+        prefetch_lines(&block->bindings->weights[slot][first], sizeof(mt_bindings), 1, 1);
+    }
 }
 
 #endif

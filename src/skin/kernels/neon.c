@@ -18,10 +18,6 @@ MT_KERNEL_INLINE real splat(float value) {
     return vdupq_n_f32(value);
 }
 
-MT_KERNEL_INLINE real splat_one_of(const float *four, int which) {
-    return vdupq_n_f32(vld1q_f32(four)[which]);
-}
-
 MT_KERNEL_INLINE real fused(real a, real b, real c) {
     return vfmaq_f32(c, a, b);
 }
@@ -67,7 +63,8 @@ MT_KERNEL_INLINE void quads_of_lanes(vector4 lanes, quad *quads) {
 #include "skin/kernels/vertex_per_lane.inl"
 
 mt_skin_kernel mt_skin_kernel_neon(void) {
-    return (mt_skin_kernel){LANES, skin_vertex_per_lane, skin_pose_per_lane};
+    return (mt_skin_kernel){
+        .lanes = LANES, .one_pose = skin_vertex_per_lane, .pose_per_lane = skin_pose_per_lane};
 }
 
 #endif

@@ -80,27 +80,40 @@ MT_KERNEL_INLINE void prefetch_ahead(const stage *room, size_t index) {
     }
 }
 
+/* Asks for a stage of the next block. */
+MT_KERNEL_INLINE void prefetch_inputs(const mt_kernel_block *block, size_t first) {
+    prefetch_weights(block, first);
+    prefetch_lines(block->bindings->joints[first], sizeof(mt_bindings), 1, 2);
+    prefetch_lines(&block->bindings->counts[first], sizeof(mt_bindings), 1, 1);
+    prefetch_lines(block->positions, sizeof(float[3]), first + MT_BLOCK_SIZE, 3);
+    if (block->features & MT_WITH_NORMALS) {
+        prefetch_lines(block->normals, sizeof(float[3]), first + MT_BLOCK_SIZE, 3);
+    }
+}
+
 /* The commonest case. Loading each input only when it is due leaves the matrix in registers. */
 MT_KERNEL_LOOP void deform_plain_stage(const mt_kernel_block *block, const stage *room,
                                        size_t first, size_t count) {
     const staged position = room->position, normal = room->normal;
-    const mt_binding *bindings = block->bindings;
+    const mt_bindings *bindings = block->bindings;
     const joint_record joints = block->joints;
     const float *positions = block->positions;
     const float *normals = block->features & MT_WITH_NORMALS ? block->normals : NULL;
     for (size_t i = 0; i < count; i++) {
         prefetch_ahead(room, first + i);
-        const matrix blended = blend_matrices(&bindings[first + i], joints, false);
-        *xyz_at(position, i) = carry(blended, splat3(positions + 3 * (first + i)));
+        const binding by = {.block = bindings, .index = first + i};
+        const matrix blended = blend_matrices(by, joints, false);
+        *xyz_at(position, i) = transform_point(blended, splat3(positions + 3 * (first + i)));
         if (normals) {
-            *xyz_at(normal, i) = turn(blended, splat3(normals + 3 * (first + i)));
+            *xyz_at(normal, i) = transform_direction(blended, splat3(normals + 3 * (first + i)));
         }
     }
 }
 
 MT_KERNEL_INLINE void deform_stage(const mt_kernel_block *block, const stage *room, size_t first,
                                    size_t count) {
-    if (block->blends == MT_BIT(MT_BLEND_LINEAR) && (block->features & ~MT_WITH_NORMALS) == 0) {
+    if (block->blends == MT_BIT(MT_BLEND_LINEAR) && (block->features & ~MT_WITH_NORMALS) == 0 &&
+        !block->extra_starts) {
         deform_plain_stage(block, room, first, count);
         return;
     }
@@ -124,14 +137,6 @@ MT_KERNEL_INLINE void normalise_stage(const stage *room, size_t count, int featu
     }
     for (size_t i = 0; (features & MT_WITH_TANGENTS) && i < count; i++) {
         *xyz_at(room->tangent, i) = unit_tangent(*xyz_at(room->tangent, i));
-    }
-}
-
-MT_KERNEL_INLINE void bound_stage(const stage *room, size_t count, vector3 *min, vector3 *max) {
-    for (size_t i = 0; i < count; i++) {
-        const vector3 p = *xyz_at(room->position, i);
-        *min = (vector3){lesser(min->x, p.x), lesser(min->y, p.y), lesser(min->z, p.z)};
-        *max = (vector3){greater(max->x, p.x), greater(max->y, p.y), greater(max->z, p.z)};
     }
 }
 
@@ -167,19 +172,21 @@ MT_KERNEL_TARGET static void skin_pose_per_lane(const mt_kernel_block *shared) {
     room.tangent =
         add_to_stage(&room, block.tangent, block.pose_count, block.features & MT_WITH_TANGENTS);
     plan_prefetches(&room);
-    vector3 min = splat3(MT_EMPTY_BOX.min), max = splat3(MT_EMPTY_BOX.max);
+    lane_box reached = empty_lane_box();
     for (size_t first = 0; first < block.count; first += STAGED_VERTICES) {
         const size_t count = MT_MIN(block.count - first, STAGED_VERTICES);
+        prefetch_inputs(&block, first);
         deform_stage(&block, &room, first, count);
         normalise_stage(&room, count, block.features);
-        if (block.boxes) {
-            bound_stage(&room, count, &min, &max);
+        for (size_t i = 0; block.boxes && i < count; i++) {
+            grow_lane_box(&reached, *xyz_at(room.position, i));
         }
         for (size_t k = 0; k < room.output_count; k++) {
             write_stage(room.outputs[k], first, count);
         }
     }
     for (size_t pose = 0; block.boxes && pose < block.pose_count; pose++) {
+        const vector3 min = reached.min, max = reached.max;
         const mt_box box = {{min.x[pose], min.y[pose], min.z[pose]},
                             {max.x[pose], max.y[pose], max.z[pose]}};
         block.boxes[pose] = mt_box_union(block.boxes[pose], box);

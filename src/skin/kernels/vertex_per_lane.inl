@@ -4,16 +4,8 @@
 #ifndef MT_SKIN_KERNELS_VERTEX_PER_LANE_INL
 #define MT_SKIN_KERNELS_VERTEX_PER_LANE_INL
 
+#include "skin/kernels/broadcast.inl"
 #include "skin/kernels/lanes.inl"
-
-MT_KERNEL_INLINE vector3 gather_xyz(const float *values, size_t stride, selection which) {
-    return xyz_of(gather(values, stride, 3, which));
-}
-
-MT_KERNEL_INLINE matrix gather_matrix(const float *rows, size_t stride, selection which) {
-    return (matrix){gather(rows, stride, 4, which), gather(rows + 4, stride, 4, which),
-                    gather(rows + 8, stride, 4, which)};
-}
 
 MT_KERNEL_INLINE vertex gather_vertices(const mt_kernel_block *block, selection which,
                                         int features) {
@@ -58,27 +50,49 @@ typedef struct flat_matrix {
 } flat_matrix;
 
 /* The sums of blend_matrices, made along each vertex's own rows so that only the result needs
- * transposing. */
-MT_KERNEL_LOOP void blend_rows(const mt_binding *bindings, size_t count, const void *first_matrix,
-                               flat_matrix *blended) {
-    const uint8_t *matrices = first_matrix;
-    for (size_t v = 0; v < count; v++) {
-        const mt_binding *binding = &bindings[v];
+ * transposing. `matrices` is the first joint's. */
+MT_KERNEL_LOOP void blend_slots(const mt_bindings *bindings, size_t first, size_t count,
+                                const uint8_t *matrices, flat_matrix *blended) {
+    for (size_t v = first; v < first + count; v++, blended++) {
         real sums[3];
 #pragma GCC unroll 4
-        for (int i = 0; i < 4; i++) {
+        for (int slot = 0; slot < MT_SLOTS; slot++) {
             const real *parts =
-                (const real *)(matrices + binding->joints[i] * sizeof(mt_joint_record));
+                (const real *)(matrices + bindings->joints[v][slot] * sizeof(mt_joint_record));
+            const real weight = splat(bindings->weights[slot][v]);
 #pragma GCC unroll 3
-            for (int part = 0; part < REALS_PER_MATRIX; part++) {
-                const real weight = splat_one_of(binding->weights, i);
-                sums[part] = i == 0 ? parts[part] * weight : fused(parts[part], weight, sums[part]);
+            for (int i = 0; i < REALS_PER_MATRIX; i++) {
+                sums[i] = slot == 0 ? parts[i] * weight : fused(parts[i], weight, sums[i]);
             }
         }
 #pragma GCC unroll 3
-        for (int part = 0; part < REALS_PER_MATRIX; part++) {
-            blended[v].parts[part] = sums[part];
+        for (int i = 0; i < REALS_PER_MATRIX; i++) {
+            blended->parts[i] = sums[i];
         }
+    }
+}
+
+MT_KERNEL_LOOP void blend_extras(const uint32_t *starts, const mt_extra_weight *extras,
+                                 size_t count, const uint8_t *matrices, flat_matrix *blended) {
+    for (size_t v = 0; v < count; v++) {
+        flat_matrix sum = blended[v];
+        for (uint32_t k = starts[v]; k < starts[v + 1]; k++) {
+            const real *parts =
+                (const real *)(matrices + extras[k].joint * sizeof(mt_joint_record));
+#pragma GCC unroll 3
+            for (int i = 0; i < REALS_PER_MATRIX; i++) {
+                sum.parts[i] = fused(parts[i], splat(extras[k].weight), sum.parts[i]);
+            }
+        }
+        blended[v] = sum;
+    }
+}
+
+MT_KERNEL_INLINE void blend_run(const mt_kernel_block *block, size_t first, size_t count,
+                                const void *matrices, flat_matrix *blended) {
+    blend_slots(block->bindings, first, count, matrices, blended);
+    if (block->extra_starts) {
+        blend_extras(block->extra_starts + first, block->extras, count, matrices, blended);
     }
 }
 
@@ -86,22 +100,16 @@ MT_KERNEL_INLINE matrix gather_blended(const flat_matrix *blended, size_t first)
     return gather_matrix((const float *)blended, sizeof *blended, (selection){.first = first});
 }
 
-/* `index` may lie past the end of the array. */
-MT_KERNEL_INLINE void prefetch_lines(const void *array, size_t stride, size_t index, size_t lines) {
-#pragma GCC unroll 4
-    for (size_t line = 0; line < lines; line++) {
-        __builtin_prefetch((void *)((uintptr_t)array + index * stride + line * MT_CACHE_LINE));
-    }
-}
-
 /* Each array is touched in bursts, which the CPU does not foresee. The lines are enough for eight
  * vertices in the usual layouts. */
 MT_KERNEL_INLINE void prefetch_vertices(const mt_kernel_block *block, size_t first) {
-    prefetch_lines(block->bindings, sizeof(mt_binding), first, 4);
-    prefetch_lines(block->positions, sizeof(float[3]), first, 2);
-    prefetch_lines(block->normals, sizeof(float[3]), first, 2);
-    prefetch_lines(block->position.first, block->position.stride, first, 3);
-    prefetch_lines(block->normal.first, block->normal.stride, first, 2);
+    prefetch_weights(block, first);
+    prefetch_lines(block->bindings->joints[first], sizeof(mt_bindings), 1, 1);
+    const size_t ahead = first + 2 * (size_t)RUN_VERTICES;
+    prefetch_lines(block->positions, sizeof(float[3]), ahead, 2);
+    prefetch_lines(block->normals, sizeof(float[3]), ahead, 2);
+    prefetch_lines(block->position.first, block->position.stride, ahead, 3);
+    prefetch_lines(block->normal.first, block->normal.stride, ahead, 2);
 }
 
 MT_KERNEL_INLINE void skin_linear_runs(const mt_kernel_block *block, size_t count, int features) {
@@ -109,13 +117,13 @@ MT_KERNEL_INLINE void skin_linear_runs(const mt_kernel_block *block, size_t coun
     flat_matrix of_points[RUN_VERTICES], of_normals[RUN_VERTICES];
     for (size_t first = 0; first < count; first += RUN_VERTICES) {
         const size_t size = MT_MIN(count - first, RUN_VERTICES);
-        blend_rows(block->bindings + first, size, records->matrix, of_points);
+        blend_run(block, first, size, records->matrix, of_points);
         if (features & MT_WITH_NORMAL_MATRICES) {
-            blend_rows(block->bindings + first, size, records->normal_matrix, of_normals);
+            blend_run(block, first, size, records->normal_matrix, of_normals);
         }
         for (size_t i = 0; i < size; i += LANES) {
             const selection which = {.first = first + i};
-            prefetch_vertices(block, first + i + 2 * RUN_VERTICES);
+            prefetch_vertices(block, first + i);
             vertex v = gather_vertices(block, which, features);
             v = apply_matrix(v, gather_blended(of_points, i), features);
             if (features & MT_WITH_NORMAL_MATRICES) {
@@ -128,54 +136,92 @@ MT_KERNEL_INLINE void skin_linear_runs(const mt_kernel_block *block, size_t coun
 
 /* ---- Lists of vertices of one other kind */
 
-MT_KERNEL_INLINE void gather_joint(const mt_kernel_block *block, const size_t *list, int influence,
-                                   joint *lanes) {
-    const mt_joint_record *records = block->joints;
+/* Gathers the joints in one slot of the listed vertices, and returns their weights. */
+MT_KERNEL_INLINE real gather_slot(const mt_kernel_block *block, const size_t *list, int slot,
+                                  int features, joint *lanes) {
     size_t joints[LANES];
+    real weights = splat(0.0f);
     EACH_LANE(lane) {
-        joints[lane] = block->bindings[list[lane]].joints[influence];
+        joints[lane] = block->bindings->joints[list[lane]][slot];
+        weights[lane] = block->bindings->weights[slot][list[lane]];
     }
-    const selection which = {.list = joints};
-    lanes->of_points = gather_matrix(records->matrix[0], sizeof *records, which);
-    lanes->rotation = gather(records->rotation, sizeof *records, 4, which);
-    if (block->features & (MT_WITH_TANGENTS | MT_WITH_NORMAL_MATRICES)) {
-        lanes->of_normals = gather_matrix(records->normal_matrix[0], sizeof *records, which);
-    }
+    gather_joint(block->joints, joints, features, lanes);
+    return weights;
 }
 
-MT_KERNEL_TARGET __attribute__((nonnull)) static void
-skin_list(const mt_kernel_block *block, const size_t *list, mt_blend blend) {
-    const selection which = {.list = list};
-    const vector4 weights = gather(block->bindings->weights, sizeof(mt_binding), 4, which);
-    joint joints[4];
-    influences by = {{&joints[0], &joints[1], &joints[2], &joints[3]},
-                     {weights.x, weights.y, weights.z, weights.w},
-                     blend == MT_BLEND_SDEF ? 2 : 1};
+/* The same for each vertex's extra weight `k`. One that has fewer gets any joint, at weight 0. */
+MT_KERNEL_INLINE real gather_extra(const mt_kernel_block *block, const size_t *list, uint32_t k,
+                                   int features, joint *lanes) {
+    size_t joints[LANES];
+    real weights = splat(0.0f);
     EACH_LANE(lane) {
-        by.count = MT_MAX(by.count, block->bindings[list[lane]].count);
+        const binding by = binding_of(block, list[lane]);
+        joints[lane] = by.block->joints[by.index][0];
+        if (k < by.extra_count) {
+            joints[lane] = by.extras[k].joint;
+            weights[lane] = by.extras[k].weight;
+        }
     }
-    for (int i = 0; i < by.count; i++) {
-        gather_joint(block, list, i, &joints[i]);
-    }
+    gather_joint(block->joints, joints, features, lanes);
+    return weights;
+}
 
-    vertex v = gather_vertices(block, which, block->features);
-    if (blend == MT_BLEND_DUAL_QUATERNION) {
-        v = deform_dual_quaternion(v, &by, block->features);
-    } else {
-        const mt_blending *sdef = block->blendings;
-        const sdef_points points = {gather_xyz(sdef->center, sizeof *sdef, which),
-                                    {gather_xyz(sdef->anchors[0], sizeof *sdef, which),
-                                     gather_xyz(sdef->anchors[1], sizeof *sdef, which)}};
-        v = deform_sdef(v, &by, &points, block->features);
+MT_KERNEL_INLINE vertex deform_dual_quaternions(const mt_kernel_block *block, const size_t *list,
+                                                vertex v, int features) {
+    int slots = 0;
+    unsigned extras = 0;
+    EACH_LANE(lane) {
+        slots = MT_MAX(slots, block->bindings->counts[list[lane]]);
+        extras = MT_MAX(extras, binding_of(block, list[lane]).extra_count);
     }
-    scatter_vertices(block, which, normalise(v, block->features), block->features);
+    joint by;
+    real weight = gather_slot(block, list, 0, features, &by);
+    const vector4 pivot = by.rotation;
+    rotation_sum sum = empty_sum();
+    add_dual_quaternion(&sum, &v, pivot, &by, weight, features);
+    for (int slot = 1; slot < slots; slot++) {
+        weight = gather_slot(block, list, slot, features, &by);
+        add_dual_quaternion(&sum, &v, pivot, &by, weight, features);
+    }
+    for (unsigned k = 0; k < extras; k++) {
+        weight = gather_extra(block, list, k, features, &by);
+        add_dual_quaternion(&sum, &v, pivot, &by, weight, features);
+    }
+    return finish_sum(v, &sum, features);
+}
+
+MT_KERNEL_INLINE void skin_list_with(const mt_kernel_block *block, const size_t *list,
+                                     mt_blend blend, int features) {
+    const selection which = {.list = list};
+    prefetch_vertices(block, list[0]);
+    vertex v = gather_vertices(block, which, features);
+    if (blend == MT_BLEND_DUAL_QUATERNION) {
+        v = deform_dual_quaternions(block, list, v, features);
+    } else {
+        joint joints[2];
+        const joint_pair pair = {{&joints[0], &joints[1]},
+                                 {gather_slot(block, list, 0, features, &joints[0]),
+                                  gather_slot(block, list, 1, features, &joints[1])}};
+        const sdef_points points = gather_sdef_points(block, which);
+        v = deform_sdef(v, &pair, &points, features);
+    }
+    scatter_vertices(block, which, normalise(v, features), features);
+}
+
+MT_KERNEL_LOOP __attribute__((nonnull)) void skin_list(const mt_kernel_block *block,
+                                                       const size_t *list, mt_blend blend) {
+    if (block->features == MT_WITH_NORMALS) {
+        skin_list_with(block, list, blend, MT_WITH_NORMALS);
+    } else {
+        skin_list_with(block, list, blend, block->features);
+    }
 }
 
 MT_KERNEL_TARGET static void skin_kind(const mt_kernel_block *block, mt_blend blend) {
     size_t list[LANES], filled = 0;
     for (size_t i = 0; i < block->count / LANES * LANES && (block->blends & MT_BIT(blend)); i++) {
         list[filled] = i;
-        filled += block->bindings[i].blend == (int)blend;
+        filled += block->bindings->blends[i] == blend;
         if (filled == LANES) {
             skin_list(block, list, blend);
             filled = 0;

@@ -56,30 +56,29 @@ static void each_method_gives_the_cpus_bytes(void **state) {
     }
 }
 
-/* Enough poses for three batches, so that the first conveyor is used again. */
+/* Enough poses for three batches, so that the first queue is used again. */
 static void long_jobs_go_in_batches(void **state) {
     require_exact_device();
-    skin_fixture *fixture = make_skin_fixture(1, 19, 3803, WITH_EVERYTHING);
+    skin_fixture *fixture = make_skin_fixture(1, 19, 1003, WITH_EVERYTHING);
     compare_with_cpu(fixture, skin_layouts[3], MT_SKIN_AUTO);
 
     diagnostic_log log;
     mt_skinner *skinner;
-    fixture->palettes[2000 * FIXTURE_JOINTS * 16] = NAN;
+    fixture->palettes[500 * FIXTURE_JOINTS * 16] = NAN;
     assert_ok(mt_skinner_create(
         &fixture->mesh, &(mt_skinner_options){FIXTURE_JOINTS, .device = device}, NULL, &skinner));
     assert_int_equal(
-        mt_skin(&(mt_skin_job){skinner, 3803, .palettes = fixture->palettes}, log_begin(&log)),
+        mt_skin(&(mt_skin_job){skinner, 1003, .palettes = fixture->palettes}, log_begin(&log)),
         MT_INVALID_INPUT);
-    assert_logged(&log, "bad-pose", "pose 2000 ");
+    assert_logged(&log, "bad-pose", "pose 500 ");
     mt_skinner_free(skinner);
     free_skin_fixture(fixture);
 }
 
 /* Enough work that each work-item takes several vertices. */
-static void bounds_are_reduced_on_the_device(void **state) {
+static void compare_bounds(int with) {
     enum { POSES = 161 };
-    require_exact_device();
-    skin_fixture *fixture = make_skin_fixture(2, 10007, POSES, 0);
+    skin_fixture *fixture = make_skin_fixture(2, 10007, POSES, with);
     mt_bounds bounds[2][POSES];
     for (int i = 0; i < 2; i++) {
         mt_skinner *skinner;
@@ -91,6 +90,12 @@ static void bounds_are_reduced_on_the_device(void **state) {
     }
     assert_memory_equal(bounds[0], bounds[1], sizeof bounds[0]);
     free_skin_fixture(fixture);
+}
+
+static void bounds_are_reduced_on_the_device(void **state) {
+    require_exact_device();
+    compare_bounds(0);
+    compare_bounds(WITH_EXTRAS);
 }
 
 static cl_int lose_the_device(cl_command_queue queue) {

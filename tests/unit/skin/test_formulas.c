@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { COUNT = 400, POSES = 6 };
+enum { COUNT = 1100, POSES = 6, MOST_WEIGHTS = 40 };
 
 typedef struct quaternion {
     mt_dvec3 v;
@@ -17,8 +17,10 @@ typedef struct posed {
 /* One vertex in one pose. */
 typedef struct subject {
     posed unskinned;
-    const float *weights, *matrices[4];
-    quaternion rotations[4];
+    size_t count;
+    float weights[MOST_WEIGHTS];
+    const float *matrices[MOST_WEIGHTS];
+    quaternion rotations[MOST_WEIGHTS];
     const mt_blending *blending;
 } subject;
 
@@ -57,7 +59,7 @@ static mt_dvec3 transform(const float *matrix, mt_dvec3 a, double w) {
 
 static posed linear(const subject *s) {
     posed result = {0};
-    for (int i = 0; i < 4; i++) {
+    for (size_t i = 0; i < s->count; i++) {
         result.position = plus(result.position, transform(s->matrices[i], s->unskinned.position, 1),
                                s->weights[i]);
         result.normal =
@@ -68,7 +70,7 @@ static posed linear(const subject *s) {
 
 static posed dual_quaternion(const subject *s) {
     quaternion real = {0}, dual = {0};
-    for (int i = 0; i < 4; i++) {
+    for (size_t i = 0; i < s->count; i++) {
         const double weight = copysign(s->weights[i], dot(s->rotations[0], s->rotations[i]));
         const quaternion translation = {mt_dvec3_of_floats(s->matrices[i] + 12), 0};
         real = sum(real, s->rotations[i], weight);
@@ -110,15 +112,23 @@ static posed morphed(const skin_fixture *fixture, size_t pose, size_t v) {
     return result;
 }
 
+static void add_joint(subject *s, const skin_fixture *fixture, size_t pose, size_t joint,
+                      float weight) {
+    const float *q = fixture->rotations[pose][joint];
+    s->weights[s->count] = weight;
+    s->matrices[s->count] = fixture->palettes + 16 * (pose * FIXTURE_JOINTS + joint);
+    s->rotations[s->count++] = (quaternion){mt_dvec3_of_floats(q), q[3]};
+}
+
 static posed expected(const skin_fixture *fixture, size_t pose, size_t v, mt_skin_method method) {
+    const mt_indexed_mesh *mesh = &fixture->mesh;
     subject s = {.unskinned = morphed(fixture, pose, v),
-                 .weights = fixture->mesh.weights + 4 * v,
                  .blending = &fixture->deformers.blendings[v]};
-    for (int i = 0; i < 4; i++) {
-        const size_t joint = fixture->mesh.joints[4 * v + i];
-        const float *q = fixture->rotations[pose][joint];
-        s.matrices[i] = fixture->palettes + 16 * (pose * FIXTURE_JOINTS + joint);
-        s.rotations[i] = (quaternion){mt_dvec3_of_floats(q), q[3]};
+    for (size_t i = 4 * v; i < 4 * v + 4; i++) {
+        add_joint(&s, fixture, pose, mesh->joints[i], mesh->weights[i]);
+    }
+    for (size_t i = mesh->extra_starts[v]; i < mesh->extra_starts[v + 1]; i++) {
+        add_joint(&s, fixture, pose, mesh->extra_joints[i], mesh->extra_weights[i]);
     }
     const mt_blend blends[] = {[MT_SKIN_AUTO] = s.blending->blend,
                                [MT_SKIN_LINEAR] = MT_BLEND_LINEAR,
@@ -130,7 +140,8 @@ static posed expected(const skin_fixture *fixture, size_t pose, size_t v, mt_ski
 }
 
 static void each_method_follows_its_formula(void **state) {
-    skin_fixture *fixture = make_skin_fixture(5, COUNT, POSES, WITH_MORPHS | WITH_BLENDS);
+    skin_fixture *fixture =
+        make_skin_fixture(5, COUNT, POSES, WITH_MORPHS | WITH_BLENDS | WITH_EXTRAS);
     for (mt_skin_method method = MT_SKIN_AUTO; method <= MT_SKIN_DUAL_QUATERNION; method++) {
         const skin_result result =
             skin_fixture_run(fixture, (skin_setup){skin_layouts[0], .method = method});
@@ -145,6 +156,32 @@ static void each_method_follows_its_formula(void **state) {
         }
         free(result.bytes);
     }
+    free_skin_fixture(fixture);
+}
+
+/* The heaviest joint decides the signs of the quaternions, wherever a caller lists it. */
+static void the_order_of_weights_does_not_matter(void **state) {
+    skin_fixture *fixture = make_skin_fixture(8, COUNT, 1, WITH_EXTRAS);
+    const skin_setup setup = {skin_layouts[0], .method = MT_SKIN_DUAL_QUATERNION};
+    const skin_result sorted = skin_fixture_run(fixture, setup);
+    const mt_indexed_mesh *mesh = &fixture->mesh;
+    for (size_t v = 0; v < COUNT; v++) {
+        const size_t end = mesh->extra_starts[v + 1];
+        if (end > mesh->extra_starts[v]) {
+            const uint16_t joint = mesh->joints[4 * v];
+            const float weight = mesh->weights[4 * v];
+            ((uint16_t *)mesh->joints)[4 * v] = mesh->extra_joints[end - 1];
+            ((float *)mesh->weights)[4 * v] = mesh->extra_weights[end - 1];
+            ((uint16_t *)mesh->extra_joints)[end - 1] = joint;
+            ((float *)mesh->extra_weights)[end - 1] = weight;
+        }
+    }
+    const skin_result swapped = skin_fixture_run(fixture, setup);
+    for (size_t i = 0; i < 6 * (size_t)COUNT; i++) {
+        assert_near(((const float *)swapped.bytes)[i], ((const float *)sorted.bytes)[i], 1e-5);
+    }
+    free(sorted.bytes);
+    free(swapped.bytes);
     free_skin_fixture(fixture);
 }
 
@@ -187,6 +224,7 @@ static void scaling_the_whole_skeleton_scales_the_result(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(each_method_follows_its_formula),
+        cmocka_unit_test(the_order_of_weights_does_not_matter),
         cmocka_unit_test(directions_are_unit_whatever_the_joints_do),
         cmocka_unit_test(scaling_the_whole_skeleton_scales_the_result),
     };

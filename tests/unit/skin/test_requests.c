@@ -41,6 +41,20 @@ static void bad_meshes_are_refused(void **state) {
     free_skin_fixture(fixture);
 }
 
+static void bad_extra_weights_are_refused(void **state) {
+    mt_indexed_mesh mesh = {1, FLOATS(1, 2, 3), .joints = (const uint16_t[]){0, 1, 2, 3},
+                            .weights = FLOATS(0.2f, 0.2f, 0.2f, 0.2f),
+                            .extra_starts = (const uint32_t[]){0, 1}};
+    assert_mesh_refused(mesh, fitting, "bad-argument", "extra_joints");
+    mesh.extra_joints = (const uint16_t[]){7};
+    mesh.extra_weights = FLOATS(0.1f);
+    assert_mesh_refused(mesh, fitting, "bad-rig", "sum to 1");
+    mesh.extra_weights = FLOATS(0.2f);
+    assert_mesh_refused(mesh, (mt_skinner_options){.joint_count = 7}, "bad-rig", "follows joint 7");
+    mesh.extra_starts = (const uint32_t[]){1, 0};
+    assert_mesh_refused(mesh, fitting, "bad-rig", "run from 1 to 0");
+}
+
 static void assert_job_refused(mt_skin_job job, const char *code, const char *words) {
     diagnostic_log log;
     assert_true(mt_skin(&job, log_begin(&log)) != MT_OK);
@@ -109,6 +123,7 @@ static void texcoords_are_posed_only_if_a_morph_moves_them(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(bad_meshes_are_refused),
+        cmocka_unit_test(bad_extra_weights_are_refused),
         cmocka_unit_test(bad_jobs_are_refused),
         cmocka_unit_test(a_mesh_without_a_rig_passes_through),
         cmocka_unit_test(texcoords_are_posed_only_if_a_morph_moves_them),

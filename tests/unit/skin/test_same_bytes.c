@@ -4,17 +4,27 @@
 #include <math.h>
 
 static void simd_kernels_match_the_scalar_one(void **state) {
-    static const size_t sizes[][2] = {{0, 3},  {1, 1},   {1, 9},   {7, 5},    {8, 8},   {9, 2},
-                                      {33, 7}, {255, 4}, {256, 1}, {257, 13}, {700, 17}};
-    static const int kinds[] = {0, WITH_SCALES, WITH_BLENDS, WITH_EVERYTHING};
+    static const size_t sizes[][2] = {{0, 3},     {1, 1},    {1, 9},   {7, 5},   {8, 8},
+                                      {9, 2},     {33, 7},   {255, 4}, {256, 1}, {257, 13},
+                                      {1100, 11}, {1030, 1}, {520, 3}};
+    static const int kinds[] = {0,
+                                WITH_SCALES,
+                                WITH_BLENDS,
+                                WITH_EVERYTHING,
+                                WITH_RUNS | WITH_SCALES,
+                                WITH_RUNS | WITH_EXTRAS};
     for (size_t i = 0; i < MT_LENGTH(sizes) * MT_LENGTH(kinds); i++) {
         const size_t *size = sizes[i / MT_LENGTH(kinds)];
         skin_fixture *fixture = make_skin_fixture(i, size[0], size[1], kinds[i % MT_LENGTH(kinds)]);
         for (size_t k = 0; k < skin_layout_count; k++) {
-            skin_setup setup = {skin_layouts[k], (i + k) % 3, .kernel = MT_KERNEL_SCALAR};
+            skin_setup setup = {skin_layouts[k], (i / MT_LENGTH(kinds) + k) % 3,
+                                .kernel = MT_KERNEL_SCALAR};
             const skin_result expected = skin_fixture_run(fixture, setup);
-            setup.kernel = MT_KERNEL_AUTO;
-            assert_skins_to(fixture, setup, expected);
+            for (setup.kernel = MT_KERNEL_AVX2; setup.kernel <= MT_KERNEL_AVX512; setup.kernel++) {
+                if (mt_kernel_available(setup.kernel)) {
+                    assert_skins_to(fixture, setup, expected);
+                }
+            }
             free(expected.bytes);
         }
         free_skin_fixture(fixture);
@@ -68,7 +78,7 @@ static void compare_with_packed(const skin_fixture *fixture, const float *planar
 }
 
 static void each_layout_holds_what_packing_the_floats_gives(void **state) {
-    for (int with = WITH_SCALES; with <= WITH_EVERYTHING; with += WITH_MORPHS + WITH_BLENDS) {
+    for (int with = WITH_SCALES; with <= WITH_EVERYTHING; with += WITH_EVERYTHING - WITH_SCALES) {
         skin_fixture *fixture = make_skin_fixture(2, 301, 10, with);
         const skin_result planar =
             skin_fixture_run(fixture, (skin_setup){.layout = skin_layouts[1]});
