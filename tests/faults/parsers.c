@@ -80,6 +80,8 @@ const parser parsers[] = {
     {"vmd", {"mmd/lift.vmd"}, read_motion, MT_FORMAT_PMX, DATA_FOLDER "/mmd/leg.pmx"},
     {"ply", {"seeds/text.ply", "seeds/binary.ply"}, read_model, MT_FORMAT_PLY, NULL},
     {"stl", {"seeds/text.stl", "seeds/binary.stl"}, read_model, MT_FORMAT_STL, NULL},
+    {"fbx", {"seeds/binary.fbx", "seeds/binary_6100.fbx"}, read_model, MT_FORMAT_FBX, NULL},
+    {"fbx_text", {"seeds/text.fbx", "seeds/text_6100.fbx"}, read_model, MT_FORMAT_FBX, NULL},
     {"meshbin", {"v1/flag.meshbin", "v1/poses.meshbin"}, read_model, MT_FORMAT_MESHBIN, NULL},
     {"rig", {"v1/arm.rig.json"}, read_rig, MT_FORMAT_OBJ, DATA_FOLDER "/v1/arm.obj"},
     {"poses", {"v1/arm.poses.json"}, read_poses, MT_FORMAT_OBJ, DATA_FOLDER "/v1/arm.obj"},

@@ -19,6 +19,7 @@ static mt_status parse(fbx_reader *reader, const mt_input *input) {
                 "FBX version %u is read as if it were %d", tree->version, FBX_NEWEST_VERSION);
     }
     MT_TRY(mt_fbx_graph_read(&reader->graph, tree, reader->context));
+    reader->scene->source_size = tree->source.size;
     reader->settings = mt_fbx_read_settings(tree);
     return mt_fbx_unpacking_init(&reader->unpacking, tree, reader->context);
 }

@@ -163,9 +163,13 @@ static double interpolate(fbx_curve *curve, double time) {
     case FBX_KEY_LINEAR:
         return from + (to - from) * share;
     default:
-        return bezier(from, from + slope_at(curve, key, OUTGOING) * style->weight_out * seconds,
-                      to - slope_at(curve, key + 1, INCOMING) * style->weight_in * seconds, to,
-                      parameter_at(style, share));
+        if (curve->handles_end != key + 1) {
+            curve->handles_end = key + 1;
+            curve->handles[0] = from + slope_at(curve, key, OUTGOING) * style->weight_out * seconds;
+            curve->handles[1] =
+                to - slope_at(curve, key + 1, INCOMING) * style->weight_in * seconds;
+        }
+        return bezier(from, curve->handles[0], curve->handles[1], to, parameter_at(style, share));
     }
 }
 

@@ -46,7 +46,9 @@ typedef struct fbx_curve {
     uint32_t *key_styles;
     fbx_key_style *styles;
     fbx_extrapolation before, after;
-    size_t cursor; /* the key that the last sample followed */
+    size_t cursor;      /* the key that the last sample followed */
+    size_t handles_end; /* the key that ends the span which `handles` belong to, or 0 */
+    double handles[2];  /* the values of its inner control points */
 } fbx_curve;
 
 bool mt_fbx_extrapolates(fbx_extrapolation extrapolation);

@@ -26,9 +26,16 @@ static char *output_bytes(const output *out) {
     return bytes;
 }
 
+/* Rounds up. Most lists are short and have a width of 1, and dividing would show in their time. */
+static size_t element_count(const output *out, size_t numbers) {
+    return out->width <= 1 ? numbers : (numbers + out->width - 1) / out->width;
+}
+
 static mt_status make_room(output *out, size_t bytes) {
-    const size_t element = out->size * out->width;
-    return mt_array_resize(out->address, element, (bytes + element - 1) / element, false);
+
+    const size_t numbers = out->type == FBX_DOUBLE ? (bytes + 7) / 8 : (bytes + 3) / 4;
+    return mt_array_resize(out->address, out->size * out->width, element_count(out, numbers),
+                           false);
 }
 
 /* Appends numbers for which there is room. */
@@ -235,7 +242,7 @@ mt_status mt_fbx_read_list(fbx_decoder *decoder, const fbx_record *record, fbx_n
                   0};
     if (record) {
         MT_TRY(read_numbers(decoder, record, &out));
-        if (out.count % width != 0) {
+        if (element_count(&out, out.count) * width != out.count) {
             return mt_fbx_fail(&decoder->window, MT_E_MALFORMED, record->offset,
                                "%s has %zu numbers, which is no multiple of %zu", record->name,
                                out.count, width);
@@ -246,7 +253,7 @@ mt_status mt_fbx_read_list(fbx_decoder *decoder, const fbx_record *record, fbx_n
         }
     }
     char *bytes = output_bytes(&out);
-    mt_truncate(bytes, out.count / width);
+    mt_truncate(bytes, element_count(&out, out.count));
     mt_array_trim(array_address, out.size * width);
     return MT_OK;
 }

@@ -57,9 +57,9 @@ mt_status mt_fbx_tree_add(fbx_tree *tree, const char *name, size_t length, uint6
     if (mt_count(tree->records) == UINT32_MAX - 1) {
         return MT_OUT_OF_MEMORY;
     }
-    fbx_record record = {.offset = offset, .extent = 1, .name_length = (uint8_t)length};
-    MT_TRY(mt_fbx_tree_keep(tree, name, length, &record.name));
-    return mt_push(tree->records, record);
+    MT_TRY(mt_push(tree->records,
+                   (fbx_record){.offset = offset, .extent = 1, .name_length = (uint8_t)length}));
+    return mt_fbx_tree_keep(tree, name, length, &mt_last(tree->records).name);
 }
 
 mt_status mt_fbx_tree_set_values(fbx_tree *tree, const fbx_value *values, size_t count) {
