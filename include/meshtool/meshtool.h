@@ -6,7 +6,9 @@
 #include <meshtool/clip.h>
 #include <meshtool/core.h>
 #include <meshtool/edit.h>
+#include <meshtool/export.h>
 #include <meshtool/files.h>
+#include <meshtool/format.h>
 #include <meshtool/geometry.h>
 #include <meshtool/inspect.h>
 #include <meshtool/layout.h>

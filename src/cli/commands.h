@@ -8,14 +8,11 @@ extern const command info_command, list_command, convert_command, skin_command, 
     diff_command, render_command, generate_command, formats_command, manual_command,
     completions_command;
 
-/* Ends in NULL. */
-extern const command *const all_commands[];
-
 #define TOOL_SUMMARY "convert, inspect and skin meshes"
 #define EXIT_CODE_HELP                                                                             \
     "0 done; 1 check failed or diff differs; 2 usage; 3 invalid input; 4 I/O or memory"
 
-void print_overview(void);
+void print_overview(const command *const *commands);
 void print_command_help(const command *chosen);
 
 #endif

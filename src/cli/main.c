@@ -1,16 +1,19 @@
 /* Choosing the command. */
 #include "cli/commands.h"
+#include "cli/options/effects.h"
 #include "cli/options/options.h"
 #include "cli/options/values.h"
 #include "cli/print/terminal.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <unistd.h>
 
-const command *const all_commands[] = {&info_command,   &list_command,        &convert_command,
-                                       &skin_command,   &check_command,       &diff_command,
-                                       &render_command, &generate_command,    &formats_command,
-                                       &manual_command, &completions_command, NULL};
+static const command *const all_commands[] = {
+    &info_command,    &list_command,   &convert_command,     &skin_command,
+    &check_command,   &diff_command,   &render_command,      &generate_command,
+    &formats_command, &manual_command, &completions_command, NULL};
 
 static const command *find_command(const char *name) {
     mt_suggestion nearest = {.wanted = name};
@@ -29,12 +32,17 @@ static const command *find_command(const char *name) {
 static exit_code run_command(int count, char **arguments) {
     settings given;
     parse_command_line(find_command(arguments[0]), count, arguments, &given);
+    given.all_commands = all_commands;
     exit_code code = EXIT_DONE;
     if (given.help) {
         print_command_help(given.command);
     } else if (given.version) {
         puts("meshtool " MT_VERSION);
     } else {
+        if (given.command->settle) {
+            given.command->settle(&given);
+        }
+        report_idle_options(&given);
         code = given.command->run(&given);
     }
     free_settings(&given);
@@ -54,18 +62,34 @@ static exit_code run(int count, char **arguments) {
     } else if (count > 1) {
         print_command_help(find_command(arguments[1]));
     } else {
-        print_overview();
+        print_overview(all_commands);
     }
     return EXIT_DONE;
 }
 
+/* The next file to be opened would take a closed stream's number, and receive what is printed.
+ * Each stand-in is open the wrong way round, so that using it still fails. */
+static bool fill_closed_streams(void) {
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
+        if (fcntl(stream, F_GETFD) < 0 &&
+            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream) {
+            return false;
+        }
+    }
+    return true;
+}
+
 int main(int argc, char **argv) {
+    if (!fill_closed_streams()) {
+        return EXIT_SYSTEM;
+    }
     /* As failed writes, these get a message and leave no temporary file. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
     /* A message is printed in pieces, which must not mix with those of a parallel build. */
     setvbuf(stderr, NULL, _IOLBF, 0);
     guard_json_memory();
+    list_formats();
 
     const exit_code code = run(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {

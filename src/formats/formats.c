@@ -38,6 +38,8 @@ static const format_row formats[] = {
     [MT_FORMAT_BVH] = {"bvh", .read = mt_bvh_read, .write = mt_bvh_write},
     [MT_FORMAT_FBX] = {"fbx", .read_scene = mt_fbx_read},
     [MT_FORMAT_VRM] = {"vrm", .read_scene = mt_gltf_read, .split_at_seams = true},
+    [MT_FORMAT_NPY] = {.name = "npy"},
+    [MT_FORMAT_PC2] = {.name = "pc2"},
 };
 
 const char *mt_format_name(mt_format format) {

@@ -69,6 +69,26 @@ static mt_status write_blob(mt_model *model, const char *path, const mt_context 
     return status;
 }
 
+/* mt_export frees what it is given, so it gets a copy of the first submesh. */
+static mt_status export_point_cache(mt_model *model, const char *path, const mt_context *context) {
+    const mt_run first = mt_count(model->runs) > 0 ? model->runs[0] : MT_PLAIN_RUN;
+    mt_model *copy;
+    MT_TRY(mt_model_extract(model, first.material, first.primitive, &copy));
+    const char *const clip = "0";
+    const mt_export_options options = {
+        .path = path,
+        .source = "folder/a.obj",
+        .write.format = MT_FORMAT_NPY,
+        .edits.placement.center = true,
+        .motion = {.animations = &clip,
+                   .animation_count = mt_rig_animation_count(copy->rig) > 0,
+                   .frame_count = 2},
+        .skin = true};
+    mt_scene *scene;
+    MT_TRY(mt_scene_of_model(copy, &scene));
+    return mt_export(scene, &options, context);
+}
+
 static mt_status compare_with_source(void *user, size_t pose, const mt_model *posed,
                                      const mt_context *context) {
     mt_difference *difference;
@@ -114,10 +134,19 @@ static mt_status edit(mt_model *model, const char *path, const mt_context *conte
 
 /* The edit comes last, because a model is fit only to be freed once one has failed. */
 const operation operations[] = {
-    {"obj", "obj", write_obj},       {"gltf", "gltf", write_gltf}, {"glb", "glb", write_glb},
-    {"ply", "ply", write_ply},       {"stl", "stl", write_stl},    {"rig", "json", write_rig},
-    {"blob", "meshbin", write_blob}, {"render", "png", render},    {"pose", NULL, pose_and_diff},
-    {"inspect", NULL, inspect},      {"edit", NULL, edit},         {0},
+    {"obj", "obj", write_obj},
+    {"gltf", "gltf", write_gltf},
+    {"glb", "glb", write_glb},
+    {"ply", "ply", write_ply},
+    {"stl", "stl", write_stl},
+    {"rig", "json", write_rig},
+    {"blob", "meshbin", write_blob},
+    {"render", "png", render},
+    {"pose", NULL, pose_and_diff},
+    {"inspect", NULL, inspect},
+    {"export", "npy", export_point_cache},
+    {"edit", NULL, edit},
+    {0},
 };
 
 void use_model(mt_model *model) {

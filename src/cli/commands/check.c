@@ -1,7 +1,9 @@
 /* meshtool check */
 #include "cli/commands.h"
 #include "cli/load.h"
+#include "cli/options/rules.h"
 #include "cli/print/table.h"
+#include "cli/run/batch.h"
 #include "cli/run/messages.h"
 
 #include <float.h>
@@ -22,7 +24,13 @@ static mt_status check_model(job *work, mt_model *model) {
 }
 
 static mt_status check_input(job *work) {
-    return with_model(work, check_model);
+    mt_model *model;
+    mt_status status = load_model(work, work->input, &model);
+    if (status == MT_OK) {
+        status = check_model(work, model);
+    }
+    mt_model_free(model);
+    return status;
 }
 
 static void report_verdict(job *work, bool passed) {
@@ -33,9 +41,9 @@ static void report_verdict(job *work, bool passed) {
                    DBL_DIG);
     } else if (!work->given->quiet) {
         print_safely(job_output(work), "%s: %s", input_name(work),
-                     !passed          ? "failed"
-                     : work->messages ? "passed, with warnings"
-                                      : "passed");
+                     !passed                                   ? "failed"
+                     : has_message(work->messages, MT_WARNING) ? "passed, with warnings"
+                                                               : "passed");
         fputc('\n', job_output(work));
     }
 }

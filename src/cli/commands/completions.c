@@ -33,15 +33,15 @@ static void print_bash_command(const command *each) {
     puts("' ;;");
 }
 
-static void print_bash(void) {
+static void print_bash(const command *const *commands) {
     puts("_meshtool() {\n"
          "    local current=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD-1]} words=\n"
          "    case ${COMP_WORDS[1]} in");
-    for (const command *const *each = all_commands; *each; each++) {
+    for (const command *const *each = commands; *each; each++) {
         print_bash_command(*each);
     }
     fputs("    esac\n    ((COMP_CWORD == 1)) && words='", stdout);
-    for (const command *const *each = all_commands; *each; each++) {
+    for (const command *const *each = commands; *each; each++) {
         printf(" %s", (*each)->name);
     }
     puts("'\n    mapfile -t COMPREPLY < <(compgen -W \"$words\" -- \"$current\")\n}\n"
@@ -68,14 +68,14 @@ static void print_zsh_command(const command *each) {
     puts("    '*:file:_files' ;;");
 }
 
-static void print_zsh(void) {
+static void print_zsh(const command *const *commands) {
     puts("#compdef meshtool\nlocal -a commands=(");
-    for (const command *const *each = all_commands; *each; each++) {
+    for (const command *const *each = commands; *each; each++) {
         printf("    \"%s:%s\"\n", (*each)->name, (*each)->summary);
     }
     puts(")\nif ((CURRENT == 2)); then\n    _describe command commands\n    return\nfi\n"
          "shift words\n((CURRENT--))\ncase $words[1] in");
-    for (const command *const *each = all_commands; *each; each++) {
+    for (const command *const *each = commands; *each; each++) {
         print_zsh_command(*each);
     }
     puts("esac");
@@ -83,9 +83,9 @@ static void print_zsh(void) {
 
 static exit_code run_completions(settings *given) {
     if (given->first_word == 0) {
-        print_bash();
+        print_bash(given->all_commands);
     } else {
-        print_zsh();
+        print_zsh(given->all_commands);
     }
     return EXIT_DONE;
 }

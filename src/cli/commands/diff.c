@@ -3,6 +3,7 @@
 #include "cli/load.h"
 #include "cli/print/diff_report.h"
 #include "cli/print/terminal.h"
+#include "cli/run/batch.h"
 
 #include <fts.h>
 #include <sys/stat.h>
@@ -14,7 +15,8 @@ static bool is_folder(const char *path) {
 
 static bool is_mesh_file(const FTSENT *entry) {
     const mt_format format = mt_format_of_path(entry->fts_name);
-    return entry->fts_info == FTS_F && format != MT_FORMAT_AUTO && format != MT_FORMAT_MTL;
+    return entry->fts_info == FTS_F && mt_format_has(format, MT_TRAIT_GEOMETRY) &&
+           !mt_format_has(format, MT_TRAIT_POINT_CACHE);
 }
 
 /* Among .gltf files a .bin is part of one. Elsewhere it is bare buffers, and must not pass. */

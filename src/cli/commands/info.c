@@ -2,6 +2,7 @@
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/print/describe.h"
+#include "cli/run/batch.h"
 #include "cli/run/messages.h"
 
 #include <float.h>
@@ -49,15 +50,30 @@ static void print_geometry(FILE *out, const json_t *facts) {
             high[1] - low[1], high[2] - low[2], number_at(facts, "area"));
 }
 
+static void print_tree(FILE *out, const json_t *tree) {
+    static const char *const keys[] = {"nodes", "meshes", "skins", "cameras", "lights"};
+    for (size_t i = 0; tree && i < LENGTH(keys); i++) {
+        if (number_at(tree, keys[i]) > 0) {
+            fprintf(out, "  %-12s", keys[i]);
+            print_count(out, "", tree, keys[i], "\n");
+        }
+    }
+    if (text_at(tree, "copyright")) {
+        print_safely(out, "  copyright   %s", text_at(tree, "copyright"));
+        fputc('\n', out);
+    }
+}
+
 static void print_readable(const job *work, const json_t *facts) {
     FILE *out = job_output(work);
     fputs(work->index > 0 ? "\n" : "", out);
     print_styled(out, wants_color(STDOUT_FILENO), STYLE_BOLD, input_name(work));
     fprintf(out, " (%s)\n", text_at(facts, "format"));
-    if (input_format(work->given, work->input) != MT_FORMAT_MTL) {
+    if (number_at(json_object_get(facts, "source"), "positions") > 0) {
         print_counts(out, facts);
         print_geometry(out, facts);
     }
+    print_tree(out, json_object_get(facts, "scene"));
     for (size_t i = 0; listing_names[i]; i++) {
         if (json_array_size(json_object_get(facts, listing_names[i])) == 0) {
             continue;
@@ -83,38 +99,40 @@ static void print_as_json(const job *work, json_t *facts) {
     print_json(job_output(work), json_incref(facts), DBL_DIG);
 }
 
-static mt_status describe_quickly(job *work, json_t *facts, mt_model **outline) {
+static mt_status describe_quickly(job *work, json_t *facts) {
     const mt_input input = input_at(work->input);
     const mt_read_options options = read_options(work->given, work->input);
+    mt_model *outline;
     mt_summary *summary;
-    TRY(mt_summarize_quickly(&input, &options, &work->context, outline, &summary));
-    describe_summary(facts, *outline, summary, true);
-    describe_materials(facts, *outline);
+    TRY(mt_summarize_quickly(&input, &options, &work->context, &outline, &summary));
+    describe_summary(facts, outline, summary, true);
+    describe_materials(facts, outline);
     describe_rig(facts, NULL);
     mt_summary_free(summary);
+    mt_model_free(outline);
     return MT_OK;
 }
 
-static mt_status describe_input(job *work, json_t *facts, mt_model **model) {
-    if (work->given->quick && input_format(work->given, work->input) == MT_FORMAT_OBJ) {
-        TRY(describe_quickly(work, facts, model));
+static mt_status describe_input(job *work, json_t *facts) {
+    if (work->given->quick &&
+        mt_format_has(input_format(work->given, work->input), MT_TRAIT_QUICK_SUMMARY)) {
+        TRY(describe_quickly(work, facts));
     } else {
-        TRY(load_model(work, work->input, model));
-        TRY(describe_model(work, *model, facts));
+        mt_scene *scene;
+        TRY(load_scene(work, work->input, &scene));
+        TRY(describe_scene(work, scene, facts));
     }
     return require_no_warnings(work);
 }
 
 static mt_status show_info(job *work) {
     json_t *facts = first_facts(work, true);
-    mt_model *model = NULL;
-    const mt_status status = describe_input(work, facts, &model);
+    const mt_status status = describe_input(work, facts);
     if (status == MT_OK && work->given->json) {
         print_as_json(work, facts);
     } else if (status == MT_OK) {
         print_readable(work, facts);
     }
-    mt_model_free(model);
     json_decref(facts);
     return status;
 }

@@ -2,20 +2,32 @@
 #include "cli/commands.h"
 #include "cli/load.h"
 #include "cli/print/describe.h"
+#include "cli/run/batch.h"
 
 #include <float.h>
 #include <unistd.h>
 
-static mt_status list_model(job *work, mt_model *model) {
+static mt_status describe_listing(job *work, size_t listing, json_t *facts) {
+    mt_scene *scene;
+    TRY(load_scene(work, work->input, &scene));
+    if (listing == NODE_LISTING) {
+        describe_nodes(facts, scene);
+        mt_scene_free(scene);
+        return MT_OK;
+    }
+    if (listing < SUMMARY_LISTINGS || mt_scene_has_tree(scene)) {
+        return describe_scene(work, scene, facts);
+    }
+    describe_materials(facts, mt_scene_model(scene));
+    describe_rig(facts, mt_model_rig(mt_scene_model(scene)));
+    mt_scene_free(scene);
+    return MT_OK;
+}
+
+static mt_status list_input(job *work) {
     const size_t listing = work->given->first_word;
     json_t *facts = json_object();
-    mt_status status = MT_OK;
-    if (listing < SUMMARY_LISTINGS) {
-        status = describe_model(work, model, facts);
-    } else {
-        describe_materials(facts, model);
-        describe_rig(facts, mt_model_rig(model));
-    }
+    mt_status status = describe_listing(work, listing, facts);
     status = status == MT_OK ? require_no_warnings(work) : status;
     if (status == MT_OK && work->given->json) {
         print_json(job_output(work), json_incref(json_object_get(facts, listing_names[listing])),
@@ -28,10 +40,6 @@ static mt_status list_model(job *work, mt_model *model) {
     return status;
 }
 
-static mt_status list_input(job *work) {
-    return with_model(work, list_model);
-}
-
 static exit_code run_list(settings *given) {
     const batch jobs = batch_of_operands(given, list_input);
     return run_batch(given, &jobs);
@@ -39,7 +47,7 @@ static exit_code run_list(settings *given) {
 
 const command list_command = {
     .name = "list",
-    .operands = "submeshes|objects|groups|materials|textures|joints|animations|morphs FILE",
+    .operands = "submeshes|objects|groups|materials|textures|joints|animations|morphs|nodes FILE",
     .summary = "list one kind of thing: a table, or tab-separated rows in a pipe",
     .examples = "list materials model.obj\n"
                 "list textures model.obj | grep missing\n"

@@ -45,11 +45,10 @@ static void print_command(const command *each) {
 }
 
 static exit_code run_manual(settings *given) {
-    (void)given;
     puts(".TH MESHTOOL 1 \"\" \"meshtool " MT_VERSION
          "\"\n.ad l\n.SH NAME\nmeshtool \\- " TOOL_SUMMARY
          "\n.SH SYNOPSIS\n.B meshtool\n.I command\n.RI [ options ]\n.SH COMMANDS");
-    for (const command *const *each = all_commands; *each; each++) {
+    for (const command *const *each = given->all_commands; *each; each++) {
         print_command(*each);
     }
     puts(".SH OPTIONS");

@@ -4,6 +4,7 @@
 #include "cli/print/terminal.h"
 
 #include <getopt.h>
+#include <strings.h>
 
 /* getopt_long gives an option's letter, or this plus its place in the table. */
 enum { FIRST_LONG_OPTION = 256, OPERAND = 1 };
@@ -61,8 +62,7 @@ static void parse_options(int count, char **arguments, settings *given) {
         }
         const option_spec *spec = find_option(given->command, code, arguments[at]);
         spec->store(&(option_use){spec, optarg, given, (char *)given + spec->field});
-        given->a_buffer_option =
-            spec->group == BUFFER_OPTIONS ? spec->name : given->a_buffer_option;
+        arrput(given->options, ((given_option){spec, takes_value(spec) ? optarg : NULL}));
     }
     while (optind < count) {
         arrput(given->operands, arguments[optind++]);
@@ -94,13 +94,31 @@ static void forbid(const settings *given, bool mistake, const char *message) {
 static void check_combinations(const settings *given) {
     forbid(given, given->layout && given->buffers, "give --layout or --buffer, not both");
     forbid(given, given->times && given->first_frame.given, "give --frames or --time, not both");
-    forbid(given, (given->times || given->first_frame.given) && !given->animation,
+    forbid(given, (given->times || given->first_frame.given) && !given->animations,
            "--frames and --time need --animation");
-    forbid(given, given->animation && given->pose_files, "give --poses or --animation, not both");
+    forbid(given, given->animations && given->pose_files, "give --poses or --animation, not both");
     forbid(given,
            given->crease.given && given->normals.given && given->normals.value != NORMALS_SMOOTH,
            "--crease goes with --normals smooth");
     forbid(given, given->quick && given->rig, "--quick reads no rig");
+}
+
+static bool adds_to_other_clips(const char *animation) {
+    const size_t length = mt_clip_path_length(animation);
+    const bool is_whole_vmd = length >= 4 && strcasecmp(animation + length - 4, ".vmd") == 0;
+    return strcmp(animation, "all") == 0 || (length > 0 && !is_whole_vmd);
+}
+
+/* Of several plain names or VMD files, the last one wins, unless each has an output to go to. */
+static void settle_animations(settings *given) {
+    const size_t count = arrlenu(given->animations);
+    bool adds = given->output && strstr(given->output, "{animation}");
+    for (size_t i = 0; i < count; i++) {
+        adds |= adds_to_other_clips(given->animations[i]);
+    }
+    if (!adds && count > 1) {
+        arrdeln(given->animations, 0, count - 1);
+    }
 }
 
 static mt_kernel kernel_of_environment(const settings *given) {
@@ -117,17 +135,20 @@ static mt_kernel kernel_of_environment(const settings *given) {
 }
 
 void parse_command_line(const command *chosen, int count, char **arguments, settings *given) {
-    *given = (settings){.command = chosen, .fps.value = 30, .crease.value = 180};
+    *given = (settings){.command = chosen, .weights.value = 4, .crease.value = 180};
     parse_options(count, arguments, given);
     if (!given->help && !given->version) {
         check_operands(given);
         check_combinations(given);
+        settle_animations(given);
         given->kernel = kernel_of_environment(given);
     }
 }
 
 void free_settings(settings *given) {
     arrfree(given->operands);
+    arrfree(given->options);
+    arrfree(given->animations);
     arrfree(given->search_paths);
     arrfree(given->selectors);
     arrfree(given->buffers);

@@ -1,20 +1,24 @@
 /* --help. */
 #include "cli/commands.h"
-#include "cli/options/options.h"
+#include "cli/options/values.h"
 
 #include <stdio.h>
 
 enum { SYNOPSIS_WIDTH = 22 };
 
-void print_overview(void) {
+void print_overview(const command *const *commands) {
     puts("meshtool: " TOOL_SUMMARY "\n\nUsage: meshtool COMMAND [options]\n\nCommands:");
-    for (const command *const *each = all_commands; *each; each++) {
+    for (const command *const *each = commands; *each; each++) {
         printf("  %-13s%s\n", (*each)->name, (*each)->summary);
     }
-    puts("\nReads OBJ, MTL, glTF, GLB, PMX, PMD, PLY, STL and meshbin, gzipped or not.\n"
-         "Writes OBJ, MTL, glTF, GLB, PLY, STL, meshbin and bare buffers (.bin).\n\nExamples:");
-    /* The commands from `formats` on handle no meshes, and need no example here. */
-    for (const command *const *each = all_commands; *each && *each != &formats_command; each++) {
+    char *read = joined_words(read_formats, " ");
+    char *written = joined_words(written_formats, " ");
+    printf("\nReads, gzipped or not: %s\nWrites: %s\n\nExamples:\n", read, written);
+    free(read);
+    free(written);
+    /* The last commands handle no meshes, and need no example here. */
+    for (const command *const *each = commands;
+         *each && ((*each)->groups & (INPUT_OPTIONS | OUTPUT_OPTIONS)); each++) {
         printf("  meshtool %.*s\n", (int)strcspn((*each)->examples, "\n"), (*each)->examples);
     }
     puts("\n`meshtool COMMAND --help` gives a command's options.\nExit codes: " EXIT_CODE_HELP ".");

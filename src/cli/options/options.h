@@ -6,6 +6,31 @@
 
 typedef struct option_use option_use;
 
+/* When an option has an effect. effects.c says what each means. */
+typedef enum option_scope {
+    ALWAYS,
+    FOR_OUTPUT,
+    FOR_FILE_OUTPUT,
+    FOR_BUFFERS,
+    FOR_DECIMALS,
+    FOR_ASCII,
+    FOR_COMPRESSION,
+    FOR_QUANTIZING,
+    FOR_POLYGONS,
+    FOR_TEXTURES,
+    FOR_NODES,
+    FOR_POSES,
+    FOR_FRAMES,
+    FOR_CLIPS,
+    FOR_CLIP_FILES,
+    FOR_IK,
+    FOR_RIGS,
+    FOR_ENCODED_INPUT,
+    FOR_LINKED_FILES,
+    FOR_QUICK_INPUT,
+    FOR_CHECKING
+} option_scope;
+
 typedef struct option_spec {
     const char *name;
     const char *value; /* how help shows it; NULL for a flag or a choice */
@@ -15,6 +40,9 @@ typedef struct option_spec {
     const char *help;
     const char *const *words; /* a choice's, ending in NULL */
     double least, most;       /* a number's range */
+    option_scope scope;
+    bool demands_scope; /* using it anywhere else is an error, not only worth a note */
+    bool repeats;       /* each use adds to the earlier ones */
     char letter;
 } option_spec;
 
@@ -28,6 +56,10 @@ struct option_use {
 /* Ends with a NULL name. */
 extern const option_spec option_table[];
 extern const char *const primitive_words[];
+
+/* The names of the formats, each list ending in NULL. `list_formats` must fill them in first. */
+extern const char *read_formats[], *written_formats[];
+void list_formats(void);
 
 /* The heading that the group's options stand under. */
 const char *group_title(option_group group);

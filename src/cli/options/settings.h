@@ -39,6 +39,8 @@ typedef struct command {
     size_t least_operands;
     size_t most_operands;
     unsigned groups;
+    /* Optional: completes and checks the settings, before idle options are looked for. */
+    void (*settle)(settings *given);
     exit_code (*run)(settings *given);
 } command;
 
@@ -63,26 +65,35 @@ typedef struct rule_setting {
     mt_rule_level level;
 } rule_setting;
 
+typedef struct given_option {
+    const struct option_spec *spec;
+    const char *text; /* NULL for a flag */
+} given_option;
+
 /* The words of --normals: "keep", and then those of mt_normals. */
 enum { NORMALS_KEEP, NORMALS_SMOOTH };
 
 struct settings {
     const command *command;
+    const command *const *all_commands; /* ends in NULL */
     const char **operands;
-    unsigned first_word; /* an index into the command's, which is then not among the operands */
-    const char *a_buffer_option; /* the name of one that was given, or NULL */
+    unsigned first_word;   /* an index into the command's, which is then not among the operands */
+    given_option *options; /* in the order given */
 
     bool help, version, quiet, strict, json;
     optional_count threads;
     mt_kernel kernel;
 
-    choice from;
+    mt_format from;
+    optional_count weights;
     const char *encoding, *rig, *confine;
     const char **search_paths;
 
     const char *output, *depfile, *write_rig;
-    bool write_if_changed, ascii;
-    choice to, textures, uv_origin;
+    bool write_if_changed, ascii, flatten, quantize;
+    mt_format to;
+    mt_format output_format; /* settled by the command; MT_FORMAT_AUTO if it writes no model */
+    choice textures, compress, uv_origin, vertex_order;
     optional_count precision;
 
     mt_selector *selectors;
@@ -99,12 +110,13 @@ struct settings {
     mt_error_limit *error_limits;
 
     const char **pose_files;
-    const char *animation, *animation_name;
+    const char **animations;
+    const char *animation_name, *joint_map, *write_joint_map;
     optional_number fps;
     optional_count first_frame, last_frame;
     double *times;
     choice method, device;
-    bool no_ik, bounds;
+    bool no_ik, retarget, in_place, bounds, joints;
 
     bool quick, rules;
     optional_count max_triangles, max_vertices, max_submeshes;
@@ -113,18 +125,22 @@ struct settings {
 
     optional_count size;
     choice mode;
-    bool has_view;
+    bool has_view, show_skeleton;
     mt_view view;
 
     mt_shape_options shape;
 };
 
-/* --from and --to have no word for MT_FORMAT_AUTO. */
-static inline mt_format format_chosen(choice format) {
-    return format.given ? (mt_format)(MT_FORMAT_OBJ + format.value) : MT_FORMAT_AUTO;
+static inline mt_format input_format(const settings *given, const char *path) {
+    const mt_format format = given->from ? given->from : mt_format_of_path(path);
+    return format == MT_FORMAT_AUTO ? MT_FORMAT_OBJ : format;
 }
 
-/* Nor --target for MT_TARGET_ANY. */
+static inline bool asks_for_poses(const settings *given) {
+    return given->pose_files || given->animations;
+}
+
+/* --target has no word for MT_TARGET_ANY. */
 static inline mt_target target_chosen(const settings *given) {
     return given->target.given ? (mt_target)(MT_TARGET_METAL + given->target.value) : MT_TARGET_ANY;
 }

@@ -91,6 +91,11 @@ void store_text(const option_use *use) {
     *(const char **)use->field = use->text;
 }
 
+void store_texts(const option_use *use) {
+    const char ***texts = use->field;
+    arrput(*texts, use->text);
+}
+
 static const char *text_that_is_not_empty(const option_use *use) {
     if (!*use->text) {
         refuse(use, use->spec->value);
@@ -102,6 +107,10 @@ void store_path(const option_use *use) {
     *(const char **)use->field = text_that_is_not_empty(use);
 }
 
+void store_pattern(const option_use *use) {
+    store_path(use);
+}
+
 void store_paths(const option_use *use) {
     const char ***paths = use->field;
     arrput(*paths, text_that_is_not_empty(use));
@@ -110,6 +119,27 @@ void store_paths(const option_use *use) {
 void store_choice(const option_use *use) {
     *(choice *)use->field =
         (choice){true, choose_for_option(use, use->spec->words, use->text, strlen(use->text))};
+}
+
+/* A format that exists, but not in this direction, gets a better message later. */
+void store_format(const option_use *use) {
+    for (mt_format format = MT_FORMAT_OBJ; mt_format_name(format); format++) {
+        if (strcasecmp(mt_format_name(format), use->text) == 0) {
+            *(mt_format *)use->field = format;
+            return;
+        }
+    }
+    choose_for_option(use, use->spec->words, use->text, strlen(use->text));
+}
+
+void store_weights(const option_use *use) {
+    const char *text = use->text;
+    uint64_t count = MT_ALL_WEIGHTS;
+    if (strcasecmp(text, "all") != 0 &&
+        (!take_whole_number(&text, &count) || *text || count < 1 || count > UINT16_MAX)) {
+        refuse(use, "a whole number from 1 to 65535, or all");
+    }
+    *(optional_count *)use->field = (optional_count){true, count};
 }
 
 void store_count(const option_use *use) {
@@ -138,8 +168,8 @@ static const char *rule_named(const option_use *use, const char *name) {
         mt_suggestion_offer(&nearest, mt_rule_at(i)->name);
     }
     if (nearest.distance > 0) {
-        usage_error(use->given->command->name, "--rules lists no rule '%s'%s", name,
-                    spelling_hint(&nearest, ""));
+        usage_error(use->given->command->name, "`meshtool check --rules` lists no rule '%s'%s",
+                    name, spelling_hint(&nearest, ""));
     }
     return nearest.best;
 }

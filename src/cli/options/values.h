@@ -6,9 +6,10 @@
 
 typedef void value_store(const option_use *use);
 
-/* These fill the option's field. A path is any text but the empty one. */
-value_store store_flag, store_text, store_path, store_paths, store_choice, store_count,
-    store_number;
+/* These fill the option's field. A path is any text but the empty one, and a pattern is a path that
+ * may hold placeholders. */
+value_store store_flag, store_text, store_texts, store_path, store_paths, store_pattern,
+    store_choice, store_format, store_count, store_weights, store_number;
 
 /* These know their own. */
 value_store store_denied, store_allowed, store_tolerances, store_error_limits, store_view,

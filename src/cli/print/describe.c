@@ -106,14 +106,42 @@ void describe_materials(json_t *facts, const mt_model *model) {
     json_object_set_new(facts, "textures", all_textures);
 }
 
+static void add_transform(json_t *object, mt_transform transform) {
+    json_object_set_new(object, "translation", floats_json(transform.translation, 3));
+    json_object_set_new(object, "rotation", floats_json(transform.rotation, 4));
+    json_object_set_new(object, "scale", floats_json(transform.scale, 3));
+}
+
+static json_t *index_json(uint32_t index) {
+    return index == MT_NONE ? json_null() : count_json(index);
+}
+
+void describe_nodes(json_t *facts, const mt_scene *scene) {
+    json_t *nodes = json_array();
+    for (size_t i = 0; i < mt_scene_count(scene).nodes; i++) {
+        const mt_node_info node = mt_scene_node_at(scene, i);
+        json_t *object =
+            json_pack("{so so}", "name", text_json(node.name), "parent", index_json(node.parent));
+        add_transform(object, node.transform);
+        json_object_set_new(object, "mesh", index_json(node.mesh));
+        json_object_set_new(object, "skin", index_json(node.skin));
+        json_object_set_new(object, "camera", index_json(node.camera));
+        json_object_set_new(object, "light", index_json(node.light));
+        json_array_append_new(nodes, object);
+    }
+    json_object_set_new(facts, "nodes", nodes);
+}
+
 void describe_rig(json_t *facts, const mt_rig *rig) {
     json_t *joints = json_array();
     for (size_t i = 0; i < mt_rig_joint_count(rig); i++) {
         const mt_joint *joint = mt_rig_joint(rig, i);
         const char *parent =
             joint->parent == MT_NONE ? NULL : mt_rig_joint(rig, joint->parent)->name;
-        json_array_append_new(joints, json_pack("{so so}", "name", text_json(joint->name), "parent",
-                                                text_json(parent)));
+        json_t *object =
+            json_pack("{so so}", "name", text_json(joint->name), "parent", text_json(parent));
+        add_transform(object, joint->rest);
+        json_array_append_new(joints, object);
     }
     json_t *animations = json_array();
     for (size_t i = 0; i < mt_rig_animation_count(rig); i++) {
@@ -130,7 +158,7 @@ void describe_rig(json_t *facts, const mt_rig *rig) {
                                             animations, "morphs", morphs));
 }
 
-mt_status describe_model(job *work, mt_model *model, json_t *facts) {
+static mt_status describe_model(job *work, mt_model *model, json_t *facts) {
     /* Posing the model removes its rig and its weights. */
     json_t *rig_facts = json_object();
     describe_rig(rig_facts, mt_model_rig(model));
@@ -147,5 +175,37 @@ mt_status describe_model(job *work, mt_model *model, json_t *facts) {
     }
     json_object_update_new(facts, rig_facts);
     mt_summary_free(summary);
+    return status;
+}
+
+static json_t *tree_json(const mt_scene *scene) {
+    const mt_scene_counts counts = mt_scene_count(scene);
+    return json_pack("{so so so so so so}", "nodes", count_json(counts.nodes), "meshes",
+                     count_json(counts.meshes), "skins", count_json(counts.skins), "cameras",
+                     count_json(counts.cameras), "lights", count_json(counts.lights), "copyright",
+                     text_json(mt_scene_copyright(scene)));
+}
+
+static mt_status describe_tree(job *work, mt_scene *scene, json_t *facts) {
+    json_object_set_new(facts, "scene", tree_json(scene));
+    mt_model *outline;
+    mt_summary *summary;
+    TRY(mt_scene_summarize(scene, &work->context, &outline, &summary));
+    describe_summary(facts, outline, summary, false);
+    describe_materials(facts, outline);
+    describe_rig(facts, mt_model_rig(outline));
+    mt_summary_free(summary);
+    mt_model_free(outline);
+    return MT_OK;
+}
+
+mt_status describe_scene(job *work, mt_scene *scene, json_t *facts) {
+    if (mt_scene_has_tree(scene)) {
+        return describe_tree(work, scene, facts);
+    }
+    mt_model *model;
+    TRY(mt_scene_flatten(scene, &work->context, &model));
+    const mt_status status = describe_model(work, model, facts);
+    mt_model_free(model);
     return status;
 }

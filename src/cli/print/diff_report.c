@@ -37,6 +37,7 @@ static json_t *attribute_json(const comparison *all, mt_attribute attribute) {
     const char *worst_file = NULL;
     double squares = 0;
     double compared = 0;
+    bool ok = true;
     for (size_t pair = 0; pair < arrlenu(all->seconds); pair++) {
         const mt_difference *difference = all->differences[pair];
         for (size_t i = 0; difference && i < difference->attribute_count; i++) {
@@ -46,6 +47,7 @@ static json_t *attribute_json(const comparison *all, mt_attribute attribute) {
             }
             squares += each->rms_error * each->rms_error * (double)each->compared;
             compared += (double)each->compared;
+            ok &= each->within_tolerance;
             if (!worst || each->max_error > worst->max_error) {
                 worst = each;
                 worst_file = all->seconds[pair];
@@ -55,9 +57,9 @@ static json_t *attribute_json(const comparison *all, mt_attribute attribute) {
     if (!worst) {
         return NULL;
     }
-    return json_pack("{ss sb sb so so so s{so so so}}", "name", mt_attribute_name(attribute), "ok",
-                     worst->within_tolerance, "degrees", worst->in_degrees, "max_error",
-                     number_json(worst->max_error), "rms_error",
+    return json_pack("{ss sb so sb so so so s{so so so}}", "name", mt_attribute_name(attribute),
+                     "ok", ok, "compared", count_json((uint64_t)compared), "degrees",
+                     worst->in_degrees, "max_error", number_json(worst->max_error), "rms_error",
                      number_json(sqrt(squares / fmax(compared, 1))), "tolerance",
                      number_json(worst->tolerance), "worst", "file", text_json(worst_file), "pose",
                      text_json(worst->worst_pose), "vertex", count_json(worst->worst_vertex));
@@ -71,6 +73,13 @@ static void add_attribute_row(table *rows, const json_t *attribute) {
     const char *unit = json_is_true(json_object_get(attribute, "degrees")) ? "deg" : "";
     const bool ok = json_is_true(json_object_get(attribute, "ok"));
     add_name(rows, text_at(attribute, "name"));
+    if (!ok && number_at(attribute, "compared") == 0) {
+        add_cell(rows, STYLE_YELLOW, "not compared");
+        for (size_t i = 0; i <= LENGTH(columns); i++) {
+            add_name(rows, NULL);
+        }
+        return;
+    }
     add_cell(rows, ok ? STYLE_DIM : STYLE_RED, ok ? "ok" : "differs");
     for (size_t i = 0; i < LENGTH(columns); i++) {
         const json_t *number = json_object_get(attribute, columns[i].key);

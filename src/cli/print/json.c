@@ -32,6 +32,14 @@ json_t *numbers_json(const double *numbers, size_t count) {
     return array;
 }
 
+json_t *floats_json(const float *numbers, size_t count) {
+    json_t *array = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_array_append_new(array, number_json(numbers[i]));
+    }
+    return array;
+}
+
 json_t *bounds_json(const mt_bounds *bounds) {
     return json_pack("{so so}", "min", numbers_json(bounds->min, 3), "max",
                      numbers_json(bounds->max, 3));

@@ -14,6 +14,7 @@ json_t *text_json(const char *text);
 json_t *number_json(double number);
 json_t *count_json(uint64_t count);
 json_t *numbers_json(const double *numbers, size_t count);
+json_t *floats_json(const float *numbers, size_t count);
 json_t *bounds_json(const mt_bounds *bounds);
 
 /* Prints `value` as one line, and frees it. */

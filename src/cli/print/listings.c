@@ -4,7 +4,7 @@
 enum { DEEPEST_DRAWN = 40 };
 
 const char *const listing_names[] = {"submeshes", "objects",    "groups", "materials", "textures",
-                                     "joints",    "animations", "morphs", NULL};
+                                     "joints",    "animations", "morphs", "nodes",     NULL};
 
 static void add_submesh(table *rows, const json_t *submesh, size_t index) {
     (void)index;
@@ -75,6 +75,22 @@ static void add_animation(table *rows, const json_t *animation, size_t index) {
 static void add_morph(table *rows, const json_t *morph, size_t index) {
     add_name(rows, text_at(morph, "name"));
     add_count(rows, index);
+}
+
+static void add_index(table *rows, const json_t *object, const char *key) {
+    if (json_is_null(json_object_get(object, key))) {
+        add_name(rows, NULL);
+    } else {
+        add_count(rows, (uint64_t)number_at(object, key));
+    }
+}
+
+static void add_node(table *rows, const json_t *node, size_t index) {
+    add_name(rows, text_at(node, "name"));
+    add_count(rows, index);
+    add_index(rows, node, "parent");
+    add_index(rows, node, "mesh");
+    add_value(rows, json_object_get(node, "translation"));
 }
 
 /* One more node than there are joints: the last is the parent of the roots. */
@@ -148,6 +164,7 @@ table listing_table(size_t listing, const json_t *facts, bool aligned) {
         {{.titles = {"joint", "parent"}}, add_joint},
         {{.titles = {"animation", ">seconds", ">#"}}, add_animation},
         {{.titles = {"morph", ">#"}}, add_morph},
+        {{.titles = {"node", ">#", ">parent", ">mesh", "translation"}}, add_node},
     };
     const json_t *items = json_object_get(facts, listing_names[listing]);
     if (aligned && strcmp(listing_names[listing], "joints") == 0) {

@@ -1,7 +1,7 @@
-/* Running a job for each input. */
+#include "cli/run/batch.h"
+
 #include "cli/print/terminal.h"
 #include "cli/run/interrupt.h"
-#include "cli/run/job.h"
 
 #include <pthread.h>
 
@@ -17,7 +17,10 @@ typedef struct batch_run {
     const batch *plan;
     mt_pool *pool;
     mt_device *device;
-    mt_transaction *outputs;
+    mt_files *files;             /* every file that any job has read, which no output may replace */
+    mt_transaction *outputs;     /* the parent of the jobs' transactions; NULL if they need none */
+    mt_transaction **pending;    /* for each input, its files if they still await their commit */
+    dependencies shared_depends; /* what setting up has read */
 
     pthread_mutex_t lock; /* guards all below */
     pthread_cond_t job_ended;
@@ -34,7 +37,48 @@ static job job_for(batch_run *run, size_t index) {
                  .index = index,
                  .shared = run->plan->shared,
                  .device = run->device,
-                 .batch = run};
+                 .batch = run,
+                 .context.files = run->files};
+}
+
+/* A file that exists may be one that a later input needs, and only reading that input will tell.
+ * So in a batch, a commit that replaces files waits until all inputs have been read. */
+static mt_status run_and_commit(job *work) {
+    const batch_run *run = work->batch;
+    for (size_t i = 0; i < arrlenu(run->shared_depends.inputs); i++) {
+        add_dependency(&work->depends, run->shared_depends.inputs[i]);
+    }
+    TRY(stage_outputs(work, run->plan->run, run->outputs));
+    if (run->plan->count == 1 || !mt_transaction_replaces_files(work->transaction)) {
+        return mt_transaction_commit(work->transaction, &work->context);
+    }
+    run->pending[work->index] = work->transaction;
+    work->transaction = NULL;
+    return MT_OK;
+}
+
+static mt_status commit_pending(job *work) {
+    work->transaction = work->batch->pending[work->index];
+    return mt_transaction_commit(work->transaction, &work->context);
+}
+
+static void commit_all_pending(batch_run *run) {
+    for (size_t i = 0; i < run->plan->count; i++) {
+        if (run->pending[i]) {
+            job work = job_for(run, i);
+            run->code = worse_of(run->code, run_job(&work, commit_pending));
+            end_job(&work);
+        }
+    }
+}
+
+static exit_code run_input(job *work) {
+    const batch_run *run = work->batch;
+    const exit_code code = run_job(work, run->outputs ? run_and_commit : run->plan->run);
+    if (run->plan->report) {
+        run->plan->report(work, code == EXIT_DONE);
+    }
+    return code;
 }
 
 /* One bar serves the whole batch. */
@@ -44,7 +88,7 @@ static void show_inputs_done(const batch_run *run, double count) {
     }
 }
 
-static void note_progress(void *user, uint64_t done, uint64_t total) {
+static void show_job_progress(void *user, uint64_t done, uint64_t total) {
     const job *work = user;
     if (total > 0 && done <= total) {
         show_inputs_done(work->batch, (double)work->index + (double)done / (double)total);
@@ -55,9 +99,9 @@ static void run_in_turn(batch_run *run) {
     for (size_t i = 0; i < run->plan->count; i++) {
         job work = job_for(run, i);
         work.context.pool = run->pool;
-        work.context.on_progress = note_progress;
+        work.context.on_progress = show_job_progress;
         work.out = stdout;
-        run->code = worse_of(run->code, run_job(&work, run->plan, run->plan->run, run->outputs));
+        run->code = worse_of(run->code, run_input(&work));
         end_job(&work);
         show_inputs_done(run, (double)(i + 1));
     }
@@ -83,7 +127,7 @@ static void run_queued(void *user, size_t begin, size_t end, unsigned worker) {
     queued_job *queued = &run->queue[index];
     queued->work = job_for(run, index);
     queued->work.out = must(open_memstream(&queued->printed, &queued->printed_size));
-    const exit_code code = run_job(&queued->work, run->plan, run->plan->run, run->outputs);
+    const exit_code code = run_input(&queued->work);
     const bool is_whole = !ferror(queued->work.out);
     must(fclose(queued->work.out) == 0 && is_whole ? queued->printed : NULL);
 
@@ -105,25 +149,35 @@ static void run_queued(void *user, size_t begin, size_t end, unsigned worker) {
 }
 
 static mt_status set_up(job *work) {
-    batch_run *run = work->shared;
-    work->shared = run->plan->shared;
+    batch_run *run = work->batch;
+    for (size_t i = 0; run->outputs && i < run->plan->count; i++) {
+        if (strcmp(run->plan->inputs[i], "-") != 0) {
+            TRY(mt_files_protect(run->files, run->plan->inputs[i]));
+        }
+    }
     if (run->plan->set_up) {
         TRY(run->plan->set_up(work));
     }
+    run->shared_depends = work->depends;
+    work->depends = (dependencies){0};
     return work->given->device.value ? mt_device_open(&work->context, &run->device) : MT_OK;
 }
 
 exit_code run_batch(const settings *given, const batch *plan) {
+    const bool writes_files = given->output || given->write_joint_map;
     batch_run run = {.given = given,
                      .plan = plan,
-                     .outputs = given->output ? begin_outputs() : NULL,
+                     .outputs = writes_files ? must(begin_outputs()) : NULL,
+                     .pending = must(calloc(plan->count + 1, sizeof(mt_transaction *))),
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .job_ended = PTHREAD_COND_INITIALIZER};
     mt_pool_create((unsigned)given->threads.value, &run.pool);
+    mt_files_create(NULL, &run.files);
     must(run.pool);
+    must(run.files);
 
-    job first = {.given = given, .shared = &run};
-    run.code = run_job(&first, NULL, set_up, NULL);
+    job first = {.given = given, .shared = plan->shared, .batch = &run, .context.files = run.files};
+    run.code = run_job(&first, set_up);
     end_job(&first);
 
     /* A few inputs are done sooner with the whole pool on each, and a device serves one. */
@@ -137,10 +191,12 @@ exit_code run_batch(const settings *given, const batch *plan) {
         mt_parallel_for(run.pool, plan->count, 1, run_queued, &run);
         free(run.queue);
     }
+    commit_all_pending(&run);
     hide_progress();
-    if (run.device) {
-        mt_device_free(run.device);
-    }
+    free(run.pending);
+    free_dependencies(&run.shared_depends);
+    mt_device_free(run.device);
+    mt_files_free(run.files);
     mt_pool_free(run.pool);
     end_outputs();
     return run.code;

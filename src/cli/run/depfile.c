@@ -1,39 +1,62 @@
 #include "cli/run/depfile.h"
 
-#include <sys/stat.h>
+#include "cli/exit_code.h"
+#include "cli/memory.h"
 
-void note_output(job *work, path_names names) {
-    if (work->given->depfile) {
-        const written_file file = {expand_path(work->given->output, names),
-                                   expand_path(work->given->depfile, names)};
-        arrput(work->files_written, file);
-    }
+typedef struct depfile_target {
+    char *path;
+    char *depfile;
+} depfile_target;
+
+void add_dependency(dependencies *list, const char *path) {
+    arrput(list->inputs, copy_of(path));
 }
 
-void free_written_files(written_file *files) {
-    for (size_t i = 0; i < arrlenu(files); i++) {
-        free(files[i].path);
-        free(files[i].depfile);
+void add_target(dependencies *list, char *path, char *depfile) {
+    arrput(list->targets, ((depfile_target){path, depfile}));
+}
+
+void free_dependencies(dependencies *list) {
+    for (size_t i = 0; i < arrlenu(list->targets); i++) {
+        free(list->targets[i].path);
+        free(list->targets[i].depfile);
     }
-    arrfree(files);
+    arrfree(list->targets);
+    free_strings(list->inputs);
+    list->inputs = NULL;
 }
 
 /* Make would read these as the start of a recipe, an assignment or a new line, and has no escape
  * for them that Ninja shares. */
-static bool is_unsayable(const char *character) {
+static bool has_no_escape(const char *character) {
     return (unsigned char)*character < ' ' || strchr(";=|", *character) ||
-           (*character == '\\' && (character[1] == '\0' || strchr("#:", character[1])));
+           (*character == '\\' && (character[1] == '\0' || strchr("#:%", character[1])));
 }
 
-static mt_status append_path(job *work, char **text, const char *path, const char *after) {
+static mt_status check_path(const char *path, const mt_context *context) {
+    const char *c = path;
+    while (*c && !has_no_escape(c)) {
+        c++;
+    }
+    if (!*c) {
+        return MT_OK;
+    }
+    char *message = formatted("a depfile cannot name '%s', because of its '%c'", path, *c);
+    context->on_diagnostic(context->user, &(mt_diagnostic){.severity = MT_ERROR,
+                                                           .code = "cannot-represent",
+                                                           .message = message,
+                                                           .offset = -1,
+                                                           .count = 1});
+    free(message);
+    return MT_INVALID_INPUT;
+}
+
+/* Blanks and `$` are always escaped, and so are the characters in `escaped`. */
+static void append_path(char **text, const char *path, const char *escaped, const char *after) {
     size_t backslashes = 0;
     for (const char *c = path; *c; c++) {
-        if (is_unsayable(c)) {
-            return job_fail(work, MT_INVALID_INPUT, "cannot-represent",
-                            "a depfile cannot name '%s', because of its '%c'", path, *c);
-        }
         /* Backslashes before an escaped blank need escaping themselves. */
-        const size_t escapes = *c == ' ' ? backslashes + 1 : *c == '#' || *c == ':';
+        const size_t escapes = *c == ' ' ? backslashes + 1 : strchr(escaped, *c) != NULL;
         for (size_t i = 0; i < escapes; i++) {
             arrput(*text, '\\');
         }
@@ -44,25 +67,26 @@ static mt_status append_path(job *work, char **text, const char *path, const cha
         backslashes = *c == '\\' ? backslashes + 1 : 0;
     }
     append_text(text, after, strlen(after));
-    return MT_OK;
 }
 
-static mt_status append_rules(job *work, char **text, const written_file *targets, size_t count) {
+/* To Make, `%` is a wildcard in a target, but plain text in a prerequisite. */
+static char *rules_for(const depfile_target *targets, size_t count, char *const *inputs) {
+    char *text = NULL;
     for (size_t i = 0; i < count; i++) {
-        TRY(append_path(work, text, targets[i].path, i + 1 < count ? " " : ":"));
+        append_path(&text, targets[i].path, "#:%", i + 1 < count ? " " : ":");
     }
-    char *const *read = work->files_read;
-    for (size_t i = 0; i < arrlenu(read); i++) {
+    for (size_t i = 0; i < arrlenu(inputs); i++) {
         static const char next_line[] = " \\\n  ";
-        append_text(text, next_line, strlen(next_line));
-        TRY(append_path(work, text, read[i], ""));
+        append_text(&text, next_line, strlen(next_line));
+        append_path(&text, inputs[i], "#:", "");
     }
-    arrput(*text, '\n');
-    /* An empty rule for each, so that Make carries on when one is deleted. */
-    for (size_t i = 0; i < arrlenu(read); i++) {
-        TRY(append_path(work, text, read[i], ":\n"));
+    arrput(text, '\n');
+    /* Each input gets an empty rule, so that Make carries on when it is deleted. Ninja would take
+     * one with `\%` for another output. So that one stays a pattern, which needs a recipe. */
+    for (size_t i = 0; i < arrlenu(inputs); i++) {
+        append_path(&text, inputs[i], "#:", strchr(inputs[i], '%') ? ": ;\n" : ":\n");
     }
-    return MT_OK;
+    return text;
 }
 
 static void drop_repeats(char **paths) {
@@ -82,47 +106,36 @@ static void drop_repeats(char **paths) {
 
 /* Outputs that share a depfile stay in the order of their paths. */
 static int compare_by_depfile(const void *one, const void *other) {
-    const written_file *a = one;
-    const written_file *b = other;
+    const depfile_target *a = one;
+    const depfile_target *b = other;
     const int order = strcmp(a->depfile, b->depfile);
     return order ? order : strcmp(a->path, b->path);
 }
 
-static mt_status spare_inputs(job *work, const char *depfile) {
-    struct stat existing, input;
-    if (stat(depfile, &existing) != 0 || !S_ISREG(existing.st_mode)) {
+mt_status write_depfiles(dependencies *list, mt_transaction *transaction,
+                         const mt_context *context) {
+    depfile_target *targets = list->targets;
+    if (!targets) {
         return MT_OK;
     }
-    for (size_t i = 0; i < arrlenu(work->files_read); i++) {
-        if (stat(work->files_read[i], &input) == 0 && input.st_dev == existing.st_dev &&
-            input.st_ino == existing.st_ino) {
-            return job_fail(work, MT_BAD_REQUEST, "bad-argument",
-                            "the depfile '%s' is one of the inputs; choose another name", depfile);
-        }
+    for (size_t i = 0; i < arrlenu(targets); i++) {
+        TRY(check_path(targets[i].path, context));
     }
-    return MT_OK;
-}
-
-mt_status write_depfiles(job *work) {
-    written_file *files = work->files_written;
-    if (!files) {
-        return MT_OK;
+    drop_repeats(list->inputs);
+    for (size_t i = 0; i < arrlenu(list->inputs); i++) {
+        TRY(check_path(list->inputs[i], context));
     }
-    drop_repeats(work->files_read);
-    qsort(files, arrlenu(files), sizeof *files, compare_by_depfile);
-    mt_status status = MT_OK;
-    for (size_t first = 0, end = 0; status == MT_OK && first < arrlenu(files); first = end) {
-        while (end < arrlenu(files) && strcmp(files[end].depfile, files[first].depfile) == 0) {
+    qsort(targets, arrlenu(targets), sizeof *targets, compare_by_depfile);
+    for (size_t first = 0, end = 0; first < arrlenu(targets); first = end) {
+        const char *depfile = targets[first].depfile;
+        while (end < arrlenu(targets) && strcmp(targets[end].depfile, depfile) == 0) {
             end++;
         }
-        TRY(spare_inputs(work, files[first].depfile));
-        char *text = NULL;
-        status = append_rules(work, &text, &files[first], end - first);
-        if (status == MT_OK) {
-            status = mt_transaction_write(work->transaction, files[first].depfile, text,
-                                          arrlenu(text), &work->context);
-        }
+        char *text = rules_for(&targets[first], end - first, list->inputs);
+        const mt_status status =
+            mt_transaction_write(transaction, depfile, text, arrlenu(text), context);
         arrfree(text);
+        TRY(status);
     }
-    return status;
+    return MT_OK;
 }

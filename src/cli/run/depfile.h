@@ -2,17 +2,21 @@
 #ifndef MT_CLI_RUN_DEPFILE_H
 #define MT_CLI_RUN_DEPFILE_H
 
-#include "cli/run/output_paths.h"
+#include <meshtool/transaction.h>
 
-typedef struct written_file {
-    char *path;
-    char *depfile;
-} written_file;
+/* Zeroed is empty. */
+typedef struct dependencies {
+    char **inputs;
+    struct depfile_target *targets;
+} dependencies;
 
-/* Records the output that -o names with these names. */
-void note_output(job *work, path_names names);
+void add_dependency(dependencies *list, const char *path);
 
-mt_status write_depfiles(job *work);
-void free_written_files(written_file *files);
+/* Takes over both strings: an output, and the depfile that lists it. */
+void add_target(dependencies *list, char *path, char *depfile);
+
+mt_status write_depfiles(dependencies *list, mt_transaction *transaction,
+                         const mt_context *context);
+void free_dependencies(dependencies *list);
 
 #endif

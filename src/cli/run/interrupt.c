@@ -1,13 +1,13 @@
 #include "cli/run/interrupt.h"
 
-#include "cli/memory.h"
-
 #include <pthread.h>
 #include <signal.h>
+#include <unistd.h>
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static mt_transaction *outputs;
-static sigset_t stop_signals;
+static sigset_t fatal_signals;
+static pthread_t waiter;
 
 void abandon_outputs(void) {
     pthread_mutex_lock(&lock);
@@ -16,37 +16,70 @@ void abandon_outputs(void) {
     }
 }
 
-/* A thread, because a signal handler may not take the transaction's lock. */
-static void *await_stop(void *unused) {
+static void die_of(int number) {
+    signal(number, SIG_DFL);
+    pthread_sigmask(SIG_UNBLOCK, &fatal_signals, NULL);
+    raise(number);
+}
+
+/* This is a thread, because a signal handler may not take the transaction's lock. */
+static void *await_signal(void *unused) {
     int received = SIGTERM;
-    sigwait(&stop_signals, &received);
+    sigwait(&fatal_signals, &received);
     abandon_outputs();
-    pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
-    raise(received);
+    die_of(received);
     return unused;
 }
 
-mt_transaction *begin_outputs(void) {
-    mt_transaction *root;
-    mt_transaction_begin(NULL, &root);
-    outputs = must(root);
+/* The wait is limited, because the thread at fault may hold a lock that cleaning up needs. */
+static void hand_over_fault(int number) {
+    pthread_kill(waiter, number);
+    sleep(2);
+    die_of(number);
+}
 
-    static const int candidates[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
-    sigemptyset(&stop_signals);
-    for (size_t i = 0; i < LENGTH(candidates); i++) {
-        struct sigaction action;
-        if (sigaction(candidates[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN) {
-            sigaddset(&stop_signals, candidates[i]);
+/* A signal that is ignored, or that a sanitizer or profiler handles, is left as it is. */
+static bool would_end_the_process(int number) {
+    const bool is_harmless = number == SIGCHLD || number == SIGCONT || number == SIGURG ||
+                             number == SIGWINCH || number == SIGTSTP || number == SIGTTIN ||
+                             number == SIGTTOU;
+    struct sigaction action;
+    return !is_harmless && sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_DFL;
+}
+
+/* A fault goes to the thread that caused it, and cannot be blocked there. */
+static void catch_faults(void) {
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
+    sigset_t caught;
+    sigemptyset(&caught);
+    for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++) {
+        if (sigismember(&fatal_signals, faults[i])) {
+            signal(faults[i], hand_over_fault);
+            sigaddset(&caught, faults[i]);
         }
     }
-    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
-    pthread_t thread;
-    if (pthread_create(&thread, NULL, await_stop, NULL) == 0) {
-        pthread_detach(thread);
-    } else {
-        pthread_sigmask(SIG_UNBLOCK, &stop_signals, NULL);
+    pthread_sigmask(SIG_UNBLOCK, &caught, NULL);
+}
+
+mt_transaction *begin_outputs(void) {
+    if (mt_transaction_begin(NULL, &outputs) != MT_OK) {
+        return NULL;
     }
-    return root;
+    sigemptyset(&fatal_signals);
+    for (int number = 1; number <= SIGRTMAX; number++) {
+        if (would_end_the_process(number)) {
+            sigaddset(&fatal_signals, number);
+        }
+    }
+    sigset_t earlier;
+    pthread_sigmask(SIG_BLOCK, &fatal_signals, &earlier);
+    if (pthread_create(&waiter, NULL, await_signal, NULL) == 0) {
+        pthread_detach(waiter);
+        catch_faults();
+    } else {
+        pthread_sigmask(SIG_SETMASK, &earlier, NULL);
+    }
+    return outputs;
 }
 
 void end_outputs(void) {

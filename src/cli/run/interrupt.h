@@ -4,8 +4,9 @@
 
 #include <meshtool/transaction.h>
 
-/* The parent of all the tool's transactions, which Ctrl-C cancels. Call it before any thread
- * starts, so that all of them inherit its signal mask. */
+/* Returns the parent of all the tool's transactions, or NULL without memory. Any signal that ends
+ * the process cancels it first. Call this before any thread starts, so that all of them inherit
+ * its signal mask. */
 mt_transaction *begin_outputs(void);
 void end_outputs(void);
 

@@ -1,9 +1,11 @@
 #include "cli/run/job.h"
 
+#include "cli/options/rules.h"
 #include "cli/print/terminal.h"
-#include "cli/run/depfile.h"
 #include "cli/run/held_stdout.h"
+#include "cli/run/hints.h"
 #include "cli/run/messages.h"
+#include "cli/run/output_paths.h"
 
 #include <errno.h>
 
@@ -18,26 +20,15 @@ FILE *job_output(const job *work) {
     return work->out;
 }
 
-mt_rule_level level_of_rule(const settings *given, const char *rule) {
-    for (size_t i = arrlenu(given->rule_settings); i-- > 0;) {
-        if (strcmp(given->rule_settings[i].rule, rule) == 0) {
-            return given->rule_settings[i].level;
-        }
-    }
-    for (size_t i = 0; mt_rule_at(i); i++) {
-        if (strcmp(mt_rule_at(i)->name, rule) == 0) {
-            return mt_rule_at(i)->level;
-        }
-    }
-    return MT_RULE_WARN;
-}
-
-static void note_diagnostic(void *user, const mt_diagnostic *diagnostic) {
+static void record_diagnostic(void *user, const mt_diagnostic *diagnostic) {
     job *work = user;
     mt_diagnostic placed = *diagnostic;
     placed.file = !placed.file             ? input_name(work)
                   : is_stdout(placed.file) ? "<stdout>"
                                            : placed.file;
+    if (placed.severity != MT_ERROR && is_allowed(work->given, placed.code)) {
+        return;
+    }
     if (placed.severity == MT_WARNING && (work->given->command->groups & CHECK_OPTIONS)) {
         const mt_rule_level level = level_of_rule(work->given, placed.code);
         if (level == MT_RULE_OFF) {
@@ -46,13 +37,23 @@ static void note_diagnostic(void *user, const mt_diagnostic *diagnostic) {
         placed.severity = level == MT_RULE_DENY ? MT_ERROR : MT_WARNING;
         work->rejected |= level == MT_RULE_DENY;
     }
+    char *hinted = with_hint(work->given->command, &placed);
+    placed.message = hinted;
     add_message(&work->messages, &placed);
+    free(hinted);
 }
 
-static void note_file_read(void *user, const char *path) {
+static void record_file_read(void *user, const char *path) {
     job *work = user;
     if (work->given->depfile) {
-        arrput(work->files_read, copy_of(path));
+        add_dependency(&work->depends, path);
+    }
+}
+
+void record_output(job *work, const mt_path_names *names) {
+    if (work->given->depfile) {
+        add_target(&work->depends, must(mt_path_expand(work->given->output, names)),
+                   must(mt_path_expand(work->given->depfile, names)));
     }
 }
 
@@ -61,7 +62,7 @@ mt_status job_fail(job *work, mt_status status, const char *code, const char *fo
     va_start(arguments, format);
     char *message = formatted_list(format, arguments);
     va_end(arguments);
-    note_diagnostic(
+    record_diagnostic(
         work,
         &(mt_diagnostic){
             .severity = MT_ERROR, .code = code, .message = message, .offset = -1, .count = 1});
@@ -90,41 +91,32 @@ static mt_status run_with_stdout_held(job *work, job_function *run) {
     return release_stdout(real, deliver) ? status : fail_on_stdout(work);
 }
 
-static mt_status run_and_commit(job *work, job_function *run, mt_transaction *parent) {
-    if (parent) {
-        const mt_transaction_options options = {.only_if_changed = work->given->write_if_changed,
-                                                .parent = parent};
-        TRY(mt_transaction_begin(&options, &work->transaction));
-    }
+mt_status stage_outputs(job *work, job_function *run, mt_transaction *parent) {
+    const mt_transaction_options options = {.only_if_changed = work->given->write_if_changed,
+                                            .parent = parent};
+    TRY(mt_transaction_begin(&options, &work->transaction));
     /* Only a batch of one input can name stdout, so no other job is printing. */
-    const bool holds_stdout = parent && work->given->strict && is_stdout(work->given->output);
+    const bool holds_stdout = work->given->strict && is_stdout(work->given->output);
     TRY(holds_stdout ? run_with_stdout_held(work, run) : run(work));
     TRY(require_no_warnings(work));
-    if (!parent) {
-        return MT_OK;
-    }
-    TRY(write_depfiles(work));
-    return mt_transaction_commit(work->transaction, &work->context);
+    return write_depfiles(&work->depends, work->transaction, &work->context);
 }
 
-exit_code run_job(job *work, const batch *plan, job_function *run, mt_transaction *parent) {
-    work->context.on_diagnostic = note_diagnostic;
-    work->context.on_file_read = note_file_read;
+exit_code run_job(job *work, job_function *run) {
+    work->context.on_diagnostic = record_diagnostic;
+    work->context.on_file_read = record_file_read;
     work->context.user = work;
     work->context.kernel = work->given->kernel;
+    work->context.notes = true;
 
-    const mt_status status = run_and_commit(work, run, parent);
+    mt_status status = run(work);
+    status = status == MT_OK ? require_no_warnings(work) : status;
     mt_transaction_free(work->transaction);
     work->transaction = NULL;
     if (status == MT_OUT_OF_MEMORY) {
         job_fail(work, status, "out-of-memory", "out of memory");
     }
-    const exit_code code =
-        worse_of(exit_code_of(status), work->rejected ? EXIT_REJECTED : EXIT_DONE);
-    if (plan && plan->report) {
-        plan->report(work, code == EXIT_DONE);
-    }
-    return code;
+    return worse_of(exit_code_of(status), work->rejected ? EXIT_REJECTED : EXIT_DONE);
 }
 
 void end_job(job *work) {
@@ -132,8 +124,7 @@ void end_job(job *work) {
         hide_progress();
         fflush(stdout);
     }
-    print_messages(work->messages, !work->given->quiet || work->given->strict);
+    print_messages(work->messages, work->given->quiet, work->given->strict);
     free_messages(work->messages);
-    free_strings(work->files_read);
-    free_written_files(work->files_written);
+    free_dependencies(&work->depends);
 }

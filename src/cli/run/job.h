@@ -3,6 +3,7 @@
 #define MT_CLI_RUN_JOB_H
 
 #include "cli/options/settings.h"
+#include "cli/run/depfile.h"
 
 #include <stdio.h>
 
@@ -18,35 +19,19 @@ struct job {
     struct batch_run *batch;
     mt_context context;          /* reports into this job */
     FILE *out;                   /* for job_output */
-    mt_transaction *transaction; /* committed if the job succeeds; NULL without -o */
+    mt_transaction *transaction; /* takes the job's files; NULL if the command writes none */
     mt_diagnostic *messages;
-    char **files_read;
-    struct written_file *files_written;
+    dependencies depends;
     bool rejected; /* the answer is no, though nothing failed */
 };
 
-typedef struct batch {
-    const char *const *inputs;
-    size_t count;
-    void *shared;
-    job_function *set_up; /* optional: runs first, and once; a failure ends the batch */
-    job_function *run;
-    /* Optional: runs last in each job, with its outcome. */
-    void (*report)(job *work, bool succeeded);
-} batch;
+/* Calls `run` with the job's context in place, and gives the exit code for its result. */
+exit_code run_job(job *work, job_function *run);
 
-/* Tries every input, several at once, and prints what they say in input order. */
-exit_code run_batch(const settings *given, const batch *plan);
+/* Calls `run` with a new transaction under `parent`, and adds the depfiles. It does not commit. */
+mt_status stage_outputs(job *work, job_function *run, mt_transaction *parent);
 
-static inline batch batch_of_operands(const settings *given, job_function *run) {
-    return (batch){.inputs = given->operands, .count = arrlenu(given->operands), .run = run};
-}
-
-/* Waits until the jobs of all earlier inputs have finished. */
-void await_earlier_jobs(const job *work);
-
-/* The stages of one job. `work` comes with its first six fields, its pool and `out`. */
-exit_code run_job(job *work, const batch *plan, job_function *run, mt_transaction *parent);
+/* Prints the job's messages, and frees what it holds. */
 void end_job(job *work);
 
 /* The input as messages name it. */
@@ -62,7 +47,7 @@ mt_status job_fail(job *work, mt_status status, const char *code, const char *fo
 /* Fails under --strict if there has been a warning. Call it before printing or writing. */
 mt_status require_no_warnings(job *work);
 
-/* How `check` treats a warning's code. */
-mt_rule_level level_of_rule(const settings *given, const char *rule);
+/* Lists the output that -o gives with these names in its depfile. */
+void record_output(job *work, const mt_path_names *names);
 
 #endif

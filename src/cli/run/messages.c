@@ -5,9 +5,18 @@
 #include <inttypes.h>
 #include <unistd.h>
 
+static const char *const severity_names[] = {
+    [MT_WARNING] = "warning", [MT_ERROR] = "error", [MT_NOTE] = "note"};
+
+/* Each idle option is a mistake of its own, so those are told apart by their text. */
+static bool is_alike(const mt_diagnostic *one, const mt_diagnostic *other) {
+    return strcmp(one->code, other->code) == 0 && one->severity == other->severity &&
+           (strcmp(one->code, "unused-option") != 0 || strcmp(one->message, other->message) == 0);
+}
+
 void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic) {
     for (size_t i = 0; i < arrlenu(*messages); i++) {
-        if (strcmp((*messages)[i].code, diagnostic->code) == 0) {
+        if (is_alike(&(*messages)[i], diagnostic)) {
             (*messages)[i].count += diagnostic->count;
             return;
         }
@@ -37,7 +46,8 @@ bool has_message(const mt_diagnostic *messages, mt_severity severity) {
 
 static void print_message(const mt_diagnostic *message) {
     const bool color = wants_color(STDERR_FILENO);
-    const bool is_error = message->severity == MT_ERROR;
+    static const style styles[] = {
+        [MT_WARNING] = STYLE_YELLOW, [MT_ERROR] = STYLE_RED, [MT_NOTE] = STYLE_DIM};
     print_styled(stderr, color, STYLE_BOLD, message->file ? message->file : "meshtool");
     if (message->line > 0) {
         fprintf(stderr, ":%" PRIu64, message->line);
@@ -45,18 +55,18 @@ static void print_message(const mt_diagnostic *message) {
         fprintf(stderr, ": offset %" PRId64, message->offset);
     }
     fputs(": ", stderr);
-    print_styled(stderr, color, is_error ? STYLE_RED : STYLE_YELLOW,
-                 is_error ? "error:" : "warning:");
-    print_safely(stderr, " %s", message->message);
+    print_styled(stderr, color, styles[message->severity], severity_names[message->severity]);
+    print_safely(stderr, ": %s", message->message);
     if (message->count > 1) {
         fprintf(stderr, " (%" PRIu64 " in all)", message->count);
     }
     fprintf(stderr, " [%s]\n", message->code);
 }
 
-void print_messages(const mt_diagnostic *messages, bool with_warnings) {
+void print_messages(const mt_diagnostic *messages, bool quiet, bool strict) {
     for (size_t i = 0; i < arrlenu(messages); i++) {
-        if (with_warnings || messages[i].severity == MT_ERROR) {
+        if (!quiet || messages[i].severity == MT_ERROR ||
+            (strict && messages[i].severity == MT_WARNING)) {
             print_message(&messages[i]);
         }
     }
@@ -66,11 +76,11 @@ json_t *messages_json(const mt_diagnostic *messages) {
     json_t *array = json_array();
     for (size_t i = 0; i < arrlenu(messages); i++) {
         const mt_diagnostic *each = &messages[i];
-        json_t *object = json_pack("{ss ss so so so so}", "severity",
-                                   each->severity == MT_ERROR ? "error" : "warning", "code",
-                                   each->code, "file", text_json(each->file), "line",
-                                   each->line ? count_json(each->line) : json_null(), "message",
-                                   text_json(each->message), "count", count_json(each->count));
+        json_t *object =
+            json_pack("{ss ss so so so so}", "severity", severity_names[each->severity], "code",
+                      each->code, "file", text_json(each->file), "line",
+                      each->line ? count_json(each->line) : json_null(), "message",
+                      text_json(each->message), "count", count_json(each->count));
         if (each->offset >= 0) {
             json_object_set_new(object, "offset", json_integer(each->offset));
         }

@@ -1,4 +1,4 @@
-/* One input's diagnostics: the first of each code, with a count of the rest. */
+/* One input's diagnostics: the first of each code and severity, with a count of the rest. */
 #ifndef MT_CLI_RUN_MESSAGES_H
 #define MT_CLI_RUN_MESSAGES_H
 
@@ -9,7 +9,9 @@ void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic);
 void free_messages(mt_diagnostic *messages);
 
 bool has_message(const mt_diagnostic *messages, mt_severity severity);
-void print_messages(const mt_diagnostic *messages, bool with_warnings);
+
+/* `quiet` leaves only what makes the run fail: errors, and if `strict` warnings too. */
+void print_messages(const mt_diagnostic *messages, bool quiet, bool strict);
 json_t *messages_json(const mt_diagnostic *messages);
 
 #endif

@@ -30,7 +30,7 @@ typedef struct mt_obj_line {
 } mt_obj_line;
 
 #define MT_OBJ_NUL_MESSAGE                                                                         \
-    "NUL bytes in the text: the file is binary, damaged, or UTF-16 with no mark (see --encoding)"
+    "NUL bytes in the text: the file is binary, damaged, or UTF-16 with no mark"
 
 #define MT_OBJ_PADDING_MESSAGE                                                                     \
     "NUL bytes follow the text; the file may not have been written to its end"
