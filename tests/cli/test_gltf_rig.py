@@ -69,10 +69,10 @@ class Skins(GltfTest):
         self.assertNear(self.corners(gltf)[0], ((0.3 * 1 + 0.1 * 3 + 0.2 * 5 + 0.2 * 7) / 0.8, 0, 0))
         self.assertIn("[dropped-weight]", self.result.err)
 
-    def test_a_skinned_mesh_with_no_weights_stays_put(self):
+    def test_a_skinned_mesh_with_no_weights_follows_its_first_joint(self):
         gltf = Gltf(nodes=[{"translation": [5, 0, 0]}], skins=[{"joints": [0]}])
         gltf.add("nodes", mesh=gltf.mesh(), skin=0)
-        self.assertEqual(self.corners(gltf), TRIANGLE)
+        self.assertEqual(self.corners(gltf), [(5, 0, 0), (6, 0, 0), (5, 1, 0)])
         self.assertIn("[unweighted-vertex]", self.result.err)
 
     def test_a_skinned_mesh_is_mirrored_only_with_its_joints(self):

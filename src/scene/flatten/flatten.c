@@ -82,13 +82,13 @@ static void warn_of_losses(const mt_flattening *state) {
         hidden |= scene->nodes[i].hidden && scene->nodes[i].mesh != MT_NONE;
         sheared |= scene->nodes[i].sheared && state->nodes[i].joint != MT_NONE;
     }
-    const char *const losses[] = {scene->uninterpreted,
-                                  hidden ? "meshes outside the default scene" : NULL,
-                                  sheared ? "shear in a joint's matrix" : NULL};
-    for (size_t i = 0; i < MT_LENGTH(losses); i++) {
-        if (losses[i]) {
-            mt_warn(state->context, MT_W_IGNORED_DATA, state->place, "not read: %s", losses[i]);
-        }
+    const char *extensions = scene->uninterpreted ? scene->uninterpreted : "";
+    if (extensions[0] || hidden || sheared) {
+        mt_warn(state->context, MT_W_IGNORED_DATA, state->place, "not read: %s%s%s%s%s", extensions,
+                extensions[0] && hidden ? ", " : "",
+                hidden ? "meshes outside the default scene" : "",
+                (extensions[0] || hidden) && sheared ? ", " : "",
+                sheared ? "shear in a joint's matrix" : "");
     }
 }
 

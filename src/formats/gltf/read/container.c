@@ -125,8 +125,8 @@ static mt_status parse_json(mt_gltf_document *document, mt_gltf_bytes json) {
         return mt_fail(document->context, MT_E_NOT_A_MESH, place, "the file is %s",
                        json.size == 0 ? "empty" : "a Git LFS pointer; run `git lfs pull`");
     }
-    MT_TRY(mt_json_parse((const char *)json.data, json.size, place.file, document->context,
-                         &document->root));
+    MT_TRY(mt_gltf_deferred_parse(&document->deferred, (char *)json.data, json.size, place.file,
+                                  document->context, &document->root));
     if (!json_object_get(document->root, "asset")) {
         return mt_fail(document->context, MT_E_NOT_A_MESH, place,
                        "this JSON is not glTF: it has no \"asset\"");
@@ -156,6 +156,7 @@ void mt_gltf_close(mt_gltf_document *document) {
     mt_release(document->file_contents);
     mt_names_free(&document->files);
     mt_names_free(&document->ignored);
+    mt_gltf_deferred_free(&document->deferred);
     json_decref(document->root);
 }
 

@@ -80,8 +80,8 @@ const char *mt_gltf_begin_optional(mt_gltf_document *document, const char *what)
 
 mt_status mt_gltf_end_optional(mt_gltf_document *document, const char *outer, mt_status status,
                                bool *left_out) {
-    const bool noted =
-        document->optional && document->status != MT_OK && status != MT_OUT_OF_MEMORY;
+    const bool noted = document->optional && document->status != MT_OK &&
+                       document->status != MT_OUT_OF_MEMORY && status != MT_OUT_OF_MEMORY;
     document->optional = outer;
     if (left_out) {
         *left_out = noted;
@@ -161,7 +161,18 @@ mt_gltf_value mt_gltf_extension(mt_gltf_value object, const char *name) {
 }
 
 mt_gltf_value mt_gltf_at(mt_gltf_value array, size_t index) {
-    return step(array, json_array_get(array.json, index), NULL, index);
+    mt_gltf_document *document = array.document;
+    uint64_t line = 0;
+    const mt_status status =
+        array.depth == 1 ? mt_gltf_deferred_load(&document->deferred, array.json, index, &line)
+                         : MT_OK;
+    const mt_gltf_value element = step(array, json_array_get(array.json, index), NULL, index);
+    if (status == MT_OUT_OF_MEMORY) {
+        document->status = status;
+    } else if (status != MT_OK) {
+        mt_gltf_report(element, MT_E_BAD_JSON, "invalid JSON, from line %" PRIu64, line);
+    }
+    return element;
 }
 
 size_t mt_gltf_length(mt_gltf_value array) {

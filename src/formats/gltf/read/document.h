@@ -6,7 +6,7 @@
 #define MT_FORMATS_GLTF_READ_DOCUMENT_H
 
 #include "base/names.h"
-#include "base/text/json.h"
+#include "formats/gltf/read/deferred.h"
 
 #include <meshtool/model.h>
 
@@ -38,6 +38,7 @@ typedef struct mt_gltf_document {
     const mt_context *context;
     mt_status status;
     json_t *root;
+    mt_gltf_deferred deferred;
     mt_gltf_bytes binary_chunk;
     mt_gltf_bytes *buffers;       /* each loaded on first use */
     mt_gltf_bytes *decoded_views; /* per buffer view, once a compressed one has been used */

@@ -48,7 +48,7 @@ static void drop_unfit_skins(mt_gltf_reader *reader, const mesh_use *uses) {
 }
 
 static mt_status check_weight_count(mt_gltf_value weights, size_t count) {
-    if (count > 0 && weights.json && mt_gltf_length(weights) != count) {
+    if (weights.json && mt_gltf_length(weights) != count) {
         return mt_gltf_fail(weights, MT_E_MALFORMED, "needs one for each of %zu morph targets",
                             count);
     }
@@ -119,6 +119,7 @@ mt_status mt_gltf_read_meshes(mt_gltf_reader *reader) {
     drop_unfit_skins(reader, uses);
     mt_status status = MT_OK;
     for (size_t i = 0; status == MT_OK && i < mt_count(uses); i++) {
+        mt_gltf_deferred_drop(&reader->document.deferred);
         status = mt_scene_add_mesh(reader->scene, NULL);
         if (status == MT_OK) {
             status = uses[i].shown ? read_mesh(reader, mt_gltf_at(meshes, i), uses[i].skin)
@@ -137,6 +138,9 @@ static mt_status read_node_weights(mt_gltf_reader *reader, uint32_t index, uint3
     const mt_gltf_value value = mt_gltf_entry(document, "nodes", index);
     MT_TRY(mt_gltf_spend(value, count));
     MT_TRY(mt_scene_attach_mesh(scene, holder, node->mesh));
+    if (count == 0) {
+        return MT_OK;
+    }
 
     const char *outer = mt_gltf_begin_optional(document, node->hidden ? "the weight" : NULL);
     mt_gltf_value weights = mt_gltf_get(value, "weights");

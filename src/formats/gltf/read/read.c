@@ -139,6 +139,7 @@ static mt_status read_scene(mt_gltf_reader *reader) {
     MT_TRY(mt_gltf_read_morph_weights(reader));
     MT_TRY(mt_gltf_read_animations(reader));
     MT_TRY(document->options->format == MT_FORMAT_VRM ? mt_gltf_read_vrm(reader) : MT_OK);
+    MT_TRY(document->status);
     MT_TRY(note_buffer_files(document, reader->model));
     reader->scene->source_size = document->size;
     report_warnings(reader);
