@@ -70,8 +70,9 @@ typedef mt_status mt_bounds_visitor(void *user, size_t pose, const mt_bounds *bo
 MT_API mt_status mt_skin_bounds(const mt_skinner *skinner, const mt_poses *poses,
                                 mt_bounds_visitor *visit, void *user, const mt_context *context);
 
-/* `posed` has the model's faces and materials but no rig, and lasts for the call. Any status but
- * MT_OK stops the run, and is returned; a few later poses may have been visited by then. */
+/* `posed` has the model's faces and materials but no rig, and lasts for the call. Faces that the
+ * pose mirrors are reversed. Any status but MT_OK stops the run, and is returned; a few later poses
+ * may have been visited by then. */
 typedef mt_status mt_pose_visitor(void *user, size_t pose, const mt_model *posed,
                                   const mt_context *context);
 
@@ -81,6 +82,10 @@ typedef mt_status mt_pose_visitor(void *user, size_t pose, const mt_model *posed
 MT_API mt_status mt_model_for_each_pose(const mt_model *model, const mt_poses *poses,
                                         const mt_skinner_options *options, mt_pose_visitor *visit,
                                         void *user, const mt_context *context);
+
+/* Moves the vertices as mt_model_bake_rest_pose does, but keeps the rig and the weights, for
+ * mt_diff to compare. Do not pose the result: its rest pose would be applied a second time. */
+MT_API mt_status mt_model_bake_keeping_weights(mt_model *model, const mt_context *context);
 
 MT_END_DECLARATIONS
 

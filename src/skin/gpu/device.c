@@ -38,7 +38,7 @@ static mt_status choose_device(mt_device *device, bool *is_gpu, const mt_context
         MT_TRY(mt_opencl_check(error, "it was being looked for", context));
     }
     return mt_fail(context, MT_E_NO_DEVICE, MT_NOWHERE,
-                   "there is no OpenCL device; install your GPU's driver, or use --device cpu");
+                   "there is no OpenCL device; install your GPU's driver");
 }
 
 /* Warns of a device that is not what was hoped for, and tells how it rounds. */

@@ -32,14 +32,14 @@ typedef enum mt_batch_array {
     MT_BATCH_ARRAY_COUNT
 } mt_batch_array;
 
-/* A buffer on the device, and its twin in host memory that the driver can copy on its own. */
+/* A buffer on the device, and one of the same size in pinned host memory. */
 typedef struct mt_transfer {
     cl_mem on_device, on_host;
     void *data; /* `on_host`, mapped */
     size_t capacity;
 } mt_transfer;
 
-/* One batch is on its way in each of two queues, so that copying and computing overlap. */
+/* Each of two queues holds one batch, so that copying and computing overlap. */
 typedef struct mt_batch_queue {
     cl_command_queue commands;
     mt_transfer transfers[MT_BATCH_ARRAY_COUNT];

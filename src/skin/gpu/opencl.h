@@ -99,8 +99,7 @@ static inline mt_status mt_opencl_check(cl_int error, const char *doing,
         return MT_OK;
     }
     return mt_fail(context, MT_E_DEVICE_FAILED, MT_NOWHERE,
-                   "the OpenCL device failed while %s (error %d); --device cpu needs no device",
-                   doing, error);
+                   "the OpenCL device failed while %s (error %d)", doing, error);
 }
 
 #endif

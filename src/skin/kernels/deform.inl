@@ -92,7 +92,7 @@ MT_KERNEL_INLINE vector3 transform_point(matrix m, vector3 point) {
     return (vector3){affine(m.x, point), affine(m.y, point), affine(m.z, point)};
 }
 
-/* What has no direction left, as under a zero scale, points along the axis (x, 0, z). */
+/* A vector with no direction left, as under a zero scale, becomes (x, 0, z). */
 MT_KERNEL_INLINE vector3 unit(vector3 a, float x, float z) {
     const real square = fused(a.z, a.z, fused(a.y, a.y, a.x * a.x));
     const mask usable = (square >= FLT_MIN) & (square <= FLT_MAX);

@@ -54,6 +54,10 @@ static bool mirrors(axes a) {
     return determinant(a) < 0 && !flattens(a);
 }
 
+bool mt_matrix_mirrors(const float *columns) {
+    return mirrors(axes_of(columns));
+}
+
 /* A joint that flattens has no inverse, but its cofactors still give the normal of its plane. */
 static axes inverse_transpose(axes a) {
     const double square = mean_square(a);

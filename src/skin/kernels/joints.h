@@ -9,4 +9,7 @@
 bool mt_prepare_joints(const mt_skin_job *job, size_t pose, mt_joint_record *records,
                        int *features);
 
+/* Whether a column-major 4x4 matrix turns space inside out. One that flattens it does not. */
+bool mt_matrix_mirrors(const float *columns);
+
 #endif

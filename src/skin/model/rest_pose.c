@@ -68,9 +68,9 @@ static mt_status copy_parts(void *user, size_t pose, const mt_model *posed,
                             const mt_context *context) {
     (void)pose, (void)context;
     posed_parts *parts = user;
-    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
-        MT_TRY(mt_append_all(parts->streams[kind].values, posed->streams[kind].values));
-        MT_TRY(mt_append_all(parts->streams[kind].indices, posed->streams[kind].indices));
+    for (int row = 0; row < MT_FIXED_STREAMS; row++) {
+        MT_TRY(mt_append_all(parts->streams[row].values, posed->streams[row].values));
+        MT_TRY(mt_append_all(parts->streams[row].indices, posed->streams[row].indices));
     }
     MT_TRY(mt_append_all(parts->texcoord_depths, posed->texcoord_depths));
     return mt_append_all(parts->positions, posed->positions);
@@ -90,7 +90,7 @@ static void swap_parts(mt_model *model, posed_parts *parts) {
     }
 }
 
-/* Faces keep their order of corners: a reader has already reversed those under a mirrored node. */
+/* Faces keep their order of corners, which a reader gives for the rest pose. */
 static mt_status move_to_rest(mt_model *model, baking *state, const mt_context *context) {
     MT_TRY(mt_poses_create(model->rig, NULL, &state->poses));
     MT_TRY(mt_poses_add_rest(state->poses));
@@ -106,7 +106,7 @@ static mt_status move_to_rest(mt_model *model, baking *state, const mt_context *
     return MT_OK;
 }
 
-mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context) {
+mt_status mt_model_bake_keeping_weights(mt_model *model, const mt_context *context) {
     if (!model->rig) {
         return MT_OK;
     }
@@ -117,10 +117,17 @@ mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context) {
     mt_release(state.morph_weights);
     mt_release(state.parts.positions);
     mt_release(state.parts.texcoord_depths);
-    for (int kind = 0; kind < MT_FIXED_STREAMS; kind++) {
-        mt_stream_clear(&state.parts.streams[kind]);
+    for (int row = 0; row < MT_FIXED_STREAMS; row++) {
+        mt_stream_clear(&state.parts.streams[row]);
     }
+    return status;
+}
 
+mt_status mt_model_bake_rest_pose(mt_model *model, const mt_context *context) {
+    if (!model->rig) {
+        return MT_OK;
+    }
+    const mt_status status = mt_model_bake_keeping_weights(model, context);
     model->baked_features = mt_rigging_features(model) & MT_MMD_FEATURES;
     mt_rig_free(model->rig);
     model->rig = NULL;

@@ -1,11 +1,11 @@
-/* Splitting a corner attribute's values, so that each follows just one position. */
+/* Splitting a stream's values, so that each follows just one position. */
 #include "skin/model/split.h"
 
 #include "base/index_table.h"
 
 typedef struct splitter {
     const mt_model *model;
-    uint32_t kind;
+    uint32_t row;
     mt_split *split;
     bool *morphed; /* per position */
     mt_index_table copies;
@@ -14,32 +14,32 @@ typedef struct splitter {
     uint64_t *pairs;       /* a new value in the high half, a target's element in the low */
 } splitter;
 
-/* All that decides what becomes of a value.  */
-typedef struct fate {
+/* Corners with the same key are posed alike, and so can share one copy of a value. */
+typedef struct copy_key {
     uint32_t source;
     uint32_t morphed_position; /* or MT_NONE */
     uint32_t blend;
     mt_influences influences;
-} fate;
+} copy_key;
 
 typedef struct search {
     const splitter *state;
-    fate wanted;
+    copy_key wanted;
 } search;
 
-static float **deltas_slot(mt_morph_target *target, uint32_t kind) {
-    return kind == MT_STREAM_NORMAL    ? &target->normals
-           : kind == MT_STREAM_TANGENT ? &target->tangents
-                                       : &target->texcoords;
+static float **deltas_slot(mt_morph_target *target, uint32_t row) {
+    return row == MT_STREAM_NORMAL    ? &target->normals
+           : row == MT_STREAM_TANGENT ? &target->tangents
+                                      : &target->texcoords;
 }
 
-static const float *deltas_of(mt_morph_target target, uint32_t kind) {
-    return kind == MT_STREAM_COLOR ? NULL : *deltas_slot(&target, kind);
+static const float *deltas_of(mt_morph_target target, uint32_t row) {
+    return row == MT_STREAM_COLOR ? NULL : *deltas_slot(&target, row);
 }
 
-bool mt_attribute_is_morphed(const mt_model *model, uint32_t kind) {
+bool mt_attribute_is_morphed(const mt_model *model, uint32_t row) {
     for (size_t morph = 0; morph < mt_count(model->morph_targets); morph++) {
-        if (deltas_of(model->morph_targets[morph], kind)) {
+        if (deltas_of(model->morph_targets[morph], row)) {
             return true;
         }
     }
@@ -50,28 +50,28 @@ static mt_status mark_morphed(splitter *state) {
     MT_TRY(mt_resize_zeroed(state->morphed, mt_count(state->model->positions)));
     for (size_t morph = 0; morph < mt_count(state->model->morph_targets); morph++) {
         const mt_morph_target target = state->model->morph_targets[morph];
-        for (size_t i = 0; deltas_of(target, state->kind) && i < mt_count(target.elements); i++) {
+        for (size_t i = 0; deltas_of(target, state->row) && i < mt_count(target.elements); i++) {
             state->morphed[target.elements[i]] = true;
         }
     }
     return MT_OK;
 }
 
-static fate fate_of(const splitter *state, uint32_t source, uint32_t position) {
+static copy_key copy_key_of(const splitter *state, uint32_t source, uint32_t position) {
     const mt_model *model = state->model;
-    fate result = {.source = source,
-                   .morphed_position = state->morphed[position] ? position : MT_NONE};
-    if (state->kind != MT_STREAM_TEXCOORD && model->weights.starts) {
+    copy_key result = {.source = source,
+                       .morphed_position = state->morphed[position] ? position : MT_NONE};
+    if (state->row != MT_STREAM_TEXCOORD && model->weights.starts) {
         result.influences = mt_influences_at(&model->weights, position);
         result.blend = model->blendings ? model->blendings[position].blend : MT_BLEND_LINEAR;
     }
     return result;
 }
 
-static bool has_fate(const void *key, uint32_t value) {
+static bool has_key(const void *key, uint32_t value) {
     const search *query = key;
     const mt_split *split = query->state->split;
-    const fate found = fate_of(query->state, split->sources[value], split->owners[value]);
+    const copy_key found = copy_key_of(query->state, split->sources[value], split->owners[value]);
     return found.source == query->wanted.source &&
            found.morphed_position == query->wanted.morphed_position &&
            found.blend == query->wanted.blend &&
@@ -86,8 +86,8 @@ static mt_status assign_corner(splitter *state, size_t corner, const mt_context 
         split->owners[source] = position;
         return MT_OK;
     }
-    const search query = {state, fate_of(state, source, position)};
-    if (has_fate(&query, source)) {
+    const search query = {state, copy_key_of(state, source, position)};
+    if (has_key(&query, source)) {
         return MT_OK;
     }
     const mt_influences row = query.wanted.influences;
@@ -95,7 +95,7 @@ static mt_status assign_corner(splitter *state, size_t corner, const mt_context 
                             row.count ? mt_hash(row.joints, row.count * sizeof *row.joints) : 0,
                             row.count ? mt_hash(row.weights, row.count * sizeof *row.weights) : 0};
     const uint64_t hash = mt_hash(key, sizeof key);
-    split->indices[corner] = mt_index_table_find(&state->copies, hash, has_fate, &query);
+    split->indices[corner] = mt_index_table_find(&state->copies, hash, has_key, &query);
     if (split->indices[corner] != MT_NONE) {
         return MT_OK;
     }
@@ -111,8 +111,8 @@ static mt_status assign_corner(splitter *state, size_t corner, const mt_context 
 
 static mt_status assign_corners(splitter *state, const mt_context *context) {
     mt_split *split = state->split;
-    const size_t count = mt_value_count(&state->model->streams[state->kind]);
-    MT_TRY(mt_append_all(split->indices, state->model->streams[state->kind].indices));
+    const size_t count = mt_value_count(&state->model->streams[state->row]);
+    MT_TRY(mt_append_all(split->indices, state->model->streams[state->row].indices));
     MT_TRY(mt_resize(split->sources, count));
     MT_TRY(mt_resize(split->owners, count));
     for (uint32_t value = 0; value < count; value++) {
@@ -149,8 +149,8 @@ static int compare_pairs(const void *a, const void *b) {
 }
 
 static mt_status renumber_target(splitter *state, mt_morph_target from, mt_morph_target *to) {
-    const float *deltas = deltas_of(from, state->kind);
-    const size_t width = MT_MIN(state->model->streams[state->kind].width, 3);
+    const float *deltas = deltas_of(from, state->row);
+    const size_t width = MT_MIN(state->model->streams[state->row].width, 3);
     mt_truncate(state->pairs, 0);
     for (size_t i = 0; deltas && i < mt_count(from.elements); i++) {
         uint32_t value = state->first_owned[from.elements[i]];
@@ -162,7 +162,7 @@ static mt_status renumber_target(splitter *state, mt_morph_target from, mt_morph
         return MT_OK;
     }
     qsort(state->pairs, mt_count(state->pairs), sizeof *state->pairs, compare_pairs);
-    float **renumbered = deltas_slot(to, state->kind);
+    float **renumbered = deltas_slot(to, state->row);
     for (size_t i = 0; i < mt_count(state->pairs); i++) {
         MT_TRY(mt_push(to->elements, (uint32_t)(state->pairs[i] >> 32)));
         MT_TRY(mt_append(*renumbered, deltas + (uint32_t)state->pairs[i] * width, width));
@@ -173,7 +173,7 @@ static mt_status renumber_target(splitter *state, mt_morph_target from, mt_morph
 static mt_status run_splitter(splitter *state, const mt_context *context) {
     MT_TRY(mark_morphed(state));
     MT_TRY(assign_corners(state, context));
-    if (!mt_attribute_is_morphed(state->model, state->kind)) {
+    if (!mt_attribute_is_morphed(state->model, state->row)) {
         return MT_OK;
     }
     const mt_morph_target *targets = state->model->morph_targets;
@@ -185,9 +185,9 @@ static mt_status run_splitter(splitter *state, const mt_context *context) {
     return MT_OK;
 }
 
-mt_status mt_split_attribute(const mt_model *model, uint32_t kind, const mt_context *context,
+mt_status mt_split_attribute(const mt_model *model, uint32_t row, const mt_context *context,
                              mt_split *split) {
-    splitter state = {.model = model, .kind = kind, .split = split};
+    splitter state = {.model = model, .row = row, .split = split};
     const mt_status status = run_splitter(&state, context);
     mt_release(state.morphed);
     mt_index_table_free(&state.copies);

@@ -1,4 +1,4 @@
-/* Splitting a corner attribute's values, so that each follows just one position. */
+/* Splitting a stream's values, so that each follows just one position. */
 #ifndef MT_SKIN_MODEL_SPLIT_H
 #define MT_SKIN_MODEL_SPLIT_H
 
@@ -14,9 +14,9 @@ typedef struct mt_split {
 } mt_split;
 
 /* Whether any morph target changes the attribute. */
-bool mt_attribute_is_morphed(const mt_model *model, uint32_t kind);
+bool mt_attribute_is_morphed(const mt_model *model, uint32_t row);
 
-mt_status mt_split_attribute(const mt_model *model, uint32_t kind, const mt_context *context,
+mt_status mt_split_attribute(const mt_model *model, uint32_t row, const mt_context *context,
                              mt_split *split);
 
 /* Also after a failure. */

@@ -47,6 +47,7 @@ static mt_status keep_copy(void *user, size_t pose, const mt_model *posed,
         assert_ok(mt_append_all(copy->streams[kind].values, posed->streams[kind].values));
         assert_ok(mt_append_all(copy->streams[kind].indices, posed->streams[kind].indices));
     }
+    assert_ok(mt_append_all(copy->corner_positions, posed->corner_positions));
     return mt_append_all(copy->texcoord_depths, posed->texcoord_depths);
 }
 
@@ -132,6 +133,66 @@ static void morphs_split_the_values_that_they_move(void **state) {
     mt_model_free(model);
 }
 
+static void generated_normals_follow_a_morph(void **state) {
+    mt_model *model = rigged(HINGE, HINGE_RIG(""));
+    mt_morph_target target = {0};
+    assert_ok(mt_append(target.elements, ((const uint32_t[]){1, 2}), 2));
+    assert_ok(mt_append(target.positions, FLOATS(-1, 0, -1, -1, 0, -1), 6));
+    assert_ok(mt_push(model->morph_targets, target));
+    assert_ok(mt_push(model->rig->morphs, (mt_morph){strdup("turn"), 0}));
+    assert_ok(mt_model_set_normals(model, MT_NORMALS_SMOOTH, 180, NULL));
+    model = posed_as(model, "\"morphs\": {\"turn\": 1}");
+    assert_corner(model, MT_STREAM_NORMAL, 0, FLOATS(1, 0, 0));
+    mt_model_free(model);
+}
+
+static void assert_corner_positions(mt_model *model, const uint32_t expected[7]) {
+    assert_memory_equal(model->corner_positions, expected, sizeof(uint32_t[7]));
+    mt_model_free(model);
+}
+
+#define MIRROR "\"scale\": [-1, 1, 1]"
+
+static void mirrored_faces_are_reversed(void **state) {
+    static const uint32_t kept[] = {0, 1, 2, 3, 0, 1, 2}, reversed[] = {0, 3, 2, 1, 0, 2, 1};
+    mt_model *model =
+        posed_as(rigged(HINGE, HINGE_RIG("")), "\"joints\": {\"base\": {" MIRROR "}}");
+    assert_position(model, 1, FLOATS(-1, 0, 0));
+    assert_corner(model, MT_STREAM_NORMAL, 1, FLOATS(0, 0, 1));
+    assert_null(mt_corner_value(model, MT_STREAM_NORMAL, 5)); /* the corner that had none */
+    assert_corner_positions(model, reversed);
+
+    /* The flap mirrors back, which leaves half of the quad and two thirds of the triangle. */
+    model = posed_as(rigged(HINGE, HINGE_RIG("")),
+                     "\"joints\": {\"base\": {" MIRROR "}, \"flap\": {" MIRROR "}}");
+    assert_corner_positions(model, (const uint32_t[]){0, 1, 2, 3, 0, 2, 1});
+
+    model = rigged(HINGE, HINGE_RIG(""));
+    for (size_t joint = 0; joint < 2; joint++) { /* a mirror at rest is part of the model */
+        model->rig->joints[joint].inverse_bind[0] = -1;
+    }
+    model->rig->rest_is_bind = false;
+    assert_corner_positions(posed_as(model, ""), kept);
+}
+
+static void a_posed_model_follows_every_weight(void **state) {
+    static const char rig[] =
+        "{\"schema\": 1, \"joints\": [{\"name\": \"a\", \"parent\": null},"
+        "{\"name\": \"b\", \"parent\": null}, {\"name\": \"c\", \"parent\": null},"
+        "{\"name\": \"d\", \"parent\": null}, {\"name\": \"e\", \"parent\": null}], \"weights\":"
+        "[[[0, 1]], [[0, 0.3], [1, 0.2], [2, 0.2], [3, 0.2], [4, 0.1]], [[0, 1]]]}";
+    mt_model *model = sketch("v 0 0 0\nv 0 1 0\nv 1 1 0\nvn 0 0 1\nvn 1 0 0\nf 1//1 2//1 3//1\n");
+    const mt_input input = text_input("rig.json", rig);
+    model->max_weights = MT_ALL_WEIGHTS;
+    assert_ok(mt_model_read_rig(model, &input, NULL));
+    model = posed_as(model,
+                     "\"joints\": {\"e\": {\"euler\": [0, 90, 0], \"translation\": [10, 0, 0]}}");
+    assert_position(model, 1, FLOATS(1, 1, 0));
+    assert_corner(model, MT_STREAM_NORMAL, 0, FLOATS(0, 0, 1));
+    assert_corner(model, MT_STREAM_NORMAL, 1, FLOATS(1 / sqrtf(82), 0, 9 / sqrtf(82)));
+    mt_model_free(model);
+}
+
 static void baking_moves_to_the_rest_pose(void **state) {
     mt_model *model =
         rigged(HINGE, HINGE_RIG(", \"inverse_bind\": [1,0,0,0, 0,0,1,0, 0,-1,0,0, 0,0,0,1]"));
@@ -147,6 +208,13 @@ static void baking_moves_to_the_rest_pose(void **state) {
     assert_half_bulged(model);
     assert_null(model->morph_targets);
     mt_model_free(model);
+
+    model = rigged(HINGE, HINGE_RIG(""));
+    add_morph(model, 0.5f);
+    assert_ok(mt_model_bake_keeping_weights(model, NULL));
+    assert_half_bulged(model);
+    assert_int_equal(mt_influences_at(&model->weights, 2).joints[0], 1);
+    mt_model_free(model);
 }
 
 static void map_coordinates_survive_baking_and_draw_a_warning_when_posed(void **state) {
@@ -160,7 +228,7 @@ static void map_coordinates_survive_baking_and_draw_a_warning_when_posed(void **
     mt_model *posed = NULL;
     mt_poses *poses = one_pose(model, "");
     assert_ok(mt_model_for_each_pose(model, poses, NULL, keep_copy, &posed, log_begin(&log)));
-    assert_logged(&log, "precision-loss", "--center");
+    assert_logged(&log, "precision-loss", "posing in float32");
     model->positions[1].y = 1e300;
     assert_int_equal(mt_model_for_each_pose(model, poses, NULL, keep_copy, NULL, log_begin(&log)),
                      MT_INVALID_INPUT);
@@ -285,6 +353,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_pose_keeps_polygons_and_splits_shared_normals),
         cmocka_unit_test(morphs_split_the_values_that_they_move),
+        cmocka_unit_test(generated_normals_follow_a_morph),
+        cmocka_unit_test(mirrored_faces_are_reversed),
+        cmocka_unit_test(a_posed_model_follows_every_weight),
         cmocka_unit_test(baking_moves_to_the_rest_pose),
         cmocka_unit_test(map_coordinates_survive_baking_and_draw_a_warning_when_posed),
         cmocka_unit_test(an_unused_position_may_be_anything),
