@@ -16,7 +16,7 @@ typedef struct chooser {
     mt_chosen_clip **chosen;
 } chooser;
 
-size_t mt_animation_count(const mt_scene *scene) {
+static size_t animation_count(const mt_scene *scene) {
     return scene->flat ? mt_rig_animation_count(scene->model->rig) : mt_count(scene->clips);
 }
 
@@ -31,7 +31,7 @@ char *mt_animation_label(const mt_scene *scene, size_t animation) {
 }
 
 static bool has_animation_named(const mt_scene *scene, const char *name) {
-    for (size_t i = 0; i < mt_animation_count(scene); i++) {
+    for (size_t i = 0; i < animation_count(scene); i++) {
         const char *own = mt_animation_at(scene, i)->name;
         if (own && strcmp(own, name) == 0) {
             return true;
@@ -57,16 +57,25 @@ size_t mt_clip_path_length(const char *request) {
     }
 }
 
-bool mt_picks_own_clip(const mt_scene *scene, const char *request) {
+static bool picks_own_clip(const mt_scene *scene, const char *request) {
     return has_animation_named(scene, request) ||
            (strcmp(request, "all") != 0 && mt_clip_path_length(request) == 0);
+}
+
+static mt_status choose_once(const chooser *state, mt_chosen_clip clip) {
+    for (size_t i = 0; i < mt_count(*state->chosen); i++) {
+        if ((*state->chosen)[i].animation == clip.animation) {
+            return MT_OK;
+        }
+    }
+    return mt_push(*state->chosen, clip);
 }
 
 static mt_status choose_own(const chooser *state, const char *request) {
     /* A rig of only the scene's animations finds one by the same rules, with the same errors. */
     mt_rig rig = {0};
     mt_status status = MT_OK;
-    for (size_t i = 0; status == MT_OK && i < mt_animation_count(state->scene); i++) {
+    for (size_t i = 0; status == MT_OK && i < animation_count(state->scene); i++) {
         status = mt_push(rig.animations, *mt_animation_at(state->scene, i));
     }
     size_t animation = 0;
@@ -75,7 +84,7 @@ static mt_status choose_own(const chooser *state, const char *request) {
     }
     mt_release(rig.animations);
     MT_TRY(status);
-    return mt_push(*state->chosen, (mt_chosen_clip){animation, request});
+    return choose_once(state, (mt_chosen_clip){animation, request});
 }
 
 static mt_status choose_all_own(const chooser *state, size_t count) {
@@ -83,7 +92,7 @@ static mt_status choose_all_own(const chooser *state, size_t count) {
         return mt_fail(state->context, MT_E_UNKNOWN_NAME, MT_NOWHERE, "the model has no animation");
     }
     for (size_t i = 0; i < count; i++) {
-        MT_TRY(mt_push(*state->chosen, (mt_chosen_clip){.animation = i}));
+        MT_TRY(choose_once(state, (mt_chosen_clip){.animation = i}));
     }
     return MT_OK;
 }
@@ -174,12 +183,12 @@ static mt_status choose_each(chooser *state) {
     if (motion->joint_map) {
         MT_TRY(mt_joint_map_read(motion->joint_map, state->context, &state->given_map));
     }
-    const size_t own_count = mt_animation_count(state->scene);
+    const size_t own_count = animation_count(state->scene);
     for (size_t i = 0; i < motion->animation_count; i++) {
         const char *request = motion->animations[i];
-        MT_TRY(mt_picks_own_clip(state->scene, request) ? choose_own(state, request)
-               : strcmp(request, "all") == 0            ? choose_all_own(state, own_count)
-                                                        : choose_from_file(state, request));
+        MT_TRY(picks_own_clip(state->scene, request) ? choose_own(state, request)
+               : strcmp(request, "all") == 0         ? choose_all_own(state, own_count)
+                                                     : choose_from_file(state, request));
     }
     return state->used_map ? write_used_map(state, NULL) : MT_OK;
 }

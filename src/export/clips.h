@@ -15,11 +15,7 @@ typedef struct mt_chosen_clip {
 mt_status mt_choose_clips(mt_scene *scene, const mt_export_options *options,
                           const mt_context *context, mt_chosen_clip **chosen);
 
-/* Whether `request` picks one clip of the scene's own, by name or index. */
-bool mt_picks_own_clip(const mt_scene *scene, const char *request);
-
-/* These two go by the nodes' clips if the scene has a tree, and else by its rig's. */
-size_t mt_animation_count(const mt_scene *scene);
+/* Goes by the nodes' clips if the scene has a tree, and else by its rig's. */
 const mt_animation *mt_animation_at(const mt_scene *scene, size_t animation);
 
 /* What {animation} stands for: the clip's name, or else its index. To free(); NULL without memory.

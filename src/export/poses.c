@@ -1,7 +1,9 @@
 #include "export/poses.h"
 
 #include "export/paths.h"
-#include "mesh/model.h"
+#include "scene/skeleton.h"
+
+#include <jansson.h>
 
 static double frame_rate(const mt_motion *motion) {
     return motion->fps != 0 ? motion->fps : 30;
@@ -39,7 +41,7 @@ static char *name_for(const mt_model *model, const mt_motion *motion, const mt_c
     return motion->name ? strdup(motion->name) : mt_source_stem(source ? source : "poses");
 }
 
-mt_status mt_add_sampled_clip(mt_model *model, const mt_motion *motion, mt_chosen_clip *clip,
+static mt_status add_to_model(mt_model *model, const mt_motion *motion, mt_chosen_clip *clip,
                               const mt_context *context) {
     char *name = name_for(model, motion, clip);
     mt_poses *poses = NULL;
@@ -54,4 +56,39 @@ mt_status mt_add_sampled_clip(mt_model *model, const mt_motion *motion, mt_chose
     mt_poses_free(poses);
     free(name);
     return status;
+}
+
+mt_status mt_add_sampled_clip(mt_scene *scene, const mt_motion *motion, mt_chosen_clip *clip,
+                              const mt_context *context) {
+    if (scene->flat) {
+        return add_to_model(scene->model, motion, clip, context);
+    }
+    MT_TRY(mt_reserve(scene->clips, mt_count(scene->clips) + 1));
+    json_t *carried = scene->clips[clip->animation].carried;
+    mt_model skeleton = {.path = scene->model->path};
+    mt_status status = mt_scene_lend_clips(scene, context, &skeleton.rig);
+    if (status == MT_OK) {
+        status = add_to_model(&skeleton, motion, clip, context);
+    }
+    if (status == MT_OK) {
+        status = mt_push(scene->clips, (mt_scene_clip){.carried = json_incref(carried)});
+    }
+    mt_scene_return_clips(scene, skeleton.rig);
+    return status;
+}
+
+void mt_drop_superseded_clips(mt_scene *scene, mt_chosen_clip *chosen) {
+    size_t kept = 0;
+    for (size_t i = 0; i < mt_count(scene->clips); i++) {
+        if (scene->clips[i].animation.superseded) {
+            mt_animation_clear(&scene->clips[i].animation);
+            json_decref(scene->clips[i].carried);
+            continue;
+        }
+        for (size_t c = 0; c < mt_count(chosen); c++) {
+            chosen[c].animation = chosen[c].animation == i ? kept : chosen[c].animation;
+        }
+        scene->clips[kept++] = scene->clips[i];
+    }
+    mt_truncate(scene->clips, kept);
 }

@@ -9,8 +9,12 @@
 mt_status mt_gather_poses(const mt_model *model, const mt_motion *motion,
                           const mt_chosen_clip *clip, const mt_context *context, mt_poses **poses);
 
-/* Adds those poses to the model as a new clip, which `clip`, if given, then stands for. */
-mt_status mt_add_sampled_clip(mt_model *model, const mt_motion *motion, mt_chosen_clip *clip,
+/* Adds those poses to the scene as a new clip, which `clip` then stands for. Only a scene without a
+ * tree takes a NULL `clip`. A clip of the same name is marked as superseded. */
+mt_status mt_add_sampled_clip(mt_scene *scene, const mt_motion *motion, mt_chosen_clip *clip,
                               const mt_context *context);
+
+/* Removes a tree's superseded clips, and renumbers `chosen` to match. */
+void mt_drop_superseded_clips(mt_scene *scene, mt_chosen_clip *chosen);
 
 #endif

@@ -35,17 +35,6 @@ static bool samples_own_clips(const mt_export_options *options) {
     return options->motion.name || (!mt_writes_each_clip(options) && !options->motion.in_place);
 }
 
-static bool samples_any_clip(const mt_export_job *job) {
-    const mt_motion *motion = &job->options.motion;
-    for (size_t i = 0; i < motion->animation_count; i++) {
-        if (sets_timing(motion) || (samples_own_clips(&job->options) &&
-                                    mt_picks_own_clip(job->scene, motion->animations[i]))) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* What needs the whole scene in one space, or NULL if its nodes can stay. */
 static const char *reason_to_flatten(const mt_export_job *job) {
     const mt_export_options *options = &job->options;
@@ -54,7 +43,6 @@ static const char *reason_to_flatten(const mt_export_job *job) {
            : mt_pattern_has(options->path, "{submesh}") ? "a file for each submesh"
            : options->vertex_order == MT_ORDER_SOURCE   ? "keeping the source's vertex order"
            : options->motion.pose_file_count > 0        ? "making a clip of poses"
-           : samples_any_clip(job)                      ? "sampling a clip"
                                                         : NULL;
 }
 
@@ -171,12 +159,13 @@ static mt_status finish_clips(const mt_export_job *job) {
         const bool is_sampled = sets_timing(motion) ||
                                 (clip->request && samples_own_clips(options)) ||
                                 mt_animation_at(job->scene, clip->animation)->is_motion;
-        if (is_sampled && job->scene->flat && !options->skin) {
-            MT_TRY(mt_add_sampled_clip(job->scene->model, motion, clip, job->context));
+        if (is_sampled && !options->skin) {
+            MT_TRY(mt_add_sampled_clip(job->scene, motion, clip, job->context));
         }
     }
+    mt_drop_superseded_clips(job->scene, job->clips);
     return motion->pose_file_count > 0 && !options->skin
-               ? mt_add_sampled_clip(job->scene->model, motion, NULL, job->context)
+               ? mt_add_sampled_clip(job->scene, motion, NULL, job->context)
                : MT_OK;
 }
 

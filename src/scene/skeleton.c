@@ -48,8 +48,7 @@ static mt_status add_morphs(const mt_scene *scene, mt_rig *rig) {
     return MT_OK;
 }
 
-/* Takes back the animations that lend_clips lent, and frees the rig. */
-static void return_clips(mt_scene *scene, mt_rig *rig) {
+void mt_scene_return_clips(mt_scene *scene, mt_rig *rig) {
     for (size_t i = 0; i < MT_MIN(mt_rig_animation_count(rig), mt_count(scene->clips)); i++) {
         scene->clips[i].animation = rig->animations[i];
         rig->animations[i] = (mt_animation){0};
@@ -57,8 +56,7 @@ static void return_clips(mt_scene *scene, mt_rig *rig) {
     mt_rig_free(rig);
 }
 
-/* Makes the rig, and moves the clips into it. `*rig` may be set after a failure too. */
-static mt_status lend_clips(mt_scene *scene, const mt_context *context, mt_rig **rig) {
+mt_status mt_scene_lend_clips(mt_scene *scene, const mt_context *context, mt_rig **rig) {
     MT_TRY(mt_rig_create(rig));
     mt_names taken = {0};
     uint32_t *names = NULL;
@@ -81,7 +79,7 @@ mt_status mt_scene_take_skeleton(mt_scene *scene, const mt_context *context, mt_
         scene->model->rig = NULL;
         return MT_OK;
     }
-    const mt_status status = lend_clips(scene, context, rig);
+    const mt_status status = mt_scene_lend_clips(scene, context, rig);
     if (status != MT_OK) {
         mt_rig_free(*rig);
         *rig = NULL;
@@ -105,11 +103,11 @@ mt_status mt_scene_add_clip(mt_scene *scene, const mt_clip *clip, const mt_bind_
         return mt_model_add_clip(scene->model, clip, options, context, result);
     }
     mt_rig *rig;
-    mt_status status = lend_clips(scene, context, &rig);
+    mt_status status = mt_scene_lend_clips(scene, context, &rig);
     if (status == MT_OK) {
         status = add_clip(scene, rig, clip, options, context, result);
     }
-    return_clips(scene, rig);
+    mt_scene_return_clips(scene, rig);
     return status;
 }
 
@@ -118,10 +116,10 @@ mt_status mt_scene_hold_in_place(mt_scene *scene, size_t animation, const mt_con
         return mt_model_hold_in_place(scene->model, animation, context);
     }
     mt_rig *rig;
-    mt_status status = lend_clips(scene, context, &rig);
+    mt_status status = mt_scene_lend_clips(scene, context, &rig);
     if (status == MT_OK) {
         status = mt_rig_hold_in_place(rig, animation, context);
     }
-    return_clips(scene, rig);
+    mt_scene_return_clips(scene, rig);
     return status;
 }

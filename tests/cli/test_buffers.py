@@ -229,7 +229,8 @@ class BufferTest(CliTest):
         self.assertNotIn("poses", blob.manifest)
         (joint,) = meshbin_tables(blob.data)[1][8]
         self.assertEqual(struct.unpack("<8x26f", joint), (0, 6, 0, 0, 0, 0, 1, 1, 1, 1, *shift(0, -2, 0)))
-        self.assertEqual(self.info("a.meshbin")["joints"], [{"name": "hip", "parent": None}])
+        (joint,) = self.info("a.meshbin")["joints"]
+        self.assertEqual((joint["name"], joint["parent"], joint["translation"]), ("hip", None, [0, 6, 0]))
         self.write("poses.json", {"schema": 1, "poses": [{}]})
         self.assertIn("no weights", self.meshtool("skin", "a.meshbin", "--poses", "poses.json", "--bounds", code=3).err)
 

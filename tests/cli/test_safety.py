@@ -11,7 +11,7 @@ import unittest
 from gltf_files import png
 from harness import MESHTOOL, SAMPLES, CliTest
 
-TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nf 1/1 2/1 3/1\n"
+TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 RIG = {"schema": 1, "joints": [{"name": "a", "parent": None}], "weights": [[[0, 1]]] * 3}
 RED = png((255, 0, 0, 255))
 ROBOT = SAMPLES / "robot.glb"

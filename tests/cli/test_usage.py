@@ -170,7 +170,8 @@ class Listing(CliTest):
             self.on_terminal(*command, NO_COLOR="1").splitlines()[1:],
             ["1  hip", "2  ├─arm", "0  │ └─hand", "3  └─leg"],
         )
-        self.assertEqual(json.loads(self.meshtool(*command, "--json").out), joints)
+        rest = {"translation": [0, 0, 0], "rotation": [0, 0, 0, 1], "scale": [1, 1, 1]}
+        self.assertEqual(json.loads(self.meshtool(*command, "--json").out), [{**joint, **rest} for joint in joints])
         self.assertEqual(self.meshtool(*command).out, "hand\tarm\nhip\t\narm\thip\nleg\thip\n")
 
     def test_info_marks_what_is_missing_and_cuts_long_tables(self):
