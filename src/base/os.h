@@ -75,6 +75,7 @@ int mt_os_try_lock(int descriptor);
 
 /* Renaming replaces `to` in one step. Linking makes a second name, and never replaces. */
 int mt_os_rename(const char *from, const char *to);
+int mt_os_exchange(const char *one, const char *other); /* in one step; many systems cannot */
 int mt_os_link(const char *from, const char *to);
 int mt_os_remove(const char *path);
 int mt_os_make_folder(const char *path);
@@ -97,5 +98,9 @@ void mt_os_sleep_a_millisecond(void);
 
 /* A hint for a large block from malloc. */
 void mt_os_prefer_huge_pages(void *block, size_t size);
+
+/* A hint that all these bytes are about to be written. One call costs less than a fault for each
+ * page. */
+void mt_os_prefault(void *bytes, size_t size);
 
 #endif

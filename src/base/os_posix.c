@@ -238,6 +238,10 @@ unsigned mt_os_usable_cpus(void) {
 }
 
 /* With its blocks placed at once, ext4 takes half the time to write a file and rename it. */
+int mt_os_exchange(const char *one, const char *other) {
+    return error_of(renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE));
+}
+
 void mt_os_expect_size(int descriptor, uint64_t size) {
     fallocate(descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
 }
@@ -249,11 +253,23 @@ void mt_os_prefer_huge_pages(void *block, size_t size) {
     madvise((char *)block - before, before + size, MADV_HUGEPAGE);
 }
 
+void mt_os_prefault(void *bytes, size_t size) {
+    const size_t before = (uintptr_t)bytes % (size_t)getpagesize();
+    if (size >= 4 * (size_t)getpagesize()) {
+        madvise((char *)bytes - before, before + size, MADV_POPULATE_WRITE);
+    }
+}
+
 #else
 
 unsigned mt_os_usable_cpus(void) {
     const long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (unsigned)count : 1;
+}
+
+int mt_os_exchange(const char *one, const char *other) {
+    (void)one, (void)other;
+    return ENOSYS;
 }
 
 void mt_os_expect_size(int descriptor, uint64_t size) {
@@ -262,6 +278,10 @@ void mt_os_expect_size(int descriptor, uint64_t size) {
 
 void mt_os_prefer_huge_pages(void *block, size_t size) {
     (void)block, (void)size;
+}
+
+void mt_os_prefault(void *bytes, size_t size) {
+    (void)bytes, (void)size;
 }
 
 #endif

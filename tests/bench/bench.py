@@ -3,17 +3,17 @@
 import argparse
 import shlex
 import shutil
+import statistics
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Callable
 
+import exported
 import inputs
 from inputs import FOLDER, KINDS, MESHTOOL, ROOT
 from timing import OUT, Command, race, report
 
-# Blender takes its Python library from the first python3 on the PATH, and needs Debian's.
-BLENDER = "env", "PATH=/usr/bin", "blender", "--background"
 BLENDER_SCRIPT = """
 import bpy, numpy
 numpy.bool = bool  # Blender 3.4's importer predates numpy 1.24
@@ -44,6 +44,33 @@ def size_of(path: Path) -> float:
 
 def loading(path: Path, *options: str) -> Command:
     return [MESHTOOL, "convert", path, "--to=bin", "-o/dev/null", *options]
+
+
+def real(plan: Plan) -> None:
+    """Ends with each command's time over meshtool's, as a geometric mean of the files."""
+    for files, others in (plan.files or exported.obj_files(), True), ([] if plan.files else exported.other_files(), False):
+        ratios: dict[str, list[float]] = {}
+        for path in files:
+            ours = {"meshtool": loading(path), "meshtool, one thread": loading(path, "--threads=1")}
+            costs = race(ours | (plan.other_loaders(path) if others else {}), plan.runs)
+            report(f"{path.name} to indexed buffers", costs, size_of(path))
+            for name, cost in costs.items():
+                ratios.setdefault(name, []).append(cost.seconds / costs["meshtool"].seconds)
+        for name, each in ratios.items():
+            print(f"{name}: {statistics.geometric_mean(each):.2f}x on the mean")
+
+
+def folder(plan: Plan) -> None:
+    models = plan.files or exported.small_models()
+    loop = 'out=$1; shift; for f; do n=${f##*/}; gltfpack -noq -i "$f" -o "$out/${n%.*}.glb"; done'
+    halves = [shlex.join(["sh", "-c", loop, "sh", str(OUT), *map(str, models[i::2])]) for i in range(2)]
+    script = inputs.FOLDER / "pack.sh"
+    script.write_text(" & ".join(halves) + "; wait")
+    commands: dict[str, Command] = {
+        "meshtool": [MESHTOOL, "convert", *models, "-o", OUT / "{name}.glb"],
+        "two loops of gltfpack": ["sh", script],
+    }
+    report(f"{len(models)} small models to GLB", race(commands, min(plan.runs, 3)))
 
 
 def load(plan: Plan) -> None:
@@ -95,7 +122,7 @@ def frames(plan: Plan) -> None:
     commands: dict[str, Command] = {
         "meshtool": [*skinning, OUT / "{pose}.obj"],
         "meshtool, replacing": [*skinning, KEPT / "{pose}.obj"],
-        "Blender": [*BLENDER, "--python-exit-code", "1", "--python-expr", script],
+        "Blender": [*exported.BLENDER, script],
     }
     report("100 frames of a character to OBJ files", race(commands, min(plan.runs, 3)))
 
@@ -129,7 +156,7 @@ def gpu(plan: Plan) -> None:
 
 
 PARTS: dict[str, Callable[[Plan], None]] = {
-    part.__name__: part for part in (load, quick, skin, start, convert, frames, cold, scale, gpu)
+    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, frames, cold, scale, gpu)
 }
 
 

@@ -161,6 +161,17 @@ int mt_replacement_place(mt_replacement *file, bool may_need_undoing) {
     return error;
 }
 
+int mt_replacement_place_quickly(mt_replacement *file) {
+    if (mt_os_link_info(file->target).kind == MT_REGULAR_FILE &&
+        mt_text_copy(file->temporary, &file->backup) == MT_OK &&
+        mt_os_exchange(file->temporary, file->target) == 0) {
+        file->placed = true;
+        return 0;
+    }
+    forget(&file->backup);
+    return mt_replacement_place(file, true);
+}
+
 void mt_replacement_undo(mt_replacement *file) {
     if (file->backup) {
         mt_os_rename(file->backup, file->target);

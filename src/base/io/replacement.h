@@ -31,6 +31,10 @@ bool mt_replacement_is_same(const mt_replacement *file);
 int mt_replacement_reserve(mt_replacement *file);
 
 int mt_replacement_place(mt_replacement *file, bool may_need_undoing);
+
+/* The same, and it can be undone. ext4 starts writing a file to the disk when it is renamed over
+ * another, and this does not wait for that. Like any new file, it may not survive a power cut. */
+int mt_replacement_place_quickly(mt_replacement *file);
 void mt_replacement_undo(mt_replacement *file);
 
 /* Removes every file but the target. */

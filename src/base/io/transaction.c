@@ -264,6 +264,9 @@ static mt_status check_target(const mt_transaction *self, entry *output,
                : MT_OK;
 }
 
+/* So many are a bake, which can be made again, and not a model that is converted in place. */
+enum { MANY_FILES = 16 };
+
 static mt_status place_all(mt_transaction *self, const mt_context *context) {
     const size_t count = mt_count(self->entries);
     for (size_t i = 0; i < count; i++) {
@@ -273,8 +276,9 @@ static mt_status place_all(mt_transaction *self, const mt_context *context) {
     }
     for (size_t i = 0; i < count; i++) {
         entry *output = &self->entries[i];
-        const int error = output->withdrawn || output->unchanged
-                              ? 0
+        const int error = output->withdrawn || output->unchanged ? 0
+                          : count >= MANY_FILES
+                              ? mt_replacement_place_quickly(&output->file)
                               : mt_replacement_place(&output->file, i + 1 < count);
         if (error != 0) {
             for (size_t done = 0; done <= i; done++) {

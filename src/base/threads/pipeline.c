@@ -5,10 +5,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-/* A worker yields a few times before it sleeps, because its turn usually comes sooner than it
- * could be woken. */
-enum { YIELDS_BEFORE_SLEEP = 200 };
-
 typedef struct run {
     const mt_pipeline *pipeline;
     mt_follow_up *follow_up;
@@ -34,7 +30,7 @@ static bool take_next(run *state, unsigned slot, size_t *item) {
 }
 
 static void await_turn(run *state, size_t item) {
-    for (int i = 0; i < YIELDS_BEFORE_SLEEP; i++) {
+    for (int i = 0; i < MT_YIELDS_BEFORE_SLEEP; i++) {
         if (state->finished == item) {
             return;
         }

@@ -4,6 +4,10 @@
 
 #include <meshtool/core.h>
 
+/* A thread yields a few times before it sleeps, because its turn usually comes sooner than it
+ * could be woken. */
+enum { MT_YIELDS_BEFORE_SLEEP = 200 };
+
 /* Each worker keeps its item in its own slot, indexed by `worker` < mt_pool_size(pool), from `take`
  * to `finish`, so that the item stays in one core's cache. */
 typedef struct mt_pipeline {

@@ -1,6 +1,7 @@
 /* The thread pool. */
 #include "base/array.h"
 #include "base/os.h"
+#include "base/threads/pipeline.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
@@ -18,20 +19,28 @@ struct mt_pool {
     atomic_bool busy;
     pthread_t *threads; /* only whoever set `busy` may start more */
 
-    pthread_mutex_t lock; /* guards all below */
+    pthread_mutex_t lock; /* guards changes to all below */
     pthread_cond_t job_opened;
     pthread_cond_t helpers_left;
     job *open_job;
-    uint64_t jobs_opened;
-    unsigned helping;
+    _Atomic uint64_t jobs_opened;
+    atomic_uint helping;
     unsigned last_worker;
-    bool closing;
+    atomic_bool closing;
 };
 
 static void run_ranges(job *work, unsigned worker) {
     size_t begin;
     while ((begin = atomic_fetch_add(&work->next, work->block)) < work->count) {
         work->task(work->user, begin, begin + MT_MIN(work->block, work->count - begin), worker);
+    }
+}
+
+/* The next job usually comes sooner than a sleeping thread could be woken for it. */
+static void linger(const mt_pool *pool, uint64_t last_job) {
+    for (int i = 0; i < MT_YIELDS_BEFORE_SLEEP && pool->jobs_opened == last_job && !pool->closing;
+         i++) {
+        mt_os_yield();
     }
 }
 
@@ -54,6 +63,9 @@ static void *serve(void *argument) {
         if (--pool->helping == 0) {
             pthread_cond_signal(&pool->helpers_left);
         }
+        pthread_mutex_unlock(&pool->lock);
+        linger(pool, last_job);
+        pthread_mutex_lock(&pool->lock);
     }
     pthread_mutex_unlock(&pool->lock);
     return NULL;
@@ -78,6 +90,9 @@ static void run_shared(mt_pool *pool, job *work) {
     start_threads(pool, MT_MIN(pool->size - 1, (work->count - 1) / work->block));
 
     run_ranges(work, 0);
+    for (int i = 0; i < MT_YIELDS_BEFORE_SLEEP && pool->helping > 0; i++) {
+        mt_os_yield();
+    }
 
     pthread_mutex_lock(&pool->lock);
     pool->open_job = NULL;

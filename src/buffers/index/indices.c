@@ -1,12 +1,13 @@
 /* Writing the index buffer. A face's place in it follows from corner counts alone, so blocks of
  * faces are independent. */
 #include "base/cpu.h"
+#include "base/os.h"
 #include "base/threads/parallel.h"
 #include "buffers/index/lazy_mesh.h"
 #include "mesh/submeshes.h"
 #include "mesh/triangulate/triangulate.h"
 
-enum { BLOCK_FACES = 1 << 14, PREFETCH_CORNERS = 128 };
+enum { BLOCK_FACES = 1 << 13, PREFETCH_CORNERS = 128 };
 
 /* Passed by value, so that the loops keep it in registers. */
 typedef struct indexer {
@@ -95,7 +96,9 @@ static mt_status index_block(void *user, size_t begin, size_t end, unsigned work
         const uint32_t first = model->face_starts[begin], last = model->face_starts[stop];
         uint32_t *out = job->indices + job->run_starts[r] +
                         mt_index_count(model, run->primitive, run->first_face, begin);
-        if (mt_index_count(model, run->primitive, begin, stop) == last - first) {
+        const size_t count = mt_index_count(model, run->primitive, begin, stop);
+        mt_os_prefault(out, count * sizeof *out);
+        if (count == last - first) {
             index_corners(job->indexer, first, last, out);
         } else if (run->primitive == MT_LINES) {
             index_polylines(job->indexer, begin, stop, out);

@@ -4,7 +4,7 @@
 #include "mesh/bounds.h"
 #include "mesh/losses.h"
 
-enum { BLOCK_POSITIONS = 1 << 14 };
+enum { BLOCK_POSITIONS = 1 << 13 };
 
 typedef struct extent {
     mt_bounds bounds;
@@ -14,27 +14,52 @@ typedef struct extent {
 typedef struct measuring {
     const mt_dvec3 *positions;
     const uint32_t *firsts;
+    bool are_floats;
     extent *blocks;
 } measuring;
+
+/* Each step is a loop of its own, which compilers vectorise. */
+static double narrowing_error(const mt_dvec3 *positions, const uint32_t *firsts, size_t count) {
+    enum { STEP = 128 };
+    double errors[3 * STEP] = {0}, error = 0;
+    for (size_t first = 0; first < count; first += STEP) {
+        const size_t size = MT_MIN(STEP, count - first);
+        double exact[3 * STEP];
+        float narrow[3 * STEP];
+        memcpy(exact, positions + first, size * sizeof *positions);
+        for (size_t i = 0; firsts && i < size; i++) {
+            if (firsts[first + i] == firsts[first + i + 1]) {
+                memset(exact + 3 * i, 0, sizeof *positions); /* nothing uses it */
+            }
+        }
+        for (size_t i = 0; i < 3 * size; i++) {
+            narrow[i] = (float)exact[i];
+        }
+        for (size_t i = 0; i < 3 * size; i++) {
+            errors[i] = MT_MAX(errors[i], fabs(exact[i] - narrow[i]));
+        }
+    }
+    for (size_t i = 0; i < MT_LENGTH(errors); i++) {
+        error = MT_MAX(error, errors[i]);
+    }
+    return error;
+}
 
 static mt_status measure_block(void *user, size_t begin, size_t end, unsigned worker) {
     (void)worker;
     const measuring *job = user;
-    mt_bounds bounds = MT_EMPTY_BOUNDS;
-    double errors[3] = {0};
+    const uint32_t *firsts = job->firsts;
+    extent own = {MT_EMPTY_BOUNDS, 0};
     for (size_t i = begin; i < end; i++) {
-        if (job->firsts && job->firsts[i] == job->firsts[i + 1]) {
-            continue;
-        }
-        mt_bounds_add(&bounds, job->positions[i]);
-#pragma GCC unroll 3
-        for (int axis = 0; axis < 3; axis++) {
-            const double exact = mt_dvec3_axis(job->positions[i], axis);
-            errors[axis] = MT_MAX(errors[axis], fabs(exact - mt_narrowed(exact)));
+        if (!firsts || firsts[i] < firsts[i + 1]) {
+            mt_bounds_add(&own.bounds, job->positions[i]);
         }
     }
-    job->blocks[begin / BLOCK_POSITIONS] =
-        (extent){bounds, MT_MAX(errors[0], MT_MAX(errors[1], errors[2]))};
+    if (!job->are_floats) {
+        own.error =
+            narrowing_error(job->positions + begin, firsts ? firsts + begin : NULL, end - begin);
+    }
+    job->blocks[begin / BLOCK_POSITIONS] = own;
     return MT_OK;
 }
 
@@ -63,7 +88,9 @@ mt_status mt_measure_positions(const mt_model *model, const mt_numbering *number
         return MT_OK;
     }
     const size_t count = mt_count(model->positions);
-    measuring job = {.positions = model->positions, .firsts = numbering->firsts};
+    measuring job = {.positions = model->positions,
+                     .firsts = numbering->firsts,
+                     .are_floats = model->float_positions};
     MT_TRY(mt_resize_zeroed(job.blocks, mt_block_count(count, BLOCK_POSITIONS)));
     const mt_status status =
         mt_for_blocks(mt_pool_of(context), count, BLOCK_POSITIONS, measure_block, &job);

@@ -2,12 +2,13 @@
  * all of a zone's corners in order, so nothing is shared and the thread count cannot show. */
 #include "buffers/index/numbering.h"
 
+#include "base/os.h"
 #include "base/threads/parallel.h"
 #include "buffers/index/ranker.h"
 
 #include <stdatomic.h>
 
-enum { ZONE_POSITIONS = 1 << 12, BLOCK = 1 << 16, STRIPES_PER_WORKER = 4, LOOK_AHEAD = 32 };
+enum { ZONE_POSITIONS = 1 << 12, BLOCK = 1 << 15, STRIPES_PER_WORKER = 4, LOOK_AHEAD = 32 };
 
 /* A visit is a stretch of consecutive corners in one zone, known by its first corner. Most files
  * have few, and long ones. A stripe is the corners that one task searches for them. */
@@ -96,6 +97,7 @@ static mt_status find_visits(void *user, size_t begin, size_t end, unsigned work
     const numberer *job = user;
     const uint32_t *positions = job->corners->positions;
     stripe *found = &job->stripes[begin / job->stripe_size];
+    mt_os_prefault(job->numbering->ranks + begin, (end - begin) * sizeof(uint32_t));
     MT_TRY(mt_resize_zeroed(found->cursors, job->zone_count));
     uint32_t current = (begin ? positions[begin - 1] : ~positions[0]) / ZONE_POSITIONS;
     for (size_t first = begin; first < end; first += LOOK_AHEAD) {
@@ -172,8 +174,8 @@ static mt_status rank_zone(void *user, size_t begin, size_t end, unsigned worker
 
 /* Two keys at a time: the ranks so far stand for all the keys before. */
 static mt_status rank_corners(numberer *job, const uint32_t *const *keys, size_t key_count) {
-    MT_TRY(list_visits(job));
     MT_TRY(mt_resize(job->numbering->ranks, job->corners->corner_count));
+    MT_TRY(list_visits(job));
     MT_TRY(mt_resize_zeroed(job->rankers, mt_pool_size(job->pool)));
     job->pair[0] = keys[0];
     for (size_t k = key_count > 1; k < key_count; k++) {

@@ -20,7 +20,8 @@ static uint32_t listed_count(uint64_t tags) {
 
 mt_status mt_ranker_begin(mt_ranker *ranker, size_t position_count, uint32_t *counts) {
     mt_rank_lists *lists = &ranker->lists;
-    MT_TRY(mt_resize(lists->keys, position_count));
+    lists->row_size = position_count + 8; /* so that rows fall in different sets of the cache */
+    MT_TRY(mt_resize(lists->keys, MT_LISTED_KEYS * lists->row_size));
     mt_truncate(lists->tags, 0);
     MT_TRY(mt_resize_zeroed(lists->tags, position_count));
     memset(counts, 0, position_count * sizeof *counts);
@@ -68,14 +69,14 @@ mt_status mt_rank_slowly(mt_ranker *ranker, size_t position, uint64_t key, uint3
     const mt_rank_lists lists = ranker->lists;
     const uint32_t count = listed_count(lists.tags[position]);
     for (*rank = 0; *rank < count; ++*rank) {
-        if (lists.keys[position][*rank] == key) {
+        if (lists.keys[*rank * lists.row_size + position] == key) {
             return MT_OK;
         }
     }
     if (count == MT_LISTED_KEYS) {
         return rank_unlisted(ranker, position, key, rank);
     }
-    lists.keys[position][count] = key;
+    lists.keys[count * lists.row_size + position] = key;
     lists.tags[position] |= mt_tag_of(key) << 8 * count;
     return MT_OK;
 }

@@ -14,7 +14,8 @@ enum { MT_LISTED_KEYS = 8 };
 
 typedef struct mt_rank_lists {
     uint64_t *tags; /* per position: byte r is rank r's tag, or 0 while that rank is free */
-    uint64_t (*keys)[MT_LISTED_KEYS]; /* per position, by rank */
+    uint64_t *keys; /* by rank, then position: most positions use only the first row or two */
+    size_t row_size;
 } mt_rank_lists;
 
 /* Zeroed is ready. */
@@ -47,10 +48,13 @@ static inline bool mt_rank_quickly(mt_rank_lists lists, size_t position, uint64_
     }
     const unsigned top_bit = (unsigned)__builtin_ctzll(equal_or_free);
     *rank = top_bit / 8;
-    if (tags >> top_bit & 1) {
-        return lists.keys[position][top_bit / 8] == key;
+    /* Whether a key is new cannot be predicted, so both cases take the same steps. */
+    uint64_t *slot = &lists.keys[top_bit / 8 * lists.row_size + position];
+    const uint64_t if_taken = 0 - (tags >> top_bit & 1);
+    if (__builtin_expect(((*slot ^ key) & if_taken) != 0, 0)) {
+        return false;
     }
-    lists.keys[position][top_bit / 8] = key;
+    *slot = key;
     lists.tags[position] = tags | tag << (top_bit - 7);
     return true;
 }

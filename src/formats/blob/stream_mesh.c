@@ -6,7 +6,7 @@
 #include "base/cpu.h"
 #include "base/threads/pipeline.h"
 
-enum { BLOCK_BYTES = 256 << 10 };
+enum { BLOCK_BYTES = 128 << 10 };
 
 typedef struct block {
     size_t first;

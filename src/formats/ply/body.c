@@ -35,21 +35,6 @@ mt_status mt_ply_check_count(const mt_ply_body *body, const mt_ply_element *elem
     return MT_OK;
 }
 
-/* `bits` has the value's bytes at its high end. */
-MT_ALWAYS_INLINE double number_of(uint64_t bits, mt_ply_type type) {
-    const unsigned spare = 64 - 8 * type.size;
-    if (type.kind != MT_PLY_REAL) {
-        return type.kind == MT_PLY_SIGNED ? (double)((int64_t)bits >> spare)
-                                          : (double)(bits >> spare);
-    }
-    const union {
-        uint64_t bits;
-        double wide;
-        float narrow[2];
-    } real = {bits};
-    return type.size == sizeof(double) ? real.wide : real.narrow[1];
-}
-
 MT_ALWAYS_INLINE bool read_number(mt_ply_body *body, mt_ply_type type, double *number) {
     if (body->encoding == MT_PLY_ASCII) {
         return mt_words_number(&body->words, number);
@@ -63,9 +48,7 @@ MT_ALWAYS_INLINE bool read_number(mt_ply_body *body, mt_ply_type type, double *n
         return false;
     }
     body->words.at += type.size;
-    *number = number_of(body->encoding == MT_PLY_BIG_ENDIAN ? __builtin_bswap64(bits)
-                                                            : bits << (64 - 8 * type.size),
-                        type);
+    *number = mt_ply_number_of(bits, type, body->encoding == MT_PLY_BIG_ENDIAN);
     return true;
 }
 

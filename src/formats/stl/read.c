@@ -3,7 +3,9 @@
 #include "base/io/stream.h"
 #include "base/text/text.h"
 #include "base/text/words.h"
+#include "base/threads/pipeline.h"
 #include "formats/formats.h"
+#include "formats/stl/facets.h"
 #include "formats/stl/stl.h"
 #include "mesh/model.h"
 
@@ -50,21 +52,20 @@ static mt_status read_binary(stl_reader *reader, mt_cursor *cursor, uint32_t cou
     mt_model *model = reader->model;
     model->float_positions = true;
     MT_TRY(mt_model_begin_run(model, MT_PLAIN_RUN));
-    MT_TRY(mt_reserve(model->corner_positions, (size_t)3 * count));
-    MT_TRY(mt_index_table_reserve(&reader->positions, count / 2));
-    /* Plain files fill the spare field with zeros or blanks. Some programs put a colour there. */
-    bool coloured = memmem(cursor->bytes, MT_STL_TITLE_SIZE, "COLOR=", strlen("COLOR=")) != NULL;
-    for (uint32_t i = 0; i < count; i++) {
-        const mt_place place = mt_at_byte(model->path, cursor->offset);
-        mt_stl_facet facet;
-        mt_cursor_copy(cursor, &facet, MT_STL_FACET_SIZE);
-        for (int corner = 0; corner < 3; corner++) {
-            MT_TRY(add_corner(reader, mt_dvec3_of_floats(facet.corners[corner]), place));
-        }
-        MT_TRY(mt_model_end_face(model));
-        coloured |= facet.spare != 0 && facet.spare != 0x2020;
+    if (count > MT_MAX_ELEMENTS / 3) {
+        return mt_fail(reader->context, MT_E_TOO_LARGE, mt_in_file(model->path),
+                       "there are more than %u corners", MT_MAX_ELEMENTS);
     }
-    if (coloured) {
+    mt_stl_findings found;
+    MT_TRY(mt_stl_weld_facets(cursor->bytes + cursor->offset, count, mt_pool_of(reader->context),
+                              model, &found));
+    if (found.bad_facet != MT_NONE) {
+        const uint64_t offset = cursor->offset + (uint64_t)found.bad_facet * MT_STL_FACET_SIZE;
+        return mt_fail(reader->context, MT_E_BAD_POSITION, mt_at_byte(model->path, offset),
+                       "a vertex is NaN or infinite");
+    }
+    mt_cursor_take(cursor, (size_t)count * MT_STL_FACET_SIZE);
+    if (found.has_colors || memmem(cursor->bytes, MT_STL_TITLE_SIZE, "COLOR=", strlen("COLOR="))) {
         mt_warn(reader->context, MT_W_IGNORED_DATA, mt_in_file(model->path),
                 "facet colours are not read");
     }

@@ -6,7 +6,10 @@ _Static_assert(MT_OBJ_MAX_LINE / (sizeof "vt\n" - 1) + 2 < MT_OBJ_RELATIVE_BIAS 
                    (int64_t)MT_OBJ_MAX_VALUES + MT_OBJ_RELATIVE_BIAS < INT32_MAX,
                "every relative slot is below -1");
 
-enum { LARGE_TEXT_BYTES = 1 << 20 };
+enum {
+    LARGE_TEXT_BYTES = 1 << 20,
+    SPARE_BYTES = 1 << 10 /* the next chunk may be a line longer, and should move no array */
+};
 
 /* A bound on the lines that add a value or an element. A large text is mostly one line. */
 static size_t most_lines(const char *text, size_t size) {
@@ -23,7 +26,9 @@ static size_t most_lines(const char *text, size_t size) {
 
 /* Room that stays unused is never touched, and so costs no memory. */
 static mt_status make_room(mt_obj_chunk *chunk, const char *text, size_t size) {
-    const size_t lines = most_lines(text, size);
+    const size_t spare = chunk->marks ? 0 : SPARE_BYTES;
+    const size_t lines = most_lines(text, size) + spare;
+    size += spare;
     for (size_t list = 0; list < MT_OBJ_LIST_COUNT; list++) {
         MT_TRY(mt_reserve(chunk->lines[list], lines));
         MT_TRY(mt_reserve(chunk->slots[list], size / 2 + 4)); /* whole vectors of them */

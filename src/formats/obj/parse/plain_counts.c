@@ -1,6 +1,6 @@
 /* The shortcut for counting `v`, `vt`, `vn` and `f` lines without reading their numbers. */
+#include "base/text/byte_vectors.h"
 #include "formats/obj/parse/chunk.h"
-#include "formats/obj/parse/vectors.h"
 
 enum { STRIDE = 2 * sizeof(mt_bytes) };
 

@@ -1,6 +1,6 @@
 #include "formats/obj/parse/plain_lines.h"
 
-typedef unsigned char unsigned_bytes __attribute__((vector_size(sizeof(mt_bytes))));
+#include "base/text/short_decimal.h"
 
 void mt_obj_mark_non_digits(mt_obj_chunk *chunk, mt_obj_text text) {
     const size_t word_count = (size_t)(text.end - text.at) / 64 + 2;
@@ -9,9 +9,7 @@ void mt_obj_mark_non_digits(mt_obj_chunk *chunk, mt_obj_text text) {
         uint64_t digits = 0;
 #pragma GCC unroll 4
         for (size_t part = 0; part < 64; part += sizeof(mt_bytes)) {
-            /* With the digits moved to the top of the signed range, one comparison finds them. */
-            const unsigned_bytes bytes = (unsigned_bytes)mt_load_bytes(text.at + 64 * word + part);
-            digits |= mt_mask_of((mt_bytes)(bytes + (INT8_MAX - '9')) > INT8_MAX - 10) << part;
+            digits |= mt_digit_mask(text.at + 64 * word + part) << part;
         }
         marks[word] = htole64(~digits);
     }
@@ -19,10 +17,18 @@ void mt_obj_mark_non_digits(mt_obj_chunk *chunk, mt_obj_text text) {
 
 void mt_obj_read_plain_lines(mt_obj_chunk *chunk, const char *start, mt_obj_text *lines) {
     const mt_marked_text text = {start, (const uint8_t *)chunk->marks, lines->end};
+    mt_obj_line_taker *take_faces = mt_obj_take_plain_faces,
+                      *take_vertices = mt_obj_take_plain_vertices;
+#ifdef MT_HAVE_AVX2
+    if (mt_kernel_available(MT_KERNEL_AVX2)) {
+        take_faces = mt_obj_take_plain_faces_avx2;
+        take_vertices = mt_obj_take_plain_vertices_avx2;
+    }
+#endif
     for (size_t at = (size_t)(lines->at - start), next;; at = next) {
         next = start[at] == 'f' && chunk->run.primitive == MT_TRIANGLES
-                   ? mt_obj_take_plain_faces(chunk, text, at, &lines->line)
-                   : mt_obj_take_plain_vertices(chunk, text, at, &lines->line);
+                   ? take_faces(chunk, text, at, &lines->line)
+                   : take_vertices(chunk, text, at, &lines->line);
         if (next == at) {
             return;
         }

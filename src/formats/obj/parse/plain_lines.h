@@ -6,8 +6,8 @@
 #ifndef MT_FORMATS_OBJ_PARSE_PLAIN_LINES_H
 #define MT_FORMATS_OBJ_PARSE_PLAIN_LINES_H
 
+#include "base/text/byte_vectors.h"
 #include "formats/obj/parse/chunk.h"
-#include "formats/obj/parse/vectors.h"
 
 enum { MT_WINDOW_BITS = 56 };
 
@@ -17,11 +17,16 @@ typedef struct mt_marked_text {
     const char *end;
 } mt_marked_text;
 
-/* Each takes some lines from the one at `at`, adds them to `*line`, and returns where it stopped.
- */
-size_t mt_obj_take_plain_vertices(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
-                                  uint32_t *line);
-size_t mt_obj_take_plain_faces(mt_obj_chunk *chunk, mt_marked_text text, size_t at, uint32_t *line);
+/* Takes some lines from the one at `at`, adds them to `*line`, and returns where it stopped. */
+typedef size_t mt_obj_line_taker(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
+                                 uint32_t *line);
+
+mt_obj_line_taker mt_obj_take_plain_vertices, mt_obj_take_plain_faces;
+
+#ifdef MT_HAVE_AVX2
+/* The same code, built to use the bit instructions of newer CPUs. */
+mt_obj_line_taker mt_obj_take_plain_vertices_avx2, mt_obj_take_plain_faces_avx2;
+#endif
 
 /* The marks of the MT_WINDOW_BITS bytes from `at`. */
 MT_ALWAYS_INLINE uint64_t mt_window_at(mt_marked_text text, size_t at) {

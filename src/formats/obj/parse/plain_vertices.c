@@ -1,45 +1,26 @@
 /* The shortcut for `v`, `vt` and `vn` lines. */
-#include "base/text/number_parse.h"
+#include "base/text/short_decimal.h"
 #include "formats/obj/parse/plain_lines.h"
 
 #include <float.h>
 #include <math.h>
 
-enum { EXACT_DIGITS = 15 }; /* a double holds any integer of this many */
-
 MT_ALWAYS_INLINE size_t first_mark(uint64_t window) {
     return (size_t)__builtin_ctzll(window | UINT64_C(1) << 63);
 }
 
-/* Loaded from `count`, this keeps a vector's last `count` bytes. */
-static const signed char last_bytes[2 * sizeof(mt_bytes)] = {
-    0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,  0,
-    -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
-
-MT_ALWAYS_INLINE mt_bytes last_digits(const char *end, size_t count) {
-    return mt_load_bytes(end - sizeof(mt_bytes)) & mt_load_bytes(last_bytes + count);
-}
-
-MT_ALWAYS_INLINE uint64_t join(int32_t first_eight, int32_t last_eight) {
-    return (uint64_t)(uint32_t)first_eight * 100000000 + (uint32_t)last_eight;
-}
-
-MT_ALWAYS_INLINE uint64_t value_of(mt_bytes digits) {
-    const mt_ints halves = mt_values_of_digits(digits, digits);
-    return join(halves[0], halves[1]);
-}
-
 /* The digits on both sides of a point, as one integer. 0 if they are too many. */
 MT_ALWAYS_INLINE uint64_t long_mantissa(const char *point, size_t whole_digits, size_t decimals) {
-    if (whole_digits > EXACT_DIGITS || decimals - 1 >= MT_MANTISSA_DIGITS) {
+    if (whole_digits > MT_EXACT_DIGITS || decimals - 1 >= MT_MANTISSA_DIGITS) {
         return 0;
     }
     const char *end = point + 1 + decimals;
     const size_t low_digits = MT_MIN(decimals, sizeof(mt_bytes));
     const mt_ints parts =
-        mt_values_of_digits(last_digits(point, whole_digits), last_digits(end, low_digits));
-    const uint64_t whole = join(parts[0], parts[1]);
-    const uint64_t high = value_of(last_digits(end - low_digits, decimals - low_digits));
+        mt_values_of_digits(mt_last_digits(point, whole_digits), mt_last_digits(end, low_digits));
+    const uint64_t whole = mt_join_eights(parts[0], parts[1]);
+    const uint64_t high =
+        mt_value_of_digits(mt_last_digits(end - low_digits, decimals - low_digits));
     if (whole_digits + decimals > MT_MANTISSA_DIGITS && whole > 0) {
         return 0;
     }
@@ -63,7 +44,8 @@ MT_ALWAYS_INLINE uint64_t long_mantissa(const char *point, size_t whole_digits, 
                                                           100000000000000000,
                                                           1000000000000000000,
                                                           10000000000000000000U};
-    return whole * tens[decimals] + high * tens[sizeof(mt_bytes)] + join(parts[2], parts[3]);
+    return whole * tens[decimals] + high * tens[sizeof(mt_bytes)] +
+           mt_join_eights(parts[2], parts[3]);
 }
 
 /* A number with many digits, or of any other form. `point` and `length` are what the marks say,
@@ -87,7 +69,7 @@ static const char *take_odd_number(const char *first, const char *text_end, size
 
 /* `*at` is where the last field ended, and becomes the end of this one. */
 MT_ALWAYS_INLINE bool take_number(mt_marked_text text, size_t *at, double *value) {
-    static const double signs[] = {1, -1};
+
     size_t start = *at + 1;
     if (!mt_is_gap(text.bytes[*at])) {
         return false;
@@ -105,7 +87,7 @@ MT_ALWAYS_INLINE bool take_number(mt_marked_text text, size_t *at, double *value
         decimals = end - point - 1;
     }
     const size_t count = point - negative + decimals;
-    if (__builtin_expect(count - 1 >= EXACT_DIGITS || (unsigned char)first[end] > ' ', 0)) {
+    if (__builtin_expect(count - 1 >= MT_EXACT_DIGITS || (unsigned char)first[end] > ' ', 0)) {
         double odd;
         const char *stop = take_odd_number(first, text.end, point, end, &odd);
         if (stop) {
@@ -114,12 +96,7 @@ MT_ALWAYS_INLINE bool take_number(mt_marked_text text, size_t *at, double *value
         }
         return stop;
     }
-    /* The whole part is loaded so that it closes up to the fraction. */
-    const mt_bytes fraction = mt_load_bytes(last_bytes + decimals);
-    const mt_bytes digits = (last_digits(first + point + decimals, count) & ~fraction) |
-                            last_digits(first + end, decimals);
-    /* Both operands are exact, so the quotient is correctly rounded. */
-    *value = (double)(int64_t)value_of(digits) / (mt_powers_of_ten[decimals] * signs[negative]);
+    *value = mt_short_decimal(first + point, first + end, count, decimals, negative);
     *at = start + end;
     return true;
 }
@@ -178,8 +155,8 @@ MT_ALWAYS_INLINE size_t take_normal(mt_obj_chunk *chunk, mt_marked_text text, si
     return take_three_floats(text, &at, xyz) ? mt_next_line(text, at) : 0;
 }
 
-size_t mt_obj_take_plain_vertices(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
-                                  uint32_t *line) {
+MT_ALWAYS_INLINE size_t take_vertices(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
+                                      uint32_t *line) {
     uint32_t current = *line;
     for (size_t next; text.bytes[at] == 'v'; at = next, current++) {
         const char second = text.bytes[at + 1];
@@ -196,3 +173,15 @@ size_t mt_obj_take_plain_vertices(mt_obj_chunk *chunk, mt_marked_text text, size
     *line = current;
     return at;
 }
+
+size_t mt_obj_take_plain_vertices(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
+                                  uint32_t *line) {
+    return take_vertices(chunk, text, at, line);
+}
+
+#ifdef MT_HAVE_AVX2
+MT_TARGET_AVX2 size_t mt_obj_take_plain_vertices_avx2(mt_obj_chunk *chunk, mt_marked_text text,
+                                                      size_t at, uint32_t *line) {
+    return take_vertices(chunk, text, at, line);
+}
+#endif

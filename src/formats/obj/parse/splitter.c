@@ -51,7 +51,9 @@ static size_t find_boundary(const mt_obj_splitter *splitter, mt_obj_piece *piece
 }
 
 static mt_status make_room(mt_obj_piece *piece, size_t size) {
-    MT_TRY(mt_reserve(piece->buffer, size + 2 * (size_t)MT_OBJ_MARGIN));
+    const bool is_new = !piece->buffer;
+    /* The next piece starts with the end of this one's last line. */
+    MT_TRY(mt_reserve(piece->buffer, size + 2 * (size_t)MT_OBJ_MARGIN + (is_new ? TAIL_BYTES : 0)));
     piece->text = piece->buffer + MT_OBJ_MARGIN;
     return MT_OK;
 }

@@ -1,5 +1,7 @@
 #include "formats/obj/read/columns.h"
 
+#include "base/os.h"
+
 enum { COLUMN_COUNT = 11 };
 
 typedef enum transfer { COPY, ADD_CORNERS_BEFORE, ADD_FIRST_LINE } transfer;
@@ -98,6 +100,7 @@ static void fill(const column *part, const mt_obj_chunk *chunk) {
     void *target = array_of(part) + part->start * part->element_size;
     const uint32_t *offsets = part->source;
     const size_t count = part->count;
+    mt_os_prefault(target, count * part->element_size);
     if (!part->source) {
         memset(target, part->filler, count * part->element_size);
     } else if (part->transfer == COPY) {

@@ -1,6 +1,6 @@
 /* Sixteen bytes of text at a time, with the vectors that every 64-bit CPU has. */
-#ifndef MT_FORMATS_OBJ_PARSE_VECTORS_H
-#define MT_FORMATS_OBJ_PARSE_VECTORS_H
+#ifndef MT_BASE_TEXT_BYTE_VECTORS_H
+#define MT_BASE_TEXT_BYTE_VECTORS_H
 
 #include "base/cpu.h"
 
