@@ -11,8 +11,10 @@ typedef struct rest_differences {
 } rest_differences;
 
 static void compare_rest(const mt_joint *theirs, const mt_joint *ours, rest_differences *found) {
-    const vec3s a = mt_vec3_load(theirs->rest.translation), b = mt_vec3_load(ours->rest.translation);
-    const bool moved = glms_vec3_distance(a, b) > 0.1F * MT_MAX(glms_vec3_norm(a), glms_vec3_norm(b));
+    const vec3s a = mt_vec3_load(theirs->rest.translation),
+                b = mt_vec3_load(ours->rest.translation);
+    const bool moved =
+        glms_vec3_distance(a, b) > 0.1F * MT_MAX(glms_vec3_norm(a), glms_vec3_norm(b));
     const float half_cosine =
         glms_quat_dot(mt_quat_load(theirs->rest.rotation), mt_quat_load(ours->rest.rotation));
     const bool turned = fabsf(half_cosine) < 0.99144F;
@@ -100,8 +102,10 @@ static mt_status add_clip(mt_rig *rig, const mt_clip *clip, const mt_bind_option
                             &bound->animation.name));
     MT_TRY(mt_push(rig->animations, bound->animation));
     bound->animation = (mt_animation){0};
-    mt_note(context, MT_W_BOUND_TRACKS, mt_in_file(clip->file), "%zu of the %zu tracks of '%s' bound",
-            bound->bound_tracks, mt_count(clip->keys.tracks), clip->keys.name);
+    /* An MMD motion is made for any model, and a warning has named any bone that this one lacks. */
+    mt_note(clip->keys.is_motion ? NULL : context, MT_W_BOUND_TRACKS, mt_in_file(clip->file),
+            "%zu of the %zu tracks of '%s' bound", bound->bound_tracks, mt_count(clip->keys.tracks),
+            clip->keys.name);
     return MT_OK;
 }
 

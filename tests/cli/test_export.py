@@ -116,6 +116,19 @@ class Weights(ExportTest):
         for bad in "0", "some", "2.5":
             self.meshtool("info", "m.obj", "--weights", bad, code=2)
 
+    def test_diff_compares_weights_where_both_sides_have_them(self):
+        for count in 1, 2:
+            self.meshtool("convert", "m.obj", "--rig", "rig.json", "--weights", count, "-o", f"{count}.glb")
+        report = json.loads(self.meshtool("diff", "1.glb", "2.glb", "--json", code=1).out)
+        (weights,) = [each for each in report["attributes"] if not each["ok"]]
+        self.assertEqual((weights["name"], weights["compared"]), ("weights", 3))
+        self.assertNear(weights["max_error"], 5 / 11)
+        self.meshtool("diff", "1.glb", "m.obj")
+
+    def test_diff_says_when_it_compared_nothing(self):
+        self.write("two.obj", self.read("m.obj") + b"f 1 2 3\n")
+        self.assertRegex(self.meshtool("diff", "m.obj", "two.obj", code=1).out, "position +not compared")
+
     def test_only_gltf_to_gltf_keeps_all_by_default(self):
         self.meshtool("convert", "m.obj", "--rig", "rig.json", "-o", "four.glb")
         self.assertKeeps(4, "four.glb", "--weights", "all")

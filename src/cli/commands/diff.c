@@ -86,6 +86,18 @@ static void pair_folders(const char *const folders[2], comparison *all) {
     free_strings(names[1]);
 }
 
+/* Weights on one side only are no difference: the other may be the same mesh in a plainer format.
+ */
+static mt_status pose_at_rest(mt_model *const models[2], const mt_context *context) {
+    const bool both_have_weights =
+        mt_model_attributes(models[0]) & mt_model_attributes(models[1]) & MT_BIT(MT_WEIGHTS);
+    for (size_t side = 0; side < 2; side++) {
+        TRY(both_have_weights ? mt_model_bake_keeping_weights(models[side], context)
+                              : mt_model_bake_rest_pose(models[side], context));
+    }
+    return MT_OK;
+}
+
 static mt_status compare_pair(job *work) {
     comparison *all = work->shared;
     const char *paths[2] = {work->input, all->seconds[work->index]};
@@ -93,9 +105,9 @@ static mt_status compare_pair(job *work) {
     mt_status status = MT_OK;
     for (size_t side = 0; side < 2 && status == MT_OK; side++) {
         status = load_model(work, paths[side], &models[side]);
-        if (status == MT_OK) {
-            status = mt_model_bake_rest_pose(models[side], &work->context);
-        }
+    }
+    if (status == MT_OK) {
+        status = pose_at_rest(models, &work->context);
     }
     if (status == MT_OK) {
         const mt_diff_options options = {work->given->tolerances, arrlenu(work->given->tolerances)};

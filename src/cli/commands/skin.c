@@ -57,10 +57,6 @@ static mt_status print_pose(void *user, size_t pose, const mt_bounds *bounds) {
 static mt_status print_with_bounds(pose_printer *printer) {
     job *work = printer->work;
     const mt_model *model = printer->posed->model;
-    if (mt_model_rig(model) && !(mt_model_attributes(model) & MT_BIT(MT_POSITION))) {
-        return job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
-                        "the file has joints or clips, but no mesh to measure");
-    }
     const uint32_t rigging = mt_model_attributes(model) & (MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS));
     const mt_mesh_options building = {.attributes = MT_BIT(MT_POSITION) | rigging};
     mt_indexed_mesh *mesh;
@@ -70,7 +66,10 @@ static mt_status print_with_bounds(pose_printer *printer) {
                                          .method = (mt_skin_method)work->given->method.value,
                                          .device = work->device};
     mt_skinner *skinner = NULL;
-    mt_status status = require_no_warnings(work);
+    mt_status status = mesh->vertex_count == 0 && skinning.joint_count > 0
+                           ? job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
+                                      "the file has joints or clips, but no mesh to measure")
+                           : require_no_warnings(work);
     if (status == MT_OK) {
         status = mt_skinner_create(mesh, &skinning, &work->context, &skinner);
     }

@@ -8,16 +8,28 @@
 static const char *const severity_names[] = {
     [MT_WARNING] = "warning", [MT_ERROR] = "error", [MT_NOTE] = "note"};
 
-/* Each idle option is a mistake of its own, so those are told apart by their text. */
-static bool is_alike(const mt_diagnostic *one, const mt_diagnostic *other) {
-    return strcmp(one->code, other->code) == 0 && one->severity == other->severity &&
-           (strcmp(one->code, "unused-option") != 0 || strcmp(one->message, other->message) == 0);
+enum { MOST_TEXTS_OF_A_CODE = 12 };
+
+/* One of these codes covers many different things, so the first message cannot stand for all. */
+static bool has_many_topics(const char *code) {
+    static const char *const codes[] = {"unused-option",  "ignored-data", "repaired",
+                                        "lost-in-output", "approximated", "bound-tracks"};
+    for (size_t i = 0; i < LENGTH(codes); i++) {
+        if (strcmp(codes[i], code) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
 void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic) {
+    size_t texts_left = has_many_topics(diagnostic->code) ? MOST_TEXTS_OF_A_CODE : 1;
     for (size_t i = 0; i < arrlenu(*messages); i++) {
-        if (is_alike(&(*messages)[i], diagnostic)) {
-            (*messages)[i].count += diagnostic->count;
+        mt_diagnostic *earlier = &(*messages)[i];
+        if (strcmp(earlier->code, diagnostic->code) == 0 &&
+            earlier->severity == diagnostic->severity &&
+            (--texts_left == 0 || strcmp(earlier->message, diagnostic->message) == 0)) {
+            earlier->count += diagnostic->count;
             return;
         }
     }
