@@ -142,24 +142,6 @@ static mt_status read_objects(fbx_graph *graph, const fbx_tree *tree, const fbx_
     return MT_OK;
 }
 
-/* The scene's root has an id, but no record. */
-static mt_status add_root(fbx_graph *graph, const fbx_tree *tree) {
-    static const fbx_value ids[] = {{FBX_INTEGER, .integer = 0},
-                                    {FBX_STRING, 12, .string = "Model::Scene"},
-                                    {FBX_STRING, 12, .string = "Scene\0\1Model"}};
-    const fbx_value *id = &ids[tree->version >= 7000 ? 0 : tree->source.is_text ? 1 : 2];
-    return add_object(graph, (fbx_object){.record = tree->records, .id = id, .name = "RootNode"});
-}
-
-/* The root becomes a node only if a skin has it for a joint. */
-static void keep_root_if_joint(fbx_graph *graph) {
-    fbx_object *root = &mt_last(graph->objects);
-    for (const fbx_link *link = root->first_out; link; link = link->next_out) {
-        root->kind = link->to->kind == FBX_CLUSTER ? FBX_MODEL : root->kind;
-    }
-    graph->counts[FBX_MODEL] += root->kind == FBX_MODEL;
-}
-
 static void read_templates(fbx_graph *graph, const fbx_record *section) {
     FBX_FOR_CHILDREN(type, section) {
         const fbx_record *defaults = mt_fbx_child(type, "PropertyTemplate");
@@ -188,6 +170,7 @@ static mt_status read_links(fbx_graph *graph, const fbx_record *section) {
         link->next_in = link->to->first_in;
         link->next_out = link->from->first_out;
         link->to->first_in = link->from->first_out = link;
+        link->to->link_count++;
     }
     return MT_OK;
 }
@@ -202,10 +185,7 @@ mt_status mt_fbx_graph_read(fbx_graph *graph, const fbx_tree *tree, const mt_con
     }
     MT_TRY(read_objects(graph, tree, objects));
     read_templates(graph, mt_fbx_child(tree->records, "Definitions"));
-    MT_TRY(add_root(graph, tree));
-    MT_TRY(read_links(graph, connections));
-    keep_root_if_joint(graph);
-    return MT_OK;
+    return read_links(graph, connections);
 }
 
 void mt_fbx_graph_free(fbx_graph *graph) {

@@ -42,6 +42,7 @@ typedef struct fbx_object {
     const char *name;
     const struct fbx_link *first_in, *first_out; /* in the file's order */
     fbx_kind kind;
+    uint32_t link_count; /* of those that lead to it */
     uint32_t made; /* the index of what was made from it, or MT_NONE; each kind has its own list */
 } fbx_object;
 

@@ -56,6 +56,10 @@ static mt_status read_scene(fbx_reader *reader, const mt_input *input) {
     MT_TRY(mt_fbx_read_clips(reader));
     MT_TRY(mt_fbx_resolve_inheritance(reader));
     MT_TRY(mt_fbx_place_nodes(reader));
+    /* Whether a file is refused must not depend on which thread did what. */
+    for (size_t i = 0; i < mt_count(reader->workers); i++) {
+        MT_TRY(mt_fbx_settle(&reader->workers[i].decoder));
+    }
     report_findings(reader);
     return MT_OK;
 }

@@ -64,9 +64,17 @@ mt_status mt_fbx_run_tasks(fbx_reader *reader, size_t count, fbx_task *task, voi
     return status;
 }
 
+mt_status mt_fbx_visit(fbx_reader *reader, const fbx_object *object) {
+    const fbx_record *defaults = reader->graph.templates[object->kind];
+    const uint64_t items =
+        (uint64_t)object->record->extent + object->link_count + (defaults ? defaults->extent : 0);
+    return mt_fbx_spend(&reader->workers->decoder, items * sizeof(void *) + strlen(object->name));
+}
+
 mt_status mt_fbx_decode_name(fbx_reader *reader, const fbx_record *record, const char *raw,
                              const char **name) {
     *name = raw;
+    MT_TRY(mt_fbx_spend(&reader->workers->decoder, strlen(raw)));
     if (mt_text_is_utf8(raw)) {
         return MT_OK;
     }

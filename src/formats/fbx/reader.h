@@ -57,6 +57,10 @@ typedef mt_status fbx_task(void *user, size_t task, fbx_worker *worker);
 /* Runs tasks on the pool. If any fail, the first in order is the one that is reported. */
 mt_status mt_fbx_run_tasks(fbx_reader *reader, size_t count, fbx_task *task, void *user);
 
+/* Counts a look through an object against the file's allowance. Any number of others may share it,
+ * and each of them looks again. Not for tasks. */
+mt_status mt_fbx_visit(fbx_reader *reader, const fbx_object *object);
+
 /* Gives a string of `record` as UTF-8, if its encoding is known. It lasts as long as the reader. */
 mt_status mt_fbx_decode_name(fbx_reader *reader, const fbx_record *record, const char *raw,
                              const char **name);

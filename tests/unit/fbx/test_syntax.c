@@ -123,6 +123,33 @@ static void long_lists_are_read_whole_on_a_pool(void **state) {
     mt_pool_free(context.pool);
 }
 
+/* One curve of over two hours is connected to a node again and again. */
+static void a_small_file_cannot_ask_for_endless_work(void **state) {
+    char *text;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    fputs("; FBX 7.4.0 project file\nObjects: { AnimationLayer: 1, '', ''\n"
+          "AnimationStack: 2, '', '' {" FBX_PROPERTIES(FBX_P(
+              "LocalStop",
+              "400000000000000")) "}\n"
+                                  "AnimationCurveNode: 3, '', '' Model: 4, '', '' AnimationCurve: "
+                                  "5, '', '' {\n"
+                                  "KeyTime: 0,400000000000000 KeyValueFloat: 0,1 KeyAttrFlags: 4 "
+                                  "KeyAttrRefCount: 2\n"
+                                  "KeyAttrDataFloat: 0,0,0,0 } }\nConnections: {" FBX_LINK(1, 2)
+                                      FBX_LINK(3, 1) FBX_LINK_TO(5, 3, "d|X"),
+          out);
+    for (int i = 0; i < 200; i++) {
+        fputs(FBX_LINK_TO(3, 4, "Lcl Rotation"), out);
+    }
+    fputs("}", out);
+    fclose(out);
+    diagnostic_log log;
+    refuse_fbx(state, text, &log);
+    assert_logged(&log, "too-large", "256 times its size");
+    free(text);
+}
+
 static void what_is_skipped_draws_one_message(void **state) {
     diagnostic_log log;
     mt_scene_free(read_fbx(state,
@@ -144,6 +171,7 @@ int main(void) {
         cmocka_unit_test(a_count_is_checked_against_its_bytes),
         cmocka_unit_test(text_has_comments_and_escapes),
         cmocka_unit_test(long_lists_are_read_whole_on_a_pool),
+        cmocka_unit_test(a_small_file_cannot_ask_for_endless_work),
         cmocka_unit_test(what_is_skipped_draws_one_message),
     };
     return run_in_each_fbx_encoding(tests, MT_LENGTH(tests));

@@ -46,7 +46,7 @@ static mt_status load(const baking *b, const fbx_binding *binding, fbx_loaded_bi
         MT_TRY(mt_fbx_read_curve(&b->baker->keys, b->worker, record, clock,
                                  isnan(fallback) ? neutral_value(b, binding, i) : fallback,
                                  &loaded->curves[i]));
-        loaded->moves |= mt_count(loaded->curves[i].times) > 0;
+        loaded->moves |= i != PERCENT && mt_count(loaded->curves[i].times) > 0;
     }
     return MT_OK;
 }

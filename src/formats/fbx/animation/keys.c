@@ -54,6 +54,7 @@ static mt_status read_ticks(fbx_key_reader *keys, fbx_decoder *decoder, const fb
     const size_t size = record && record->is_list ? record->list_size : 0;
     fbx_bytes stored = {0};
     if (size > 0) {
+        MT_TRY(mt_fbx_spend(decoder, size));
         MT_TRY(mt_fbx_view(&decoder->window, record->offset, size, &stored));
         if (size == mt_count(keys->stored_ticks) && !memcmp(stored.at, keys->stored_ticks, size)) {
             return MT_OK;
@@ -213,6 +214,7 @@ mt_status mt_fbx_read_curve(fbx_key_reader *keys, fbx_worker *worker, const fbx_
     mt_truncate(curve->styles, 0);
     curve->cursor = curve->handles_end = 0;
     if (record) {
+        MT_TRY(mt_fbx_spend(&worker->decoder, (uint64_t)record->extent * sizeof(void *)));
         MT_TRY(mt_fbx_is(record, "Channel") ? read_old_list(keys, worker, record, curve)
                                             : read_arrays(keys, worker, record, curve));
     }

@@ -44,7 +44,7 @@ static size_t axis_of(const char *name) {
 
 static mt_status read_curve_set(fbx_reader *reader, const fbx_object *node, fbx_curve_set *set) {
     *set = NO_CURVES;
-    size_t visited = node->record->extent;
+    MT_TRY(mt_fbx_visit(reader, node));
     const fbx_record *properties = mt_fbx_property_list(node->record);
     FBX_FOR_CHILDREN(property, properties) {
         const double value = mt_fbx_component(property, 0, NAN);
@@ -52,12 +52,10 @@ static mt_status read_curve_set(fbx_reader *reader, const fbx_object *node, fbx_
             set->fallbacks[axis_of(mt_fbx_string(property, 0))] = value;
         }
     }
-    for (const fbx_link *link = node->first_in; link; link = link->next_in, visited++) {
-        if (link->from->kind == FBX_CURVE) {
-            set->curves[axis_of(link->property)] = link->from->record;
-        }
+    FBX_FOR_PARTS(link, node, FBX_CURVE) {
+        set->curves[axis_of(link->property)] = link->from->record;
     }
-    return mt_fbx_spend(&reader->workers->decoder, visited * sizeof(fbx_link));
+    return MT_OK;
 }
 
 static fbx_layer layer_of(const fbx_graph *graph, const fbx_object *object, bool is_first) {
@@ -120,10 +118,12 @@ static mt_status read_stack_times(fbx_reader *reader, const fbx_object *object, 
 }
 
 static mt_status read_stack(fbx_reader *reader, fbx_stacks *found, const fbx_object *object) {
+    MT_TRY(mt_fbx_visit(reader, object));
     MT_TRY(mt_push(found->stacks, (fbx_stack){object->record, object->name, 0, 0}));
     MT_TRY(read_stack_times(reader, object, &mt_last(found->stacks)));
     const size_t first_layer = mt_count(found->layers);
     FBX_FOR_PARTS(link, object, FBX_LAYER) {
+        MT_TRY(mt_fbx_visit(reader, link->from));
         const bool is_first = mt_count(found->layers) == first_layer;
         MT_TRY(mt_push(found->layers, layer_of(&reader->graph, link->from, is_first)));
         MT_TRY(read_layer(reader, found, link->from));

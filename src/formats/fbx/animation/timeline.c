@@ -80,12 +80,18 @@ static double tolerance_of(const mt_track *track) {
     if (track->channel == MT_CHANNEL_ROTATION || track->channel == MT_CHANNEL_MORPH) {
         return 2e-5;
     }
-    float least = FLT_MAX, most = 0;
-    for (size_t i = 0; i < mt_count(track->values); i++) {
-        least = MT_MIN(least, fabsf(track->values[i]));
-        most = MT_MAX(most, fabsf(track->values[i]));
+    float least = FLT_MAX, shortest = FLT_MAX, longest = 0;
+    for (size_t i = 0; i < mt_count(track->values); i += 3) {
+        const float *key = track->values + i;
+        const float x = fabsf(key[0]), y = fabsf(key[1]), z = fabsf(key[2]);
+        const float low = MT_MIN(x, MT_MIN(y, z)), length = MT_MAX(x, MT_MAX(y, z));
+        least = MT_MIN(least, low);
+        shortest = MT_MIN(shortest, length);
+        longest = MT_MAX(longest, length);
     }
-    return track->channel == MT_CHANNEL_SCALE ? 1e-5 * least : 1e-8 + 1e-6 * most;
+    /* The last term is what rounding to floats does to a straight line. */
+    return track->channel == MT_CHANNEL_SCALE ? 1e-5 * least
+                                              : 1e-8 + 2e-6 * shortest + 2e-7 * longest;
 }
 
 void mt_fbx_reduce(mt_track *track) {

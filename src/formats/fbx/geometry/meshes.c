@@ -50,8 +50,8 @@ static mt_status list_materials(mesh_reader *m, const fbx_object *model) {
     mt_truncate(m->materials, 0);
     const fbx_object *owner = mt_fbx_part(model, FBX_MATERIAL) ? model : m->object;
     FBX_FOR_PARTS(link, owner, FBX_MATERIAL) {
-        const fbx_material_use use = {model, m->object->record, (uint32_t)mt_count(m->materials)};
-        MT_TRY(mt_fbx_spend(&m->reader->workers->decoder, sizeof *m->materials));
+        const fbx_material_use use = {model, m->object, (uint32_t)mt_count(m->materials)};
+
         MT_TRY(mt_fbx_read_material(m->reader, &m->images, link->from, &use));
         MT_TRY(mt_push(m->materials, link->from->made));
     }
@@ -70,7 +70,7 @@ static mt_status list_materials(mesh_reader *m, const fbx_object *model) {
 static mt_status add_mesh(mesh_reader *m, uint32_t node, uint32_t holder) {
     fbx_reader *reader = m->reader;
     const fbx_object *object = m->object;
-    MT_TRY(mt_fbx_spend(&reader->workers->decoder, object->record->extent * sizeof(fbx_record)));
+    MT_TRY(mt_fbx_spend(&reader->workers->decoder, sizeof(fbx_mesh) + sizeof(mt_model)));
     MT_TRY(mt_scene_add_mesh(reader->scene,
                              *object->name ? object->name : reader->scene->nodes[node].name));
     mt_scene_mesh *out = &mt_last(reader->scene->meshes);
@@ -87,6 +87,11 @@ static mt_status add_mesh(mesh_reader *m, uint32_t node, uint32_t holder) {
 static mt_status add_instance(mesh_reader *m, uint32_t node, fbx_object *object) {
     fbx_reader *reader = m->reader;
     const fbx_object *model = reader->nodes[node].model;
+    MT_TRY(mt_fbx_visit(reader, model));
+    MT_TRY(mt_fbx_visit(reader, object));
+    if (!mt_fbx_child(object->record, "PolygonVertexIndex")) {
+        return MT_OK;
+    }
     m->object = object;
     MT_TRY(list_materials(m, model));
     uint32_t holder;
@@ -156,9 +161,7 @@ static mt_status read_meshes(mesh_reader *m) {
     fbx_reader *reader = m->reader;
     for (uint32_t node = 0; node < reader->graph.counts[FBX_MODEL]; node++) {
         FBX_FOR_PARTS(link, reader->nodes[node].model, FBX_MESH) {
-            if (mt_fbx_child(link->from->record, "PolygonVertexIndex")) {
-                MT_TRY(add_instance(m, node, link->from));
-            }
+            MT_TRY(add_instance(m, node, link->from));
         }
     }
     MT_TRY(run_round(m, DECODE_ELEMENT, POLYGONS));

@@ -34,7 +34,8 @@ static mt_status add_slider(fbx_mesh *mesh, const fbx_object *owner, const char 
 
 static mt_status add_shape(fbx_reader *reader, fbx_mesh *mesh, fbx_shape shape, const char *name,
                            mt_scene_mesh *out) {
-    MT_TRY(mt_fbx_spend(&reader->workers->decoder, sizeof(mt_morph_target) + strlen(name)));
+    MT_TRY(mt_fbx_spend(&reader->workers->decoder,
+                        sizeof(mt_morph_target) + shape.record->extent + strlen(name)));
     const fbx_slider *slider = &mt_last(mesh->sliders).slider;
     const size_t own = mt_count(mesh->shapes) - slider->first_morph;
     MT_TRY(mt_push(mesh->shapes, shape));
@@ -99,7 +100,9 @@ mt_status mt_fbx_plan_shapes(fbx_reader *reader, fbx_mesh *mesh, mt_scene_mesh *
         MT_TRY(mt_fbx_is(record, "Shape") ? add_inline_shape(reader, mesh, record, out) : MT_OK);
     }
     FBX_FOR_PARTS(deformer, mesh->object, FBX_BLEND_SHAPE) {
+        MT_TRY(mt_fbx_visit(reader, deformer->from));
         FBX_FOR_PARTS(channel, deformer->from, FBX_BLEND_CHANNEL) {
+            MT_TRY(mt_fbx_visit(reader, channel->from));
             MT_TRY(mt_fbx_spend(&reader->workers->decoder, sizeof *mesh->sliders));
             MT_TRY(add_channel(reader, mesh, channel->from, out));
         }

@@ -76,6 +76,7 @@ static mt_status read_inverse_bind(fbx_reader *reader, fbx_skin_planner *planner
 static mt_status add_cluster(fbx_reader *reader, fbx_skin_planner *planner, uint32_t node,
                              const fbx_object *cluster, fbx_mesh *mesh) {
     mt_scene_skin *skin = &mt_last(reader->scene->skins);
+    MT_TRY(mt_fbx_visit(reader, cluster));
     MT_TRY(mt_fbx_spend(&reader->workers->decoder, sizeof(mt_daffine)));
     const fbx_object *bone = mt_fbx_part(cluster, FBX_MODEL);
     if (!bone) {
@@ -108,6 +109,7 @@ mt_status mt_fbx_plan_skin(fbx_reader *reader, fbx_skin_planner *planner, uint32
     }
     reader->workers->findings.skips[FBX_SKIPS_SKINS] |=
         mt_fbx_link_from(link->next_in, FBX_SKIN) != NULL;
+    MT_TRY(mt_fbx_visit(reader, link->from));
     if (!planner->joints) {
         MT_TRY(mt_resize(planner->joints, reader->graph.counts[FBX_MODEL]));
         memset(planner->joints, 0xFF, mt_count(planner->joints) * sizeof *planner->joints);

@@ -54,6 +54,7 @@ static mt_status embed(fbx_reader *reader, fbx_object *video, mt_texture *image)
 mt_status mt_fbx_find_image(fbx_reader *reader, fbx_images *images, const fbx_object *texture,
                             mt_texture *image) {
     fbx_object *video = mt_fbx_part(texture, FBX_VIDEO);
+    MT_TRY(video ? mt_fbx_visit(reader, video) : MT_OK);
     const char *path = path_in(texture->record);
     path = *path || !video ? path : path_in(video->record);
     if (!content_of(video) && *path) {

@@ -170,6 +170,8 @@ mt_status mt_fbx_read_material(fbx_reader *reader, fbx_images *images, fbx_objec
     if (material->made != MT_NONE) {
         return MT_OK;
     }
+    MT_TRY(mt_fbx_visit(reader, material));
+    MT_TRY(mt_fbx_visit(reader, use->mesh));
     source s = {reader, material, use, mt_fbx_properties(&reader->graph, material),
                 .is_principled = reader->settings.blender_version >= 2.8};
     s.shader = mt_fbx_shader_of(s.properties);

@@ -32,7 +32,7 @@ static mt_status find_texture_number(fbx_worker *worker, const fbx_material_use 
         *number = mt_count(*ids) > 0 ? **ids : 0;
         return MT_OK;
     }
-    MT_TRY(mt_fbx_read_face_materials(use->mesh, worker, materials));
+    MT_TRY(mt_fbx_read_face_materials(use->mesh->record, worker, materials));
     for (size_t face = 0; face < mt_count(*ids) && *number == MT_NONE; face++) {
         if ((*materials)[MT_MIN(face, mt_count(*materials) - 1)] == use->number) {
             *number = (*ids)[face];
@@ -43,7 +43,7 @@ static mt_status find_texture_number(fbx_worker *worker, const fbx_material_use 
 
 mt_status mt_fbx_texture_in_layer(fbx_reader *reader, const fbx_material_use *use,
                                   const char *element, const fbx_object **texture) {
-    const fbx_record *record = mt_fbx_child(use->mesh, element);
+    const fbx_record *record = mt_fbx_child(use->mesh->record, element);
     uint32_t *ids = NULL, *materials = NULL, number = MT_NONE;
     const mt_status status =
         record ? find_texture_number(reader->workers, use, record, &ids, &materials, &number)
@@ -77,13 +77,12 @@ mt_status mt_fbx_read_slot(fbx_reader *reader, fbx_images *images, const fbx_mat
     enum { LONGEST_CHAIN = 8 };
     fbx_findings *findings = &reader->workers->findings;
     for (int depth = 0; texture && depth < LONGEST_CHAIN; depth++) {
-        MT_TRY(mt_fbx_spend(&reader->workers->decoder,
-                            (uint64_t)texture->record->extent + use->mesh->extent));
+        MT_TRY(mt_fbx_visit(reader, texture));
         MT_TRY(mt_fbx_find_image(reader, images, texture, image));
         if (*image->path) {
             const fbx_properties properties = mt_fbx_properties(&reader->graph, texture);
             *slot = mt_slot_of(image);
-            slot->uv_set = mt_fbx_uv_set_named(use->mesh, mt_fbx_text(properties, "UVSet"));
+            slot->uv_set = mt_fbx_uv_set_named(use->mesh->record, mt_fbx_text(properties, "UVSet"));
             read_placement(properties, slot);
             return MT_OK;
         }

@@ -7,8 +7,7 @@
 /* Where a material is first used. That mesh names the UV sets, and in version 6100 has the textures
  * too. */
 typedef struct fbx_material_use {
-    const fbx_object *model;
-    const fbx_record *mesh;
+    const fbx_object *model, *mesh;
     uint32_t number; /* of the material, among the model's */
 } fbx_material_use;
 

@@ -78,6 +78,7 @@ static mt_scene_light light_of(fbx_properties properties, double type) {
 static mt_status attach_camera(fbx_reader *reader, uint32_t node, fbx_object *camera) {
     mt_scene *scene = reader->scene;
     if (camera->made == MT_NONE) {
+        MT_TRY(mt_fbx_visit(reader, camera));
         camera->made = (uint32_t)mt_count(scene->cameras);
         MT_TRY(mt_push(scene->cameras,
                        camera_of(mt_fbx_properties(&reader->graph, camera), &reader->settings)));
@@ -93,6 +94,7 @@ static mt_status attach_camera(fbx_reader *reader, uint32_t node, fbx_object *ca
 static mt_status attach_light(fbx_reader *reader, uint32_t node, fbx_object *light) {
     mt_scene *scene = reader->scene;
     if (light->made == MT_NONE) {
+        MT_TRY(mt_fbx_visit(reader, light));
         const fbx_properties properties = mt_fbx_properties(&reader->graph, light);
         const double type = mt_fbx_real(properties, "LightType", LIGHT_POINT);
         if (type > LIGHT_SPOT) {

@@ -27,7 +27,9 @@ void mt_fbx_decoder_free(fbx_decoder *decoder) {
     mt_release(decoder->scratch);
 }
 
-mt_status mt_fbx_spend(fbx_decoder *decoder, uint64_t bytes) {
+mt_status mt_fbx_settle(fbx_decoder *decoder) {
+    const uint64_t bytes = decoder->unsettled;
+    decoder->unsettled = 0;
     fbx_unpacking *unpacking = decoder->unpacking;
     if (atomic_fetch_add_explicit(&unpacking->spent, bytes, memory_order_relaxed) + bytes >
         unpacking->allowance) {

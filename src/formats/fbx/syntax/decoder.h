@@ -30,12 +30,20 @@ typedef struct fbx_decoder {
     fbx_window window;
     struct libdeflate_decompressor *inflater;
     char *scratch;
+    uint64_t unsettled; /* spent, but not yet added to the shared count */
 } fbx_decoder;
 
 void mt_fbx_decoder_free(fbx_decoder *decoder);
 
-/* Counts bytes that are about to be made, and fails if they pass the allowance. */
-mt_status mt_fbx_spend(fbx_decoder *decoder, uint64_t bytes);
+/* Adds what this thread has spent to the shared count, and fails if that passes the allowance. */
+mt_status mt_fbx_settle(fbx_decoder *decoder);
+
+/* Counts bytes that are about to be made. Small amounts wait, so that threads seldom meet. */
+static inline mt_status mt_fbx_spend(fbx_decoder *decoder, uint64_t bytes) {
+    enum { MOST_UNSETTLED = 1 << 20 };
+    decoder->unsettled += bytes;
+    return decoder->unsettled > MOST_UNSETTLED ? mt_fbx_settle(decoder) : MT_OK;
+}
 
 /* Inflates the zlib stream at `offset`, which must hold exactly `out_size` bytes. */
 mt_status mt_fbx_inflate(fbx_decoder *decoder, uint64_t offset, size_t size, void *out,
