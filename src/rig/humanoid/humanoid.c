@@ -153,19 +153,22 @@ static void find_limbs(const finder *self) {
     }
 }
 
-/* Toes point forwards, which tells left from right better than names do. */
+/* Toes point forwards, and failing that knees do. Both tell left from right better than names. */
 static bool faces_backwards(const finder *self) {
     const mt_joint_tree *tree = self->tree;
     const vec3s legs = between_pairs(tree, self->found, MT_LEG, MT_END, MT_LEG, MT_UPPER);
     const vec3s forwards =
         mt_direction(glms_vec3_cross(leftwards(tree, self->found, MT_LEG), legs));
-    bool backwards = mt_humanoid_posture(tree, self->found) == MT_STANDING;
+    float toes = 0;
     for (int side = 0; side < MT_SIDES; side++) {
         const uint32_t ankle = self->found->limbs[side][MT_LEG][MT_END];
-        const vec3s foot = mt_tree_span(tree, ankle, tree->joints[ankle].tip);
-        backwards = backwards && glms_vec3_dot(foot, forwards) < -0.5F * glms_vec3_norm(foot);
+        toes += glms_vec3_dot(mt_tree_span(tree, ankle, tree->joints[ankle].tip), forwards);
     }
-    return backwards;
+    const float knees =
+        glms_vec3_dot(between_pairs(tree, self->found, MT_LEG, MT_END, MT_LEG, MT_LOWER), forwards);
+    const float length = glms_vec3_norm(legs);
+    return mt_humanoid_posture(tree, self->found) == MT_STANDING &&
+           (fabsf(toes) > 0.08F * length ? toes < 0 : knees < -0.025F * length);
 }
 
 static bool means(const finder *self, uint32_t joint, mt_meaning meaning) {

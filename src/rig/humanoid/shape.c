@@ -86,25 +86,39 @@ static size_t list_chain(const mt_joint_tree *tree, uint32_t top, uint32_t chain
     return count;
 }
 
+static float distance(const mt_joint_tree *tree, uint32_t from, uint32_t to) {
+    return glms_vec3_norm(mt_tree_span(tree, from, to));
+}
+
+/* The length of `step` links of a chain, or 0 if they are not one straight bone. */
+static float bone_length(const mt_joint_tree *tree, const uint32_t *chain, size_t step) {
+    const float length = distance(tree, chain[0], chain[step]);
+    const float path = distance(tree, chain[0], chain[1]) + distance(tree, chain[1], chain[step]);
+    return path <= 1.0001F * length ? length : 0;
+}
+
 /* A limb's two bones are the longest neighbours in its chain, and make up most of it. Where no two
- * do, each is taken to be split by a twist joint. */
-static bool find_bones(const mt_joint_tree *tree, uint32_t top, uint32_t limb[MT_LIMB_JOINTS]) {
+ * do, each may be split by a twist joint. A shoulder is well out from `middle`, where a clavicle starts. */
+static bool find_bones(const mt_joint_tree *tree, uint32_t top, const vec3s *middle, uint32_t limb[MT_LIMB_JOINTS]) {
     uint32_t chain[MAX_CHAIN];
     const size_t count = list_chain(tree, top, chain);
     float best = 0, length = 0;
     for (size_t step = 1; step <= 2 && !(length > 0.5F * tree->joints[top].reach); step++) {
         for (size_t i = 0; i + 2 * step < count; i++) {
             const uint32_t joints[] = {chain[i], chain[i + step], chain[i + 2 * step]};
-            const float upper = glms_vec3_norm(mt_tree_span(tree, joints[0], joints[1]));
-            const float lower = glms_vec3_norm(mt_tree_span(tree, joints[1], joints[2]));
-            if (upper * lower > best) {
-                best = upper * lower;
+            const float upper = bone_length(tree, chain + i, step);
+            const float lower = bone_length(tree, chain + i + step, step);
+            const float out =
+                middle ? glms_vec3_distance(*middle, tree->joints[joints[0]].point) : upper;
+            const float size = MT_MIN(upper, 2.5F * out) * lower;
+            if (size > best) {
+                best = size;
                 length = upper + lower;
                 memcpy(limb, joints, sizeof joints);
             }
         }
     }
-    return length > 0.5F * tree->joints[top].reach;
+    return length > 0.35F * tree->joints[top].reach;
 }
 
 bool mt_find_limbs_by_shape(const mt_joint_tree *tree, vec3s up, mt_limbs limbs) {
@@ -117,8 +131,10 @@ bool mt_find_limbs_by_shape(const mt_joint_tree *tree, vec3s up, mt_limbs limbs)
     bool found = true;
     for (int kind = 0; kind < MT_LIMB_KINDS; kind++) {
         const int swap = glms_vec3_dot(between_tips(&self, self.pairs[kind]), left) < 0;
+        const vec3s middle = glms_vec3_center(tree->joints[self.pairs[kind][0]].point,
+                                              tree->joints[self.pairs[kind][1]].point);
         for (int side = 0; side < MT_SIDES; side++) {
-            found = found && find_bones(tree, self.pairs[kind][side ^ swap], limbs[side][kind]);
+            found = found && find_bones(tree, self.pairs[kind][side ^ swap], kind == MT_ARM ? &middle : NULL, limbs[side][kind]);
         }
     }
     return found;

@@ -8,7 +8,9 @@
 #define STILL_SPEED 0.4F
 #define SPEED_WINDOW 0.03F
 #define FADE_TIME 0.15F
-#define MAX_SLIDE 0.08F
+#define MAX_SLIDE 0.1F  /* that a foot is held against */
+#define MAX_DIP 0.01F /* below the floor, for a leg to make up by bending */
+#define MAX_SHIFT 0.045F /* of the hips from their path */
 
 typedef struct solver {
     mt_footing *frames;
@@ -23,6 +25,10 @@ static float lowest_sole(const mt_stance *stance) {
 
 static vec3s level(vec3s vector) {
     return (vec3s){{vector.x, 0, vector.z}};
+}
+
+static vec3s limited(vec3s vector, float length) {
+    return glms_vec3_scale(vector, length / MT_MAX(glms_vec3_norm(vector), length));
 }
 
 /* The floor is where the feet come down. A rest pose that stands on 0 knows better if it agrees to
@@ -85,9 +91,7 @@ static void hold_foot(const solver *self, int side, size_t first, size_t end) {
     }
     for (size_t i = first; i < end; i++) {
         const vec3s reach = glms_vec3_sub(mean, offset_from_source(&self->frames[i], side));
-        const float limit = MAX_SLIDE * self->leg;
-        self->frames[i].reaches[side] =
-            glms_vec3_scale(reach, limit / MT_MAX(glms_vec3_norm(reach), limit));
+        self->frames[i].reaches[side] = limited(reach, MAX_SLIDE * self->leg);
     }
 }
 
@@ -118,24 +122,29 @@ static void for_each_run(const solver *self, int side, bool planted,
     }
 }
 
-/* Height is held even while a foot slides, as it does in a walk on the spot. */
+/* Height is held even while a foot slides, as it does in a walk on the spot. The figure moves for
+ * the foot that bears its weight, far more than for one that is leaving or landing. */
 static void share_out(const solver *self, size_t index) {
     mt_footing *frame = &self->frames[index];
-    vec3s weights[MT_SIDES], total = glms_vec3_zero(), shift = glms_vec3_zero();
+    vec3s holds[MT_SIDES], sum = glms_vec3_zero(), total = glms_vec3_broadcast(FLT_MIN);
     for (int side = 0; side < MT_SIDES; side++) {
-        const float height = source_height(self, index, side);
+        const float height = source_height(self, index, side), planted = frame->planted[side];
         const float grounded = 1 - glm_smoothstep(ON_GROUND, OFF_GROUND, height / self->leg);
         frame->reaches[side].y =
             self->target_floor + height - (frame->target.soles[side] + frame->shift.y);
-        weights[side] = (vec3s){{frame->planted[side], grounded, frame->planted[side]}};
-        total = glms_vec3_add(total, weights[side]);
-        shift = glms_vec3_muladd(weights[side], frame->reaches[side], shift);
+        holds[side] = (vec3s){{planted, grounded, planted}};
+        const vec3s weight = glms_vec3_scale(holds[side], 0.1F + planted * planted);
+        sum = glms_vec3_muladd(weight, frame->reaches[side], sum);
+        total = glms_vec3_add(total, weight);
     }
-    shift = glms_vec3_div(shift, glms_vec3_maxv(total, glms_vec3_one()));
+    const vec3s hold = glms_vec3_minv(glms_vec3_add(holds[0], holds[1]), glms_vec3_one());
+    const vec3s wanted = glms_vec3_mul(glms_vec3_div(sum, total), hold);
+    vec3s shift = limited(level(wanted), MAX_SHIFT * self->leg);
+    const float sunk = self->target_floor - (lowest_sole(&frame->target) + frame->shift.y);
+    shift.y = MT_MAX(wanted.y, sunk - MAX_DIP * self->leg);
     frame->shift = glms_vec3_add(frame->shift, shift);
     for (int side = 0; side < MT_SIDES; side++) {
-        frame->reaches[side] =
-            glms_vec3_mul(weights[side], glms_vec3_sub(frame->reaches[side], shift));
+        frame->reaches[side] = glms_vec3_mul(holds[side], glms_vec3_sub(frame->reaches[side], shift));
     }
 }
 

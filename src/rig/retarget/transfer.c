@@ -3,8 +3,9 @@
 
 #include "rig/rotation.h"
 
-/* The sine of half of 6 degrees, which is the most that a leg's bone gives way to a planted foot. */
-#define MAX_REACH_SINE 0.0523F
+/* For a planted foot, a leg swings by at most 4 degrees, and its bones bend by as much again. This
+ * is the sine of half of that. */
+#define MAX_REACH_SINE 0.0349F
 
 static mt_status start_at_reference(const mt_figure *figure, bool from_t_pose,
                                     mt_posed_joint **posed) {
@@ -114,25 +115,43 @@ void mt_transfer_pose(mt_transfer *transfer, const mt_animation *animation, floa
     pose_target(transfer, glms_vec3_zero());
 }
 
-static mt_stance stance_of(const mt_figure *figure, const mt_posed_joint *posed, float scale) {
-    mt_stance stance = {0};
-    for (int side = 0; side < MT_SIDES; side++) {
-        const uint32_t *leg = figure->parts.limbs[side][MT_LEG];
-        const uint32_t ankle = leg[MT_END];
-        const uint32_t toes = figure->parts.toes[side] == MT_NONE ? ankle : figure->parts.toes[side];
-        const vec3s flat_foot = glms_quat_rotatev(figure->joints[ankle].to_t_pose,
-                                                  mt_figure_span(figure, ankle, toes));
-        stance.hips = glms_vec3_muladds(posed[leg[MT_UPPER]].point, scale / 2, stance.hips);
-        stance.ankles[side] = glms_vec3_scale(posed[ankle].point, scale);
-        stance.toes[side] = glms_vec3_scale(posed[toes].point, scale);
-        stance.soles[side] = scale * MT_MIN(posed[ankle].point.y, posed[toes].point.y - flat_foot.y);
-    }
-    return stance;
+/* From the ankle to the toes in the T pose; zero if the figure has no toes. */
+static vec3s flat_foot(const mt_figure *figure, int side) {
+    const uint32_t ankle = figure->parts.limbs[side][MT_LEG][MT_END];
+    const uint32_t toes = figure->parts.toes[side] == MT_NONE ? ankle : figure->parts.toes[side];
+    return glms_quat_rotatev(figure->joints[ankle].to_t_pose, mt_figure_span(figure, ankle, toes));
 }
 
+static void place_foot(mt_stance *stance, int side, vec3s ankle, versors turn, vec3s foot) {
+    stance->ankles[side] = ankle;
+    stance->toes[side] = glms_vec3_add(ankle, glms_quat_rotatev(turn, foot));
+    stance->soles[side] = MT_MIN(ankle.y, stance->toes[side].y - foot.y);
+}
+
+/* A figure without toes is given the other's, so that both rise alike on tiptoe. */
 void mt_transfer_stances(const mt_transfer *transfer, mt_stance *source, mt_stance *target) {
-    *source = stance_of(&transfer->pairing->source, transfer->source, transfer->pairing->scale);
-    *target = stance_of(&transfer->pairing->target, transfer->target, 1);
+    const mt_pairing *pairing = transfer->pairing;
+    *source = *target = (mt_stance){0};
+    for (int side = 0; side < MT_SIDES; side++) {
+        const uint32_t *from = pairing->source.parts.limbs[side][MT_LEG];
+        const uint32_t *to = pairing->target.parts.limbs[side][MT_LEG];
+        source->hips = glms_vec3_muladds(transfer->source[from[MT_UPPER]].point, pairing->scale / 2,
+                                         source->hips);
+        target->hips = glms_vec3_muladds(transfer->target[to[MT_UPPER]].point, 0.5F, target->hips);
+
+        const vec3s theirs = glms_vec3_scale(flat_foot(&pairing->source, side), pairing->scale);
+        const vec3s ours = flat_foot(&pairing->target, side);
+        const mt_posed_joint a = transfer->source[from[MT_END]], b = transfer->target[to[MT_END]];
+        const versors to_rest = glms_quat_conjugate(pairing->target.joints[to[MT_END]].to_t_pose);
+        place_foot(source, side, glms_vec3_scale(a.point, pairing->scale), a.turn,
+                   glms_vec3_eq(theirs, 0) ? ours : theirs);
+        place_foot(target, side, b.point, glms_quat_mul(b.turn, to_rest),
+                   glms_vec3_eq(ours, 0) ? theirs : ours);
+    }
+}
+
+static float allowed_share(float sine) {
+    return MAX_REACH_SINE / MT_MAX(sine, MAX_REACH_SINE);
 }
 
 /* Two-bone IK, with the knee kept in its plane. The turns go to the source's joints, from which the
@@ -149,17 +168,19 @@ static void reach(const mt_transfer *self, int side, vec3s offset) {
     /* A straight knee bends forwards. */
     const vec3s front = glms_quat_rotatev(self->source[drivers[MT_UPPER]].turn, mt_axis_vector(2));
     const vec3s hinge = glms_vec3_cross(line, glms_vec3_muladds(front, 1e-3F * a, thigh));
-    const vec3s along = mt_direction(goal), outwards = mt_direction(glms_vec3_cross(hinge, along));
+    const vec3s along = mt_direction(line), outwards = mt_direction(glms_vec3_cross(hinge, along));
     const float x = (a * a - b * b + distance * distance) / (2 * distance);
     const vec3s knee =
         glms_vec3_muladds(outwards, sqrtf(MT_MAX(a * a - x * x, 0)), glms_vec3_scale(along, x));
 
-    const versors turns[] = {
+    const versors bends[] = {
         mt_quat_between(thigh, knee),
         mt_quat_between(shin, glms_vec3_sub(glms_vec3_scale(along, distance), knee))};
-    const float sine = MT_MAX(glms_quat_imaglen(turns[0]), glms_quat_imaglen(turns[1]));
+    const float sine = MT_MAX(glms_quat_imaglen(bends[0]), glms_quat_imaglen(bends[1]));
+    versors swing = mt_quat_between(line, goal);
+    swing = mt_quat_power(swing, allowed_share(glms_quat_imaglen(swing)));
     for (int bone = MT_UPPER; bone <= MT_LOWER; bone++) {
-        const versors turn = mt_quat_power(turns[bone], MAX_REACH_SINE / MT_MAX(sine, MAX_REACH_SINE));
+        const versors turn = glms_quat_mul(swing, mt_quat_power(bends[bone], allowed_share(sine)));
         self->source[drivers[bone]].turn = glms_quat_mul(turn, self->source[drivers[bone]].turn);
     }
 }
