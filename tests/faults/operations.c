@@ -19,6 +19,42 @@ static mt_status write_rig(mt_model *model, const char *path, const mt_context *
     return model->rig ? mt_model_write_rig(model, path, NULL, context) : MT_OK;
 }
 
+/* Both of these sample every frame, which is slow for a clip that damage has made hours long. */
+static bool has_short_clips(const mt_model *model) {
+    bool all_short = mt_rig_animation_count(model->rig) > 0 && mt_rig_joint_count(model->rig) > 0;
+    for (size_t i = 0; i < mt_rig_animation_count(model->rig); i++) {
+        all_short = all_short && mt_rig_animation_duration(model->rig, i) < 5;
+    }
+    return all_short;
+}
+
+static mt_status write_bvh(mt_model *model, const char *path, const mt_context *context) {
+    const mt_write_options options = {.format = MT_FORMAT_BVH};
+    return has_short_clips(model) ? mt_model_write(model, path, &options, context) : MT_OK;
+}
+
+/* Gives a copy of the rig its own first clip again. */
+static mt_status retarget(mt_model *model, const char *path, const mt_context *context) {
+    if (!has_short_clips(model) || !model->rig->animations[0].tracks) {
+        return MT_OK;
+    }
+    mt_clips *clips;
+    mt_rig *rig;
+    mt_bind_result added;
+    MT_TRY(mt_clips_of_rig(model->rig, &clips));
+    mt_status status = mt_rig_copy(model->rig, &rig);
+    if (status == MT_OK) {
+        const mt_bind_options options = {.retarget = true};
+        status = mt_rig_add_clip(rig, mt_clips_at(clips, 0), &options, context, &added);
+    }
+    if (status == MT_OK) {
+        status = mt_rig_hold_in_place(rig, added.animation, context);
+    }
+    mt_rig_free(rig);
+    mt_clips_free(clips);
+    return status;
+}
+
 /* The rest pose, and a moment of each of the first animations. */
 static mt_status make_poses(const mt_model *model, const mt_context *context, mt_poses **poses) {
     MT_TRY(mt_poses_create(model->rig, NULL, poses));
@@ -140,11 +176,13 @@ const operation operations[] = {
     {"ply", "ply", write_ply},
     {"stl", "stl", write_stl},
     {"rig", "json", write_rig},
+    {"bvh", "bvh", write_bvh},
     {"blob", "meshbin", write_blob},
     {"render", "png", render},
     {"pose", NULL, pose_and_diff},
     {"inspect", NULL, inspect},
     {"export", "npy", export_point_cache},
+    {"retarget", NULL, retarget},
     {"edit", NULL, edit},
     {0},
 };

@@ -61,6 +61,45 @@ static mt_status read_poses(const parser *self, const mt_input *input, const mt_
     return status;
 }
 
+/* Damage can make a clip hours long, which is slow to retarget. */
+static mt_status read_clip(const parser *self, const mt_input *input, const mt_context *context,
+                           mt_model **model) {
+    mt_clips *clips = NULL;
+    mt_status status = read_base(self, context, model);
+    if (status == MT_OK) {
+        status = mt_clips_read(input, &(mt_read_options){.format = self->format}, context, &clips);
+    }
+    if (status == MT_OK && mt_clip_duration(mt_clips_at(clips, 0)) < 5) {
+        const mt_bind_options options = {.retarget = true};
+        status = mt_model_add_clip(*model, mt_clips_at(clips, 0), &options, context, NULL);
+    }
+    mt_clips_free(clips);
+    return status;
+}
+
+/* A humanoid's clip goes to the arm, which only a map can pair it with. */
+static mt_status read_joint_map(const parser *self, const mt_input *input,
+                                const mt_context *context, mt_model **model) {
+    mt_joint_map *map = NULL;
+    mt_clips *clips = NULL;
+    mt_status status =
+        read_rig(self, &(mt_input){.path = DATA_FOLDER "/v1/arm.rig.json"}, context, model);
+    if (status == MT_OK) {
+        status = mt_joint_map_read(input, context, &map);
+    }
+    if (status == MT_OK) {
+        const mt_input file = {.path = DATA_FOLDER "/seeds/figure.bvh"};
+        status = mt_clips_read(&file, NULL, context, &clips);
+    }
+    if (status == MT_OK) {
+        const mt_bind_options options = {.joint_map = map};
+        status = mt_model_add_clip(*model, mt_clips_at(clips, 0), &options, context, NULL);
+    }
+    mt_clips_free(clips);
+    mt_joint_map_free(map);
+    return status;
+}
+
 static mt_status read_layout(const parser *self, const mt_input *input, const mt_context *context,
                              mt_model **model) {
     *model = NULL;
@@ -85,6 +124,9 @@ const parser parsers[] = {
     {"meshbin", {"v1/flag.meshbin", "v1/poses.meshbin"}, read_model, MT_FORMAT_MESHBIN, NULL},
     {"rig", {"v1/arm.rig.json"}, read_rig, MT_FORMAT_OBJ, DATA_FOLDER "/v1/arm.obj"},
     {"poses", {"v1/arm.poses.json"}, read_poses, MT_FORMAT_OBJ, DATA_FOLDER "/v1/arm.obj"},
+    {"bvh", {"seeds/figure.bvh"}, read_model, MT_FORMAT_BVH, NULL},
+    {"clip", {"seeds/figure.bvh"}, read_clip, MT_FORMAT_BVH, DATA_FOLDER "/seeds/figure.bvh"},
+    {"joint_map", {"v1/arm.map.json"}, read_joint_map, MT_FORMAT_OBJ, DATA_FOLDER "/v1/arm.obj"},
     {"layout", {"v1/layout.json"}, read_layout, MT_FORMAT_AUTO, NULL},
     {0},
 };

@@ -53,12 +53,18 @@ static size_t choose_animation(const bvh_writer *writer) {
     return chosen;
 }
 
-/* The time between the keys of the longest track, if they are evenly spaced and dense. */
+/* The time between the keys of the longest track, if they are evenly spaced, and either dense or
+ * baked, so that every track has them. */
 static double own_frame_time(const mt_animation *animation) {
     const float *times = mt_longest_times(animation);
     const size_t count = mt_count(times);
     const double step = count > 1 ? times[count - 1] / (double)(count - 1) : 0;
-    bool is_even = step >= 1e-6 && step <= 0.1 && !animation->is_motion;
+    bool is_baked = count > 2 && step <= 1e6;
+    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
+        const mt_track *track = &animation->tracks[i];
+        is_baked = is_baked && mt_count(track->times) == count && track->interpolation == MT_LINEAR;
+    }
+    bool is_even = step >= 1e-6 && (step <= 0.1 || is_baked) && !animation->is_motion;
     for (size_t i = 0; is_even && i < count; i++) {
         is_even = fabs(times[i] - step * (double)i) < 0.05 * step;
     }

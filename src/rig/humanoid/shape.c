@@ -75,6 +75,15 @@ static bool find_pair(search *self, int kind) {
     return self->best_score > -FLT_MAX;
 }
 
+static bool has_fingers(const mt_joint_tree *tree, uint32_t joint) {
+    int chains = 0;
+    for (uint32_t child = tree->joints[joint].first_child; child != MT_NONE;
+         child = tree->joints[child].next_sibling) {
+        chains += tree->joints[child].size > 1;
+    }
+    return chains >= 3;
+}
+
 /* Of joints in one place, only the last is listed. */
 static size_t list_chain(const mt_joint_tree *tree, uint32_t top, uint32_t chain[MAX_CHAIN]) {
     const float tiny = 1e-3F * tree->joints[top].reach;
@@ -98,8 +107,10 @@ static float bone_length(const mt_joint_tree *tree, const uint32_t *chain, size_
 }
 
 /* A limb's two bones are the longest neighbours in its chain, and make up most of it. Where no two
- * do, each may be split by a twist joint. A shoulder is well out from `middle`, where a clavicle starts. */
-static bool find_bones(const mt_joint_tree *tree, uint32_t top, const vec3s *middle, uint32_t limb[MT_LIMB_JOINTS]) {
+ * do, each may be split by a twist joint. A shoulder is well out from `middle`, where a clavicle
+ * starts, and a wrist is where fingers do. */
+static bool find_bones(const mt_joint_tree *tree, uint32_t top, const vec3s *middle,
+                       uint32_t limb[MT_LIMB_JOINTS]) {
     uint32_t chain[MAX_CHAIN];
     const size_t count = list_chain(tree, top, chain);
     float best = 0, length = 0;
@@ -110,7 +121,8 @@ static bool find_bones(const mt_joint_tree *tree, uint32_t top, const vec3s *mid
             const float lower = bone_length(tree, chain + i + step, step);
             const float out =
                 middle ? glms_vec3_distance(*middle, tree->joints[joints[0]].point) : upper;
-            const float size = MT_MIN(upper, 2.5F * out) * lower;
+            const float size =
+                MT_MIN(upper, 2.5F * out) * lower * (has_fingers(tree, joints[2]) ? 10.0F : 1.0F);
             if (size > best) {
                 best = size;
                 length = upper + lower;
@@ -118,7 +130,7 @@ static bool find_bones(const mt_joint_tree *tree, uint32_t top, const vec3s *mid
             }
         }
     }
-    return length > 0.35F * tree->joints[top].reach;
+    return length > 0.3F * tree->joints[top].reach;
 }
 
 bool mt_find_limbs_by_shape(const mt_joint_tree *tree, vec3s up, mt_limbs limbs) {
@@ -134,7 +146,8 @@ bool mt_find_limbs_by_shape(const mt_joint_tree *tree, vec3s up, mt_limbs limbs)
         const vec3s middle = glms_vec3_center(tree->joints[self.pairs[kind][0]].point,
                                               tree->joints[self.pairs[kind][1]].point);
         for (int side = 0; side < MT_SIDES; side++) {
-            found = found && find_bones(tree, self.pairs[kind][side ^ swap], kind == MT_ARM ? &middle : NULL, limbs[side][kind]);
+            found = found && find_bones(tree, self.pairs[kind][side ^ swap],
+                                        kind == MT_ARM ? &middle : NULL, limbs[side][kind]);
         }
     }
     return found;

@@ -8,8 +8,8 @@
 #define STILL_SPEED 0.4F
 #define SPEED_WINDOW 0.03F
 #define FADE_TIME 0.15F
-#define MAX_SLIDE 0.1F  /* that a foot is held against */
-#define MAX_DIP 0.01F /* below the floor, for a leg to make up by bending */
+#define MAX_SLIDE 0.1F   /* that a foot is held against */
+#define MAX_DIP 0.03F    /* below the floor, for a leg to make up by bending */
 #define MAX_SHIFT 0.045F /* of the hips from their path */
 
 typedef struct solver {
@@ -144,7 +144,8 @@ static void share_out(const solver *self, size_t index) {
     shift.y = MT_MAX(wanted.y, sunk - MAX_DIP * self->leg);
     frame->shift = glms_vec3_add(frame->shift, shift);
     for (int side = 0; side < MT_SIDES; side++) {
-        frame->reaches[side] = glms_vec3_mul(holds[side], glms_vec3_sub(frame->reaches[side], shift));
+        frame->reaches[side] =
+            glms_vec3_mul(holds[side], glms_vec3_sub(frame->reaches[side], shift));
     }
 }
 
@@ -152,7 +153,8 @@ void mt_solve_footing(mt_footing *frames, size_t count, const mt_stance *source_
                       const mt_stance *target_rest, float leg_length) {
     solver self = {frames, count, leg_length, .target_floor = lowest_sole(target_rest)};
     self.source_floor = find_source_floor(&self, source_rest);
-    vec3s offset = glms_vec3_sub(target_rest->hips, source_rest ? source_rest->hips : glms_vec3_zero());
+    vec3s offset =
+        glms_vec3_sub(target_rest->hips, source_rest ? source_rest->hips : glms_vec3_zero());
     offset.y = self.target_floor - self.source_floor;
     for (size_t i = 0; i < count; i++) {
         frames[i].shift =
