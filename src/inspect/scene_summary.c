@@ -83,6 +83,7 @@ static mt_status add_instance(void *user, const mt_rest_instance *instance) {
 
 static mt_status count_instances(tally *state) {
     const mt_scene *scene = state->walk.scene;
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     MT_TRY(mt_resize_zeroed(state->meshes, mt_count(scene->meshes)));
     MT_TRY(mt_resize_zeroed(state->numbers,
                             (mt_count(scene->model->materials) + 1) * PRIMITIVE_COUNT));

@@ -50,7 +50,7 @@ static mt_status apply_morphs(mt_rest_walk *walk, const mt_scene_node *node) {
 
 static void apply_skin(mt_rest_walk *walk, const mt_scene_skin *skin,
                        const mt_weight_table *weights) {
-    for (size_t i = 0; i < mt_weight_row_count(weights); i++) {
+    for (size_t i = 0; weights->joints && i < mt_weight_row_count(weights); i++) {
         const mt_influences row = mt_influences_at(weights, i);
         mt_dvec3 sum = {0, 0, 0};
         double total = 0;
@@ -110,7 +110,7 @@ static mt_status widen_bounds(mt_rest_walk *walk, const mt_rest_instance *instan
     const size_t corner_count = mt_count(geometry->corner_positions);
     const mt_bounds *box = &walk->mesh_bounds[walk->scene->nodes[instance->node].mesh];
     const bool rigid = instance->positions == geometry->positions;
-    if (corner_count == 0 ||
+    if (corner_count == 0 || !instance->positions ||
         (walk->has_bounds && rigid && contains_box(&walk->bounds, box, &instance->map))) {
         return MT_OK;
     }

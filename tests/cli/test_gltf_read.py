@@ -191,15 +191,20 @@ class Files(GltfTest):
         texture = self.info("m/a.gltf")["materials"][0]["textures"]["map_Ke"]
         self.assertEqual((texture["path"], texture["found"]), ("sub/é.png", True))
 
-    def test_all_that_is_not_read_is_named(self):
-        gltf = Gltf(extensionsUsed=["EXT_unheard_of", "KHR_lights_punctual"], textures=[{}])
+    def test_flattening_names_the_extensions_that_it_leaves(self):
+        gltf = Gltf(extensionsUsed=["EXT_unheard_of", "KHR_lights_punctual"])
+        gltf.mesh()
+        self.corners(gltf)
+        self.assertIn("not read: EXT_unheard_of [", self.result.err)
+
+    def test_all_that_is_not_read_is_named_in_one_warning(self):
+        gltf = Gltf(textures=[{}])
         coat = {"KHR_materials_clearcoat": {"clearcoatTexture": {"index": 0}}}
         gltf.add("materials", normalTexture={"index": 0}, extensions=coat)
         gltf.mesh(HEAT=[1, 2, 3])
         gltf["meshes"][0]["primitives"][0]["targets"] = [{"COLOR_0": 0}]
         gltf["meshes"][0]["primitives"].append({"attributes": {}})
         self.corners(gltf)
-        self.assertIn("not read: EXT_unheard_of [", self.result.err)
         self.assertIn(
             "not read: textures with no image, attribute HEAT, "
             "morphs of colours or other attributes, primitives with no positions",

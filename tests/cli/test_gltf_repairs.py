@@ -77,11 +77,16 @@ class Repairs(GltfTest):
             self.assertIn("[unweighted-vertex]", self.result.err)
 
     def test_a_fault_in_a_spare_part_draws_a_note(self):
-        gltf = triangle(nodes=[{"mesh": 0, "camera": 0}], cameras=[{"type": "perspective"}], skins=[{"joints": [9]}])
-        gltf["meshes"][0]["primitives"][0]["attributes"]["_SHORT"] = gltf.accessor([1, 2])
-        gltf.add("meshes", primitives=[{"attributes": {"POSITION": 99}}])
-        self.assertEqual(self.corners(gltf, "--strict"), TRIANGLE)
-        for place in "cameras[0].perspective", "skins[0].joints[0]", "_SHORT", "meshes[1].primitives[0]":
+        short, unused = triangle(), triangle(nodes=[{"mesh": 0}])
+        short["meshes"][0]["primitives"][0]["attributes"]["_SHORT"] = short.accessor([1, 2])
+        unused.add("meshes", primitives=[{"attributes": {"POSITION": 99}}])
+        for gltf, place in [
+            (triangle(nodes=[{"mesh": 0, "camera": 0}], cameras=[{"type": "perspective"}]), "cameras[0].perspective"),
+            (triangle(skins=[{"joints": [9]}]), "skins[0].joints[0]"),
+            (short, "_SHORT"),
+            (unused, "meshes[1].primitives[0]"),
+        ]:
+            self.assertEqual(self.corners(gltf, "--strict"), TRIANGLE)
             self.assertIn(place, self.result.err)
 
 

@@ -1,4 +1,5 @@
-"""Writes features.gltf and features.glb: one small model with most of what the reader takes."""
+"""Writes features.gltf and features.glb, one small model with most of what the reader takes, and
+scene.glb, which has the rest: compression, instances, a camera, a light, and things to carry."""
 
 import struct
 import sys
@@ -8,6 +9,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "cli"))
 
 from gltf_files import Gltf, png, shift, turn  # noqa: E402
+from test_gltf_extensions import meshopt_triangle  # noqa: E402
 
 gltf = Gltf(scene=0, scenes=[{"nodes": [0, 2, 3]}], extensionsUsed=["KHR_texture_transform"])
 texture = gltf.texture(png((255, 0, 0, 128)), sampler=gltf.add("samplers", wrapS=33648))
@@ -45,3 +47,20 @@ gltf.animate(2, "weights", [0, 1], [0, 0, 1, 1, 1, 0], "CUBICSPLINE")
 
 (HERE / "features.gltf").write_text(gltf.as_text() + "\n")
 (HERE / "features.glb").write_bytes(gltf.as_glb())
+
+gltf = meshopt_triangle()
+buffers = gltf["buffers"]
+primitive = gltf["meshes"][0]["primitives"][0]
+primitive["attributes"]["_HEAT"] = gltf.accessor([1, 2, 3])
+primitive.update(extras=1, targets=[{"POSITION": 0}])
+gltf.add("meshes", primitives=[{"attributes": {"POSITION": 0}}])
+copies = {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": gltf.accessor([(1, 1, 1), (-1, 2, 1)])}}}
+gltf.add("nodes", mesh=0, extensions=copies)
+gltf.add("nodes", camera=0, extensions={"KHR_lights_punctual": {"light": 0}, "EXT_other": {}})
+gltf.add("nodes", mesh=1, children=[1])
+gltf.add("cameras", type="perspective", perspective={"yfov": 1, "znear": 1})
+gltf.animate(0, "weights", [-1, 1], [0, 1])
+gltf["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "spot"}]}}
+gltf["extensionsUsed"].append("EXT_other")
+gltf.update(scenes=[{"nodes": [0, 1]}, {"nodes": [2]}], buffers=[*gltf["buffers"], buffers[1]])
+(HERE / "scene.glb").write_bytes(gltf.as_glb())

@@ -124,6 +124,7 @@ static mt_status carry_primitive(mt_gltf_value primitive, mt_scene_mesh *mesh, u
     json_t *carried = NULL;
     mt_status status = mt_gltf_carry(primitive, &carried);
     if (status == MT_OK && carried) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         status = mt_push(mesh->carried_by_object, carried);
     }
     if (status != MT_OK || !carried) {
