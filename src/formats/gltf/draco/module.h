@@ -3,6 +3,7 @@
 #ifndef MT_FORMATS_GLTF_DRACO_MODULE_H
 #define MT_FORMATS_GLTF_DRACO_MODULE_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -27,6 +28,30 @@ typedef struct mt_draco_attribute {
 __attribute__((visibility("default"))) void
 mt_draco_decode(const uint8_t *data, size_t size, void (*send)(void *, const void *, size_t),
                 void *channel);
+
+/* One attribute to encode. Its place in the job's list becomes its id. */
+typedef struct mt_draco_array {
+    const char *semantic; /* glTF's */
+    const void *values;   /* tightly packed floats, or unsigned integers of 8 or 16 bits */
+    uint32_t component, width;
+    bool normalized;
+    int bits;               /* that floats are quantised to; 0 keeps them exact */
+    float origin[3], range; /* the cube that those cover; a range of 0 fits it to the values */
+} mt_draco_array;
+
+typedef struct mt_draco_job {
+    const mt_draco_array *arrays;
+    uint32_t array_count, vertex_count;
+    const uint32_t *indices; /* of triangles */
+    size_t index_count;
+    bool keeps_order; /* of the vertices and triangles, which takes more bytes */
+} mt_draco_job;
+
+/* Passes the encoded mesh to `take`, and tells what decoding it will give: no attributes if it
+ * cannot be encoded. Returns false without memory, as `take` does. */
+__attribute__((visibility("default"))) bool
+mt_draco_encode(const mt_draco_job *job, mt_draco_header *header,
+                bool (*take)(void *, const void *, size_t), void *user);
 
 #ifdef __cplusplus
 }

@@ -5,7 +5,7 @@
 #include "formats/gltf/write/quantize.h"
 
 typedef struct attribute_writer {
-    const mt_gltf_primitive *primitive;
+    mt_gltf_primitive *primitive;
     float *floats; /* of the attribute at hand */
 } attribute_writer;
 
@@ -25,17 +25,19 @@ static mt_status gather(attribute_writer *state, const float *values, size_t wid
 
 static mt_status write_floats(const attribute_writer *state, const char *semantic,
                               mt_attribute meaning, size_t width) {
-    const mt_gltf_primitive *primitive = state->primitive;
+    mt_gltf_primitive *primitive = state->primitive;
     mt_gltf_elements elements = {.data = state->floats,
                                  .count = mt_count(primitive->part->vertices),
                                  .width = width,
                                  .component = MT_GLTF_FLOAT,
                                  .usage = MT_GLTF_VERTEX_DATA,
                                  .with_bounds = meaning == MT_POSITION};
-    MT_TRY(
-        mt_gltf_quantize_attribute(primitive->writer, meaning, &primitive->plan->grid, &elements));
-    return mt_gltf_set_accessor(primitive->writer, json_object_get(primitive->json, "attributes"),
-                                semantic, &elements);
+    /* Draco quantises for itself, but could take a colour past 1. */
+    if (!primitive->for_draco || meaning == MT_COLOR) {
+        MT_TRY(mt_gltf_quantize_attribute(primitive->writer, meaning, &primitive->plan->grid,
+                                          &elements));
+    }
+    return mt_gltf_set_attribute(primitive, semantic, meaning, &elements);
 }
 
 /* One that is unit length already keeps its bits. A line or point may have none to keep. */
@@ -157,7 +159,7 @@ static mt_status write_all(attribute_writer *state, uint32_t uv_sets) {
     return MT_OK;
 }
 
-mt_status mt_gltf_write_attributes(const mt_gltf_primitive *primitive, uint32_t uv_sets) {
+mt_status mt_gltf_write_attributes(mt_gltf_primitive *primitive, uint32_t uv_sets) {
     attribute_writer state = {.primitive = primitive};
     const mt_status status = write_all(&state, uv_sets);
     mt_release(state.floats);

@@ -65,7 +65,7 @@ static mt_status store_sparse(mt_gltf_writer *writer, const mt_gltf_elements *el
     return store(writer, &places, count, json_object_get(sparse, "indices"));
 }
 
-static mt_status set_bounds(json_t *accessor, const mt_gltf_elements *elements) {
+static void set_bounds(json_t **accessor, const mt_gltf_elements *elements) {
     const size_t count = mt_gltf_stored_count(elements);
     const size_t width = elements->width;
     const size_t stride = mt_gltf_stride(elements) / mt_gltf_component_size(elements->component);
@@ -85,17 +85,26 @@ static mt_status set_bounds(json_t *accessor, const mt_gltf_elements *elements) 
             max[c] = MT_MAX(max[c], number) + 0.0F; /* never -0 */
         }
     }
-    MT_TRY(mt_gltf_set(accessor, "min", mt_json_floats(min, width)));
-    return mt_gltf_set(accessor, "max", mt_json_floats(max, width));
+    mt_json_set(accessor, "min", mt_json_floats(min, width));
+    mt_json_set(accessor, "max", mt_json_floats(max, width));
 }
 
-static mt_status describe(mt_gltf_writer *writer, const mt_gltf_elements *elements,
-                          json_t *accessor) {
-    MT_TRY(mt_allocated(accessor));
-    MT_TRY(elements->normalized ? mt_gltf_set(accessor, "normalized", json_true()) : MT_OK);
-    MT_TRY(elements->with_bounds ? set_bounds(accessor, elements) : MT_OK);
-    return elements->sparse_indices ? store_sparse(writer, elements, accessor)
-                                    : store(writer, elements, elements->count, accessor);
+/* NULL without memory. */
+static json_t *describe(const mt_gltf_elements *elements, size_t count) {
+    json_t *accessor = json_pack("{si sI ss}", "componentType", elements->component, "count",
+                                 (json_int_t)count, "type", mt_gltf_type_name(elements->width));
+    if (elements->normalized) {
+        mt_json_set(&accessor, "normalized", json_true());
+    }
+    if (elements->with_bounds) {
+        set_bounds(&accessor, elements);
+    }
+    return accessor;
+}
+
+mt_status mt_gltf_add_bare_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                                    size_t count, uint32_t *accessor) {
+    return mt_gltf_print(writer, MT_GLTF_ACCESSORS, describe(elements, count), accessor);
 }
 
 mt_status mt_gltf_add_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
@@ -104,10 +113,10 @@ mt_status mt_gltf_add_accessor(mt_gltf_writer *writer, const mt_gltf_elements *e
     if (elements->component == MT_GLTF_FLOAT && !mt_floats_are_finite(elements->data, numbers)) {
         return mt_gltf_fail_infinite(writer);
     }
-    json_t *entry =
-        json_pack("{si sI ss}", "componentType", elements->component, "count",
-                  (json_int_t)elements->count, "type", mt_gltf_type_name(elements->width));
-    const mt_status status = describe(writer, elements, entry);
+    json_t *entry = describe(elements, elements->count);
+    const mt_status status = elements->sparse_indices
+                                 ? store_sparse(writer, elements, entry)
+                                 : store(writer, elements, elements->count, entry);
     if (status != MT_OK) {
         json_decref(entry);
         return status;

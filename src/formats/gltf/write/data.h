@@ -81,6 +81,10 @@ static inline size_t mt_gltf_stored_count(const mt_gltf_elements *elements) {
 mt_status mt_gltf_add_accessor(struct mt_gltf_writer *writer, const mt_gltf_elements *elements,
                                uint32_t *accessor);
 
+/* One with no view, for elements that an extension stores and decodes to `count` of. */
+mt_status mt_gltf_add_bare_accessor(struct mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                                    size_t count, uint32_t *accessor);
+
 /* Adds an accessor, and sets a member of `object`, which is borrowed, to its index. */
 mt_status mt_gltf_set_accessor(struct mt_gltf_writer *writer, json_t *object, const char *key,
                                const mt_gltf_elements *elements);

@@ -65,12 +65,11 @@ static void round_to_bytes(const influence_sets *sets) {
     }
 }
 
-static mt_status write_set(const mt_gltf_primitive *primitive, influence_sets *sets, size_t set,
+static mt_status write_set(mt_gltf_primitive *primitive, influence_sets *sets, size_t set,
                            bool byte_joints, bool byte_weights) {
     const size_t count = sets->vertex_count;
     const uint16_t *joints = sets->joints + 4 * set * count;
     const float *weights = sets->weights + 4 * set * count;
-    json_t *attributes = json_object_get(primitive->json, "attributes");
     char semantic[32];
 
     mt_gltf_elements elements = {joints, count, 4, MT_GLTF_UINT16, .usage = MT_GLTF_VERTEX_DATA};
@@ -82,7 +81,7 @@ static mt_status write_set(const mt_gltf_primitive *primitive, influence_sets *s
         elements.component = MT_GLTF_UINT8;
     }
     snprintf(semantic, sizeof semantic, "JOINTS_%zu", set);
-    MT_TRY(mt_gltf_set_accessor(primitive->writer, attributes, semantic, &elements));
+    MT_TRY(mt_gltf_set_attribute(primitive, semantic, MT_JOINTS, &elements));
 
     elements = (mt_gltf_elements){weights, count, 4, MT_GLTF_FLOAT, .usage = MT_GLTF_VERTEX_DATA};
     if (byte_weights) {
@@ -94,10 +93,10 @@ static mt_status write_set(const mt_gltf_primitive *primitive, influence_sets *s
         elements.normalized = true;
     }
     snprintf(semantic, sizeof semantic, "WEIGHTS_%zu", set);
-    return mt_gltf_set_accessor(primitive->writer, attributes, semantic, &elements);
+    return mt_gltf_set_attribute(primitive, semantic, MT_WEIGHTS, &elements);
 }
 
-static mt_status write_sets(const mt_gltf_primitive *primitive, influence_sets *sets) {
+static mt_status write_sets(mt_gltf_primitive *primitive, influence_sets *sets) {
     const mt_gltf_writer *writer = primitive->writer;
     MT_TRY(gather(primitive, sets));
     MT_TRY(mt_resize(sets->bytes, 4 * sets->vertex_count));
@@ -116,7 +115,7 @@ static mt_status write_sets(const mt_gltf_primitive *primitive, influence_sets *
     return MT_OK;
 }
 
-mt_status mt_gltf_write_influences(const mt_gltf_primitive *primitive) {
+mt_status mt_gltf_write_influences(mt_gltf_primitive *primitive) {
     influence_sets sets = {0};
     const mt_status status = write_sets(primitive, &sets);
     mt_release(sets.joints);

@@ -1,4 +1,5 @@
 /* Writes each of the scene's meshes once. A flat model becomes a mesh for each of its objects. */
+#include "formats/gltf/write/draco.h"
 #include "formats/gltf/write/morphs.h"
 #include "formats/gltf/write/quantize.h"
 #include "scene/from_model.h"
@@ -12,6 +13,13 @@ typedef struct mesh_writer {
     mt_gltf_morphs morphs;
     json_t *json; /* of the file's mesh at hand */
 } mesh_writer;
+
+static mt_status write_vertices(mt_gltf_primitive *primitive, uint32_t uv_sets, bool has_morphs) {
+    MT_TRY(mt_gltf_write_attributes(primitive, uv_sets));
+    MT_TRY(primitive->plan->skinned ? mt_gltf_write_influences(primitive) : MT_OK);
+    return primitive->for_draco ? mt_gltf_draco_write(primitive, has_morphs)
+                                : mt_gltf_write_indices(primitive);
+}
 
 static mt_status write_primitive(mesh_writer *state, const mt_gltf_mesh *mesh,
                                  const mt_gltf_part *part) {
@@ -31,10 +39,12 @@ static mt_status write_primitive(mesh_writer *state, const mt_gltf_mesh *mesh,
         MT_TRY(mt_gltf_set(json, "material", json_integer(use->index)));
         uv_sets = (uint32_t)use->uv_sets;
     }
-    const mt_gltf_primitive primitive = {writer, state->plan, &state->parts, part, json};
-    MT_TRY(mt_gltf_write_attributes(&primitive, uv_sets));
-    MT_TRY(state->plan->skinned ? mt_gltf_write_influences(&primitive) : MT_OK);
-    MT_TRY(mt_gltf_write_indices(&primitive));
+    mt_gltf_primitive primitive = {
+        writer, state->plan, &state->parts,
+        part,   json,        .for_draco = writer->draco && part->primitive == MT_TRIANGLES};
+    const mt_status status = write_vertices(&primitive, uv_sets, mesh->morphs != NULL);
+    mt_gltf_primitive_free(&primitive);
+    MT_TRY(status);
     return mt_gltf_write_targets(&primitive, &state->morphs, mesh->morphs);
 }
 

@@ -68,9 +68,9 @@ static void lay_grids(mt_gltf_writer *writer, const double *scales, mt_bounds *b
     }
     for (size_t i = 0; i < mt_count(bounds); i++) {
         mt_gltf_mesh_plan *plan = &writer->plans[i];
-        plan->grid = plan->skinned
-                         ? grid_over(writer, &skinned, longest_side(&shown), skinned_scale)
-                         : grid_over(writer, &bounds[i], longest_side(&shown), scales[i]);
+        *(writer->draco ? &plan->draco_grid : &plan->grid) =
+            plan->skinned ? grid_over(writer, &skinned, longest_side(&shown), skinned_scale)
+                          : grid_over(writer, &bounds[i], longest_side(&shown), scales[i]);
     }
 }
 
@@ -78,9 +78,9 @@ static void lay_grids(mt_gltf_writer *writer, const double *scales, mt_bounds *b
  * an extension such as VRM would look for the mesh on the old node. */
 mt_status mt_gltf_choose_grids(mt_gltf_writer *writer) {
     static const char volume[] = "KHR_materials_volume";
-    if (!writer->options->quantize || writer->options->compression == MT_COMPRESS_DRACO ||
-        mt_gltf_has_foreign_extensions(writer) ||
-        mt_names_find(&writer->extensions, volume, strlen(volume)) != MT_NONE) {
+    const bool must_stay = mt_gltf_has_foreign_extensions(writer) ||
+                           mt_names_find(&writer->extensions, volume, strlen(volume)) != MT_NONE;
+    if (!writer->options->quantize || (must_stay && !writer->draco)) {
         return MT_OK;
     }
     double *scales = NULL;
@@ -171,8 +171,7 @@ static mt_status quantize_directions(mt_gltf_writer *writer, double limit,
     return MT_OK;
 }
 
-/* The lowest and the highest of all components. */
-static void find_range(const mt_gltf_elements *elements, float *low, float *high) {
+void mt_gltf_find_range(const mt_gltf_elements *elements, float *low, float *high) {
     const float *floats = elements->data;
     *low = *high = 0;
     for (size_t i = 0; i < mt_gltf_stored_count(elements) * elements->width; i++) {
@@ -189,7 +188,7 @@ mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elem
     }
     const int exponent = ilogb(step);
     float low, high;
-    find_range(elements, &low, &high);
+    mt_gltf_find_range(elements, &low, &high);
     if (abs(exponent) > MAX_EXPONENT ||
         ldexp(fmax(-low, high), -exponent) >= (1 << MANTISSA_BITS) - 1) {
         return MT_OK;
@@ -211,7 +210,7 @@ mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elem
 static mt_status quantize_texcoords(mt_gltf_writer *writer, double limit,
                                     mt_gltf_elements *elements) {
     float low, high;
-    find_range(elements, &low, &high);
+    mt_gltf_find_range(elements, &low, &high);
     const double reach = fmax(-low, high);
     const double range = reach > 0 && reach < 0.125 ? reach : 1;
     const double step = fmin(ldexp(range, -TEXCOORD_BITS), 2 * limit);

@@ -20,6 +20,9 @@ mt_status mt_gltf_quantize_attribute(mt_gltf_writer *writer, mt_attribute meanin
 mt_status mt_gltf_quantize_deltas(mt_gltf_writer *writer, mt_attribute meaning,
                                   const mt_gltf_grid *grid, mt_gltf_elements *elements);
 
+/* Of all the floats, and 0. */
+void mt_gltf_find_range(const mt_gltf_elements *elements, float *low, float *high);
+
 /* Unit quaternions. */
 mt_status mt_gltf_quantize_rotations(mt_gltf_writer *writer, mt_gltf_elements *elements);
 

@@ -1,5 +1,6 @@
 /* Writes a scene as glTF 2.0: the order of the steps, and what belongs to the whole document. */
 #include "formats/formats.h"
+#include "formats/gltf/write/draco.h"
 #include "formats/gltf/write/meshopt.h"
 #include "mesh/losses.h"
 #include "scene/from_model.h"
@@ -126,6 +127,9 @@ static mt_status write_tree(const mt_scene *scene, const char *path,
     mt_gltf_meshopt meshopt;
     const bool uses_meshopt = options->compression == MT_COMPRESS_MESHOPT;
     MT_TRY(uses_meshopt ? mt_gltf_meshopt_load(&meshopt, context) : MT_OK);
+    mt_gltf_draco_encoder draco;
+    const bool uses_draco = options->compression == MT_COMPRESS_DRACO;
+    MT_TRY(uses_draco ? mt_gltf_draco_load(&draco, context) : MT_OK);
     const bool is_glb = options->format == MT_FORMAT_GLB;
     mt_gltf_writer writer = {
         .scene = scene,
@@ -136,6 +140,7 @@ static mt_status write_tree(const mt_scene *scene, const char *path,
         .is_glb = is_glb,
         .self_contained = is_glb || mt_is_direct_output(path),
         .meshopt = uses_meshopt ? &meshopt : NULL,
+        .draco = uses_draco ? &draco : NULL,
         .exporter = {.model = scene->model,
                      .output_path = path,
                      .mode = options->textures,

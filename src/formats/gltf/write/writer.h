@@ -24,6 +24,7 @@ typedef struct mt_gltf_mesh_plan {
     uint32_t still_joint; /* for vertices with no weight: past the joints of each of its skins */
     bool uses_still_joint;
     mt_gltf_grid grid;
+    mt_gltf_grid draco_grid; /* used in place of `grid`; the decoder undoes it */
 } mt_gltf_mesh_plan;
 
 /* A mesh of the file. */
@@ -76,9 +77,10 @@ typedef struct mt_gltf_writer {
     json_t *root;
     mt_gltf_printed_list lists[MT_GLTF_LONG_LIST_COUNT];
     mt_gltf_view *views;
-    uint32_t *shared_views;                /* those that more accessors may join */
-    uint8_t *quantized;                    /* the elements that were quantised last */
-    const struct mt_gltf_meshopt *meshopt; /* NULL unless that compresses the views */
+    uint32_t *shared_views;                    /* those that more accessors may join */
+    uint8_t *quantized;                        /* the elements that were quantised last */
+    const struct mt_gltf_meshopt *meshopt;     /* NULL unless that compresses the views */
+    const struct mt_gltf_draco_encoder *draco; /* NULL unless that compresses the triangles */
 
     /* The scene's nodes under their own numbers, then those that glTF needs besides. They own
      * nothing, and once meshes are attached, their `mesh` is the file's. */
