@@ -1,5 +1,6 @@
 """glTF to glTF keeps the scene, edits apply to it unflattened, and files can be made small."""
 
+import bisect
 import json
 import math
 import random
@@ -63,9 +64,12 @@ class SceneTest(GltfTest):
         """Triangles may come in any order, and start at any corner."""
         triangles = lambda corners: [corners[i : i + 3] for i in range(0, len(corners), 3)]  # noqa: E731
         self.assertEqual(len(actual), len(expected))
-        turned = [each[i:] + each[:i] for each in triangles(actual) for i in range(3)]
+        turned = sorted(each[i:] + each[:i] for each in triangles(actual) for i in range(3))
+        starts = [each[0][0] for each in turned]
         for wanted in triangles(expected):
-            self.assertLessEqual(min(max(map(math.dist, each, wanted)) for each in turned), tolerance, wanted)
+            x = wanted[0][0]
+            near = turned[bisect.bisect_left(starts, x - tolerance) : bisect.bisect_right(starts, x + tolerance)]
+            self.assertTrue(any(max(map(math.dist, each, wanted)) <= tolerance for each in near), wanted)
 
 
 class Keeping(SceneTest):

@@ -79,7 +79,7 @@ static settings settings_of(const mt_scene_light *light) {
     }
     mt_json_set(&made.json, "color", color);
     set_number(&made, "intensity", within(&made, light->intensity, 0, FLT_MAX));
-    if (light->range != 0 && light->type != MT_LIGHT_DIRECTIONAL) {
+    if (light->range != 0) {
         set_number(&made, "range", above(&made, light->range, 0));
     }
     if (light->type == MT_LIGHT_SPOT) {
