@@ -152,7 +152,9 @@ static bool map_rig(const mt_axis_map *map, mt_model *model) {
     for (int i = 0; i < 3; i++) {
         fits &= isfinite((float)map->offsets[i]) != 0;
     }
-    mt_rig_place(model->rig, map);
+    if (model->rig) {
+        mt_rig_place(model->rig, map);
+    }
     return fits;
 }
 
@@ -198,7 +200,7 @@ mt_status mt_model_place(mt_model *model, const mt_placement *placement,
         fits &= map_positions(&map, frame->positions, model->float_positions);
         map_directions(&map, frame->values[MT_STREAM_NORMAL], frame->values[MT_STREAM_TANGENT]);
     }
-    if (model->rig) {
+    if (model->rig || model->morph_targets) { /* a scene's mesh has morphs but no rig */
         warn_of_far_rig(model, bounds, context);
         fits &= map_rig(&map, model);
     }
