@@ -256,7 +256,8 @@ class Rigs(WritingTest):
     def test_keys_that_gltf_forbids_are_mended(self):
         gltf = self.written(self.awkward_keys())
         self.assertIn("keys before time 0", self.result.err)
-        self.assertNear([self.posed(gltf, time)[1] for time in (0.5, 1.5)], [(2.5, 0, 0), (8, 0, 0)], 1e-5)
+        # The reader moves the clip to start at 0.
+        self.assertNear([self.posed(gltf, time)[1] for time in (1.5, 2.5)], [(2.5, 0, 0), (8, 0, 0)], 1e-5)
 
 
 @unittest.skipUnless(

@@ -213,6 +213,14 @@ class SmallFiles(SceneTest):
                     small = self.written(gltf, "--quantize", *compress, "--max-error", f"{name}={limit}")
                     self.assertSameTriangles(self.corners(small, attribute=name, width=width), expected, limit * width**0.5)
 
+    def test_vertices_that_round_alike_become_one(self):
+        gltf = Gltf()
+        gltf.mesh([(0, 0, 0), (1, 0, 0), (0, 1, 0), (1e-7, 1, 0), (1, 1e-7, 0), (1, 1, 0)])
+        small = self.written(gltf, "--quantize")
+        (primitive,) = small["meshes"][0]["primitives"]
+        self.assertEqual(small.rows(primitive["indices"]), [(i,) for i in (0, 1, 2, 2, 1, 3)])
+        self.assertEqual(small["accessors"][primitive["attributes"]["POSITION"]]["max"], [16383, 16383, 0])
+
     def test_a_limit_that_floats_cannot_meet_is_an_error(self):
         source = self.write("a.obj", "v 0.1 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
         result = self.meshtool("convert", source, "--quantize", "--max-error", "position=1e-12", "-o", "a.glb", code=3)

@@ -115,9 +115,15 @@ static mt_status write_channel(animation_writer *state, const mt_track *track) {
                                     mt_gltf_path_name(track->channel)));
 }
 
+/* A track that loses keys needs times of its own: an accessor, and a float for each key that stays.
+ * The keys that go must outweigh those, and compressed they take only about a byte each. */
+static size_t keys_worth_dropping(const mt_gltf_writer *writer, const mt_track *track) {
+    enum { ACCESSOR_BYTES = 110 };
+    const size_t key_bytes = writer->meshopt ? 1 : 8;
+    return (ACCESSOR_BYTES + sizeof(float) * mt_count(track->times)) / (key_bytes + sizeof(float));
+}
+
 static mt_status write_node_track(animation_writer *state, mt_track *track) {
-    /* Times of its own cost a track about as much as this many compressed keys. */
-    enum { WORTHWHILE_KEYS = 48 };
     mt_gltf_writer *writer = state->writer;
     mt_scene_node *node = &writer->nodes[track->target];
     if (node->sheared) {
@@ -130,9 +136,7 @@ static mt_status write_node_track(animation_writer *state, mt_track *track) {
         if (mt_gltf_track_stays_at(track, rest, tolerance)) {
             return MT_OK;
         }
-        const size_t worthwhile =
-            writer->meshopt ? WORTHWHILE_KEYS + mt_count(track->times) / 3 : WORTHWHILE_KEYS / 2;
-        MT_TRY(mt_gltf_reduce_keys(track, tolerance, worthwhile));
+        MT_TRY(mt_gltf_reduce_keys(track, tolerance, keys_worth_dropping(writer, track)));
     }
     return write_channel(state, track);
 }

@@ -1,4 +1,4 @@
-/* Writes a primitive's positions, each of its streams, and its indices. */
+/* Writes a primitive's positions, and each of its streams. */
 #include "base/math/srgb.h"
 #include "base/text/text.h"
 #include "formats/gltf/write/primitive.h"
@@ -163,30 +163,5 @@ mt_status mt_gltf_write_attributes(mt_gltf_primitive *primitive, uint32_t uv_set
     attribute_writer state = {.primitive = primitive};
     const mt_status status = write_all(&state, uv_sets);
     mt_release(state.floats);
-    return status;
-}
-
-/* 16 bits if no index is 0xFFFF, which restarts a strip. */
-mt_status mt_gltf_write_indices(const mt_gltf_primitive *primitive) {
-    const mt_gltf_part *part = primitive->part;
-    mt_gltf_elements elements = {.data = part->indices,
-                                 .count = mt_count(part->indices),
-                                 .width = 1,
-                                 .component = MT_GLTF_UINT32,
-                                 .usage = MT_GLTF_INDEX_DATA,
-                                 .codec = part->primitive == MT_TRIANGLES ? MT_GLTF_TRIANGLE_CODEC
-                                                                          : MT_GLTF_INDEX_CODEC};
-    uint16_t *shorts = NULL;
-    if (mt_count(part->vertices) <= UINT16_MAX) {
-        MT_TRY(mt_resize(shorts, elements.count));
-        for (size_t i = 0; i < elements.count; i++) {
-            shorts[i] = (uint16_t)part->indices[i];
-        }
-        elements.data = shorts;
-        elements.component = MT_GLTF_UINT16;
-    }
-    const mt_status status =
-        mt_gltf_set_accessor(primitive->writer, primitive->json, "indices", &elements);
-    mt_release(shorts);
     return status;
 }

@@ -38,7 +38,7 @@ static mt_status store(mt_gltf_writer *writer, const mt_gltf_elements *elements,
                        json_t *owner) {
     const size_t stride = mt_gltf_stride(elements);
     const mt_gltf_view_kind kind = {elements->usage, (uint32_t)stride, elements->codec,
-                                    elements->filter};
+                                    elements->filter, elements->normalized};
     uint32_t index;
     MT_TRY(find_view(writer, kind, &index));
     mt_gltf_view *view = &writer->views[index];

@@ -36,6 +36,7 @@ typedef struct mt_gltf_view_kind {
     uint32_t stride;
     mt_gltf_codec codec;
     mt_gltf_filter filter;
+    uint32_t normalized; /* keeps weights apart from joints */
 } mt_gltf_view_kind;
 
 typedef struct mt_gltf_view {

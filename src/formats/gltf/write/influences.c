@@ -50,7 +50,8 @@ static mt_status gather(const mt_gltf_primitive *primitive, influence_sets *sets
 
 /* Turns the weights into whole 255ths. Rounding their running sum keeps the total exact, and each
  * within one step. */
-static void round_to_bytes(const influence_sets *sets) {
+static void round_to_bytes(influence_sets *sets) {
+    size_t sets_used = 1;
     for (size_t i = 0; i < sets->vertex_count; i++) {
         double sum = 0;
         double before = 0;
@@ -60,9 +61,11 @@ static void round_to_bytes(const influence_sets *sets) {
             const double after = rint(sum * UINT8_MAX);
             sets->weights[slot] = (float)(after - before);
             sets->joints[slot] = after > before ? sets->joints[slot] : 0;
+            sets_used = after > before ? MT_MAX(sets_used, k / 4 + 1) : sets_used;
             before = after;
         }
     }
+    sets->set_count = sets_used;
 }
 
 static mt_status write_set(mt_gltf_primitive *primitive, influence_sets *sets, size_t set,

@@ -14,11 +14,18 @@ typedef struct mesh_writer {
     json_t *json; /* of the file's mesh at hand */
 } mesh_writer;
 
+/* Rounding makes some vertices equal, and those become one unless morphs might tell them apart. */
 static mt_status write_vertices(mt_gltf_primitive *primitive, uint32_t uv_sets, bool has_morphs) {
+    const mt_gltf_part *part = primitive->part;
+    const bool merges = primitive->writer->options->quantize && !has_morphs;
+    primitive->holds_back = primitive->for_draco || merges;
     MT_TRY(mt_gltf_write_attributes(primitive, uv_sets));
     MT_TRY(primitive->plan->skinned ? mt_gltf_write_influences(primitive) : MT_OK);
-    return primitive->for_draco ? mt_gltf_draco_write(primitive, has_morphs)
-                                : mt_gltf_write_indices(primitive);
+    if (primitive->for_draco) {
+        return mt_gltf_draco_write(primitive, has_morphs);
+    }
+    return merges ? mt_gltf_write_merged(primitive)
+                  : mt_gltf_write_indices(primitive, part->indices, mt_count(part->vertices));
 }
 
 static mt_status write_primitive(mesh_writer *state, const mt_gltf_mesh *mesh,
