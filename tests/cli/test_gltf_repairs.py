@@ -89,6 +89,12 @@ class Repairs(GltfTest):
             self.assertEqual(self.corners(gltf, "--strict"), TRIANGLE)
             self.assertIn(place, self.result.err)
 
+    def test_extras_that_have_no_place_draw_a_note(self):
+        gltf = triangle()
+        gltf["accessors"][0]["extras"] = {"unit": "m"}
+        self.written(gltf, "--strict")
+        self.assertIn("accessors[0]: the extras", self.result.err)
+
 
 class SparseMorphs(GltfTest):
     def test_they_cost_only_the_vertices_that_they_move(self):

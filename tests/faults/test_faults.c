@@ -148,7 +148,7 @@ static void fail_each_allocation_of_reading(seed *each) {
 /* Between them, these models have everything that a writer or an edit handles. */
 static bool is_rich(const seed *each) {
     const char *extension = strrchr(each->path, '.');
-    return strcmp(extension, ".obj") == 0 || strcmp(extension, ".glb") == 0 ||
+    return strcmp(extension, ".obj") == 0 || strstr(each->path, "features.glb") ||
            strcmp(extension, ".vmd") == 0;
 }
 

@@ -51,7 +51,7 @@ gltf.animate(2, "weights", [0, 1], [0, 0, 1, 1, 1, 0], "CUBICSPLINE")
 gltf = meshopt_triangle()
 buffers = gltf["buffers"]
 primitive = gltf["meshes"][0]["primitives"][0]
-primitive["attributes"]["_HEAT"] = gltf.accessor([1, 2, 3])
+primitive["attributes"].update(_HEAT=gltf.accessor([1, 2, 3]), TEXCOORD_0=gltf.accessor([(0, 0), (1, 0), (0, 1)]))
 primitive.update(extras=1, targets=[{"POSITION": 0}])
 gltf.add("meshes", primitives=[{"attributes": {"POSITION": 0}}])
 copies = {"EXT_mesh_gpu_instancing": {"attributes": {"SCALE": gltf.accessor([(1, 1, 1), (-1, 2, 1)])}}}

@@ -1,6 +1,7 @@
 /* Checks an accessor against its buffer views, and decodes it. */
 #include "formats/gltf/read/accessor.h"
 
+#include "formats/gltf/read/carried.h"
 #include "formats/gltf/read/container.h"
 #include "mesh/model.h"
 
@@ -41,6 +42,7 @@ static mt_status find_elements(mt_gltf_value owner, uint32_t count, size_t size,
         return mt_gltf_fail(declared, MT_E_MALFORMED, "is less than an element's %zu bytes", size);
     }
     mt_gltf_bytes bytes;
+    MT_TRY(mt_gltf_leave_behind(view));
     MT_TRY(mt_gltf_view_bytes(view, &bytes));
     const uint64_t end = offset + (count > 0 ? (uint64_t)(count - 1) * step + size : 0);
     if (end > bytes.size) {
@@ -82,6 +84,7 @@ mt_status mt_gltf_accessor_open(mt_gltf_value reference, size_t width, size_t ot
                                 mt_gltf_accessor *accessor) {
     const mt_gltf_value value = mt_gltf_follow(reference, "accessors");
     *accessor = (mt_gltf_accessor){.value = value};
+    MT_TRY(mt_gltf_leave_behind(value));
     const char *type = mt_gltf_text(mt_gltf_require(value, "type"), "");
     accessor->width = strcmp(type, mt_gltf_type_name(width)) == 0 ? width : other_width;
     if (strcmp(type, mt_gltf_type_name(accessor->width)) != 0) {

@@ -132,6 +132,8 @@ static mt_status read_channel(animation_reader *state, mt_gltf_value channel,
     if (!sampler.json) {
         return mt_gltf_fail(reference, MT_E_BAD_INDEX, "the animation has no such sampler");
     }
+    MT_TRY(mt_gltf_leave_behind(channel));
+    MT_TRY(mt_gltf_leave_behind(sampler));
     MT_TRY(read_times(sampler, &state->keys.times));
     animation->duration = fmax(animation->duration, mt_last(state->keys.times));
     if (state->keys.times[0] < 0) {

@@ -24,6 +24,7 @@ static mt_status read_camera(mt_scene *scene, mt_gltf_value value) {
         camera->y_fov = required_number(lens, "yfov");
         camera->aspect_ratio = number_at(lens, "aspectRatio", 0);
     }
+    MT_TRY(mt_gltf_leave_behind(lens));
     camera->z_near = required_number(lens, "znear");
     camera->z_far = number_at(lens, "zfar", 0);
     return mt_gltf_carry_named(value, &camera->name, &camera->carried);

@@ -70,3 +70,17 @@ mt_status mt_gltf_carry_named(mt_gltf_value object, char **name, json_t **carrie
     MT_TRY(mt_text_copy(given && given[0] ? given : NULL, name));
     return mt_gltf_carry(object, carried);
 }
+
+mt_status mt_gltf_leave_behind(mt_gltf_value object) {
+    if (object.document->flaws & 1U << MT_GLTF_UNCARRIED) {
+        return MT_OK;
+    }
+    json_t *carried = NULL;
+    const mt_status status = mt_gltf_carry(object, &carried);
+    if (carried) {
+        mt_gltf_repair(object, MT_GLTF_UNCARRIED,
+                       "the extras and extensions of such objects are not read");
+    }
+    json_decref(carried);
+    return status;
+}

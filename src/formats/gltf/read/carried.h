@@ -18,4 +18,7 @@ mt_status mt_gltf_carry(mt_gltf_value object, json_t **carried);
 /* The same, and a malloc'd copy of its name. One that is not a string counts as none. */
 mt_status mt_gltf_carry_named(mt_gltf_value object, char **name, json_t **carried);
 
+/* For an object that the scene has no place for. Notes the first that has something to carry. */
+mt_status mt_gltf_leave_behind(mt_gltf_value object);
+
 #endif

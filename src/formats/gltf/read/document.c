@@ -66,7 +66,8 @@ void mt_gltf_repair(mt_gltf_value at, mt_gltf_flaw flaw, const char *format, ...
     print_message(&at, text, format, arguments);
     va_end(arguments);
     if (document->optional || flaw >= MT_GLTF_FIRST_HARMLESS_FLAW) {
-        mt_note(document->context, MT_W_REPAIRED, mt_gltf_place(document), "%s", text);
+        mt_note(document->context, flaw == MT_GLTF_UNCARRIED ? MT_W_IGNORED_DATA : MT_W_REPAIRED,
+                mt_gltf_place(document), "%s", text);
     } else {
         mt_warn(document->context, MT_W_REPAIRED, mt_gltf_place(document), "%s", text);
     }

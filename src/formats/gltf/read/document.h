@@ -29,7 +29,8 @@ typedef enum mt_gltf_flaw {
     /* Files with these are read without a warning, so they draw only a note. */
     MT_GLTF_FIRST_HARMLESS_FLAW,
     MT_GLTF_UNNORMALIZED_COLOR = MT_GLTF_FIRST_HARMLESS_FLAW,
-    MT_GLTF_NEGATIVE_TIME
+    MT_GLTF_NEGATIVE_TIME,
+    MT_GLTF_UNCARRIED
 } mt_gltf_flaw;
 
 typedef struct mt_gltf_document {
