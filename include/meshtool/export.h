@@ -121,7 +121,7 @@ typedef struct mt_export_options {
 
     mt_motion motion;
     bool skin;          /* bake each pose into the vertices; otherwise the poses become clips */
-    bool skeleton_only; /* take poses even if no weight or morph ties a vertex to them */
+    bool skeleton_only; /* `on_poses` needs no mesh, and no weights */
     mt_skin_method method;
     mt_device *device;
 

@@ -171,25 +171,25 @@ mt_status export_scene(job *work, mt_scene *scene, poses_visitor *visit) {
     const mt_input rig = input_at(given->rig ? given->rig : "");
     const mt_input joint_map = input_at(given->joint_map ? given->joint_map : "");
     const mt_read_options reading = read_options(given, work->input);
-    mt_export_options options = {
-        .path = given->output_format ? given->output : NULL,
-        .source = work->input,
-        .write = write_options_of(work),
-        .rig = given->rig ? &rig : NULL,
-        .rig_path = given->write_rig,
-        .flatten = given->flatten,
-        .edits = edits_of(given),
-        .vertex_order = given->vertex_order.given ? MT_ORDER_INDEXED + given->vertex_order.value
-                                                  : MT_ORDER_AUTO,
-        .buffers = buffer_options_of(work),
-        .motion = motion_of(given),
-        .skin = skins(given),
-        .skeleton_only = (given->joints && !given->bounds) || given->show_skeleton,
-        .method = (mt_skin_method)given->method.value,
-        .device = work->device,
-        .before_output = before_output,
-        .on_poses = visit,
-        .user = work};
+    mt_export_options options = {.path = given->output_format ? given->output : NULL,
+                                 .source = work->input,
+                                 .write = write_options_of(work),
+                                 .rig = given->rig ? &rig : NULL,
+                                 .rig_path = given->write_rig,
+                                 .flatten = given->flatten,
+                                 .edits = edits_of(given),
+                                 .vertex_order = given->vertex_order.given
+                                                     ? MT_ORDER_INDEXED + given->vertex_order.value
+                                                     : MT_ORDER_AUTO,
+                                 .buffers = buffer_options_of(work),
+                                 .motion = motion_of(given),
+                                 .skin = skins(given),
+                                 .skeleton_only = given->joints && !given->bounds,
+                                 .method = (mt_skin_method)given->method.value,
+                                 .device = work->device,
+                                 .before_output = before_output,
+                                 .on_poses = visit,
+                                 .user = work};
     mt_input *pose_files = NULL;
     for (size_t i = 0; i < arrlenu(given->pose_files); i++) {
         arrput(pose_files, input_at(given->pose_files[i]));

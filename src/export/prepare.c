@@ -109,10 +109,12 @@ static mt_status check_flat_model(const mt_export_job *job) {
     const mt_export_options *options = &job->options;
     const mt_model *model = job->scene->model;
     const bool has_mesh = mt_count(model->positions) > 0;
-    if (!has_mesh && model->rig && output_has(options, MT_TRAIT_GEOMETRY) &&
+    const bool wants_vertices =
+        options->path ? output_has(options, MT_TRAIT_GEOMETRY) : !options->skeleton_only;
+    if (!has_mesh && model->rig && wants_vertices &&
         (options->skin || !output_has(options, MT_TRAIT_NODES))) {
         return mt_fail(job->context, MT_E_NOT_A_MESH, MT_NOWHERE,
-                       "the file has joints or clips, but no mesh to write");
+                       "the file has joints or clips, but no mesh");
     }
     if (options->motion.pose_file_count + options->motion.animation_count == 0) {
         return MT_OK;
@@ -122,8 +124,6 @@ static mt_status check_flat_model(const mt_export_job *job) {
     }
     const bool moves_vertices =
         (mt_model_attributes(model) & MT_BIT(MT_WEIGHTS)) || mt_rig_morph_count(model->rig) > 0;
-    const bool wants_vertices =
-        options->path ? output_has(options, MT_TRAIT_GEOMETRY) : !options->skeleton_only;
     return has_mesh && wants_vertices && !moves_vertices
                ? mt_fail(job->context, MT_E_NO_RIG, MT_NOWHERE,
                          "the model has no weights, so no pose would move it")
@@ -147,7 +147,7 @@ static mt_status edit_scene(const mt_export_job *job) {
                        : MT_OK;
 }
 
-static mt_status finish_clips(const mt_export_job *job) {
+static mt_status finish_clips(mt_export_job *job) {
     const mt_export_options *options = &job->options;
     const mt_motion *motion = &options->motion;
     for (size_t i = 0; i < mt_count(job->clips); i++) {
@@ -164,9 +164,12 @@ static mt_status finish_clips(const mt_export_job *job) {
         }
     }
     mt_drop_superseded_clips(job->scene, job->clips);
-    return motion->pose_file_count > 0 && !options->skin
-               ? mt_add_sampled_clip(job->scene, motion, NULL, job->context)
-               : MT_OK;
+    if (motion->pose_file_count == 0 || options->skin) {
+        return MT_OK;
+    }
+    const size_t added = mt_rig_animation_count(job->scene->model->rig);
+    MT_TRY(mt_add_sampled_clip(job->scene, motion, NULL, job->context));
+    return mt_push(job->clips, (mt_chosen_clip){.animation = added});
 }
 
 mt_status mt_prepare_scene(mt_export_job *job) {

@@ -89,7 +89,7 @@ mt_status mt_scene_read(const mt_input *input, const mt_read_options *options,
     MT_TRY(settle_format(&settled.format, input->path, context));
     if (!formats[settled.format].read && !formats[settled.format].read_scene) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, mt_in_file(input->path),
-                       "bare buffers do not say what they hold; a .meshbin can be read back");
+                       "bare buffers and point caches are not read; a .meshbin can be read back");
     }
     MT_TRY(mt_scene_create(mt_input_name(input), scene));
     /* Without an mt_files, the search for each texture would read its folder again. */

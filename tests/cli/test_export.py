@@ -2,10 +2,13 @@
 
 import ast
 import json
+import os
 import struct
+import subprocess
 import unittest
 
 from gltf_files import TRIANGLE, Gltf, GltfTest, turn
+from harness import MESHTOOL
 
 
 def instances(count=3):
@@ -75,10 +78,13 @@ class Scenes(ExportTest):
 
     def test_info_counts_instances_without_expanding_them(self):
         gltf = instances(3000)
-        gltf["meshes"][0]["primitives"] = [gltf.primitive([(i % 3, i // 3, i % 2) for i in range(90_000)])]
-        facts = self.info(self.save(gltf))
-        self.assertEqual(facts["triangles"], 3000 * 30_000)
-        self.assertEqual(facts["bounds"], {"min": [0, 0, 5], "max": [29_992, 29_999, 6]})
+        gltf["meshes"][0]["primitives"] = [gltf.primitive([(i % 3, i // 3, i % 2) for i in range(3000)])]
+        with subprocess.Popen([MESHTOOL, "info", "--json", self.save(gltf)], stdout=subprocess.PIPE) as child:
+            facts = json.load(child.stdout)
+            peak_bytes = 1024 * os.wait4(child.pid, 0)[2].ru_maxrss
+        self.assertLess(peak_bytes, 3000 * 3000 * 24)  # what the expanded positions alone would take
+        self.assertEqual(facts["triangles"], 3000 * 1000)
+        self.assertEqual(facts["bounds"], {"min": [0, 0, 5], "max": [29_992, 999, 6]})
         self.assertEqual((facts["scene"]["nodes"], facts["scene"]["meshes"]), (3001, 1))
 
     def test_a_file_without_a_mesh(self):
@@ -90,8 +96,8 @@ class Scenes(ExportTest):
         self.meshtool("convert", "bones.glb", "-o", "copy.glb")
         (line,) = self.lines("copy.glb", "--animation", "Walk", "--time", 0.5, "--joints")
         self.assertNear(line["joints"][1]["matrix"], [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 2, 1, 0, 1])
-        for command in "convert bones.glb -o x.stl", "skin bones.glb -o x.meshbin", "skin bones.glb --bounds":
-            self.assertIn("[not-a-mesh]", self.meshtool(*command.split(), code=3).err)
+        for command in "convert -o x.stl", "skin -o x.meshbin", "skin --bounds", "diff bones.glb":
+            self.assertIn("[not-a-mesh]", self.meshtool(*command.split(), "bones.glb", code=3).err)
 
 
 class Weights(ExportTest):
@@ -204,6 +210,11 @@ class Clips(ExportTest):
         self.meshtool("convert", "hero.glb", "--animation", "Run", "--fps", 20, "-o", "run.bvh")
         self.assertRegex(self.read("run.bvh").decode(), r"Frames: 21\nFrame Time: 0.05")
         self.assertEqual(self.travel("hero.glb", "run.bvh"), [("run", 2)])
+
+    def test_bvh_output_holds_the_pose_files_rather_than_a_clip_of_the_model(self):
+        self.write("p.json", {"schema": 1, "poses": [{"joints": {"root": {"translation": [7, 0, 0]}}}] * 2})
+        self.meshtool("convert", "hero.glb", "--poses", "p.json", "-o", "{animation}.bvh", "--strict")
+        self.assertEqual(self.travel("hero.glb", "p.bvh"), [("p", 7)])
 
     def test_in_place(self):
         self.assertEqual(self.travel("hero.glb", "Run", options=["--in-place"]), [("Run", 0)])

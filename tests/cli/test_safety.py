@@ -33,9 +33,11 @@ class Inputs(SafetyTest):
         self.textured("m", "t.png")
         self.write("rig.json", RIG)
         self.write("poses.json", {"schema": 1, "poses": [{"joints": {}}]})
-        self.write("layout.json", {"buffers": [{"attributes": [{"semantic": "position", "format": "float32x3"}]}]})
+        self.meshtool("convert", "m.obj", "-o", "/dev/null", "--to", "bin", "--manifest", "layout.json")
         os.link(self.folder / "rig.json", self.folder / "another-name.json")
         command = "skin", "m.obj", "--rig", "rig.json", "--poses", "poses.json", "--layout", "layout.json", "-o", "x.bin"
+        self.meshtool(*command)
+        os.remove(self.folder / "x.bin")
         before = self.contents()
         for flag in "--manifest", "--depfile", "--header":
             for victim in before:
@@ -154,6 +156,7 @@ class Notes(SafetyTest):
             ("info x.stl", "--search-path ."),
             ("render m.obj -o x.png --size 4", "--method linear"),
             ("generate box -o box.obj", "--from ply", "--confine ."),
+            (f"skin {ROBOT} --bounds", "--ascii", "--precision 3", "--to ply", "--fps 10"),
             ("check --rules", "--max-triangles 3"),
         ]
         for command, *options in cases:

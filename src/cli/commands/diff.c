@@ -98,6 +98,11 @@ static mt_status pose_at_rest(mt_model *const models[2], const mt_context *conte
     return MT_OK;
 }
 
+static bool passed_unseen(const mt_difference *difference) {
+    return difference->equal && difference->attribute_count > 0 &&
+           difference->attributes[0].compared == 0;
+}
+
 static mt_status compare_pair(job *work) {
     comparison *all = work->shared;
     const char *paths[2] = {work->input, all->seconds[work->index]};
@@ -106,6 +111,7 @@ static mt_status compare_pair(job *work) {
     for (size_t side = 0; side < 2 && status == MT_OK; side++) {
         status = load_model(work, paths[side], &models[side]);
     }
+    const bool has_rig = status == MT_OK && mt_model_rig(models[0]);
     if (status == MT_OK) {
         status = pose_at_rest(models, &work->context);
     }
@@ -113,6 +119,12 @@ static mt_status compare_pair(job *work) {
         const mt_diff_options options = {work->given->tolerances, arrlenu(work->given->tolerances)};
         status =
             mt_diff(models[0], models[1], &options, &work->context, &all->differences[work->index]);
+    }
+    if (status == MT_OK && has_rig && passed_unseen(all->differences[work->index])) {
+        mt_difference_free(all->differences[work->index]);
+        all->differences[work->index] = NULL;
+        status = job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
+                          "the file has joints or clips, but no mesh to compare");
     }
     mt_model_free(models[0]);
     mt_model_free(models[1]);

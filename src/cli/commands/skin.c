@@ -66,10 +66,7 @@ static mt_status print_with_bounds(pose_printer *printer) {
                                          .method = (mt_skin_method)work->given->method.value,
                                          .device = work->device};
     mt_skinner *skinner = NULL;
-    mt_status status = mesh->vertex_count == 0 && skinning.joint_count > 0
-                           ? job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
-                                      "the file has joints or clips, but no mesh to measure")
-                           : require_no_warnings(work);
+    mt_status status = require_no_warnings(work);
     if (status == MT_OK) {
         status = mt_skinner_create(mesh, &skinning, &work->context, &skinner);
     }

@@ -58,13 +58,14 @@ static const char *missed_purpose(const settings *given, option_scope scope) {
     case FOR_POLYGONS:
         return unless(writes(given, MT_TRAIT_POLYGONS), "OBJ and PLY output");
     case FOR_TEXTURES:
-        return unless(writes(given, MT_TRAIT_IMAGE_FILES), "output that names texture files");
+        return unless(writes(given, MT_TRAIT_TEXTURES), "output that has textures");
     case FOR_NODES:
-        return unless(writes(given, MT_TRAIT_NODES), "output that has nodes, such as glTF");
+        return unless(writes(given, MT_TRAIT_NODES) && reads(given, MT_TRAIT_NODES),
+                      "input and output that have nodes, such as glTF");
     case FOR_POSES:
         return unless(asks_for_poses(given), "use with --poses or --animation");
     case FOR_FRAMES:
-        return takes(given, SKIN_OPTIONS)
+        return takes(given, SKINNING_OPTIONS)
                    ? unless(given->animations && !given->times, "the frames of an --animation")
                    : unless(asks_for_poses(given), "use with --poses or --animation");
     case FOR_CLIPS:
@@ -111,6 +112,10 @@ static bool is_placeholder(const char *name, mt_suggestion *nearest) {
     return found;
 }
 
+static bool makes_clips(const settings *given) {
+    return given->animations || (given->pose_files && takes(given, CONVERT_OPTIONS));
+}
+
 static void check_placeholders(const settings *given, const given_option *option,
                                mt_diagnostic **notes) {
     for (const char *open = option->text; (open = strchr(open, '{')); open++) {
@@ -125,7 +130,7 @@ static void check_placeholders(const settings *given, const given_option *option
             add_note(notes, "%s in --%s is no placeholder, and stays as it is%s", name,
                      option->spec->name, hint);
             free(hint);
-        } else if (strcmp(name, "{animation}") == 0 && !given->animations) {
+        } else if (strcmp(name, "{animation}") == 0 && !makes_clips(given)) {
             add_note(notes, "%s in --%s stays as it is without --animation", name,
                      option->spec->name);
         }
@@ -153,7 +158,8 @@ void report_idle_options(const settings *given) {
         const char *purpose = spec->group == INPUT_OPTIONS && !takes(given, INPUT_OPTIONS)
                                   ? "commands that read models"
                                   : missed_purpose(given, spec->scope);
-        if (purpose && spec->demands_scope) {
+        /* A run without -o has no format that an option for files could be wrong for. */
+        if (purpose && spec->demands_scope && (given->output || spec->group != FILE_OPTIONS)) {
             usage_error(given->command->name, "--%s is for %s", spec->name, purpose);
         }
         if (purpose) {

@@ -62,7 +62,7 @@ const option_spec option_table[] = {
      .help = "list only what this API takes, with its names", target_words},
 
     {"output", "FILE", OUTPUT_OPTIONS, store_pattern, IN(output), .letter = 'o',
-     .help = "or -; takes {stem}, {folder}, {animation}, {pose}, {submesh}"},
+     .help = "- is stdout; may hold {stem} {folder} {animation} {pose} {submesh}"},
     {"depfile", "FILE", OUTPUT_OPTIONS, store_pattern, IN(depfile),
      .help = "list every file read, for Make or Ninja"},
     {"write-if-changed", NULL, OUTPUT_OPTIONS, store_flag, IN(write_if_changed),
