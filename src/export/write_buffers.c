@@ -31,7 +31,7 @@ static mt_status write_file(const mt_output *output, mt_blob_job job, const char
     job.path = paths[0];
     job.manifest_path = paths[1];
     job.header_path = paths[2];
-    mt_context context = *output->context;
+    mt_context context = output->context ? *output->context : (mt_context){0};
     context.on_progress = pose ? NULL : context.on_progress;
     if (status == MT_OK) {
         status = (is_point_cache(output) ? mt_point_cache_write : mt_blob_write)(&job, &context);

@@ -31,11 +31,15 @@ static void *await_signal(void *unused) {
     return unused;
 }
 
-/* The wait is limited, because the thread at fault may hold a lock that cleaning up needs. */
-static void hand_over_fault(int number) {
+/* If another process sent the signal, this thread carries on, and so releases any lock that
+ * cleaning up needs. After a real fault it cannot, so the wait for the cleaning has a limit. */
+static void hand_over_fault(int number, siginfo_t *origin, void *unused) {
+    (void)unused;
     pthread_kill(waiter, number);
-    sleep(2);
-    die_of(number);
+    if (origin->si_code != SI_USER && origin->si_code != SI_QUEUE) {
+        sleep(2);
+        die_of(number);
+    }
 }
 
 /* A signal that is ignored, or that a sanitizer or profiler handles, is left as it is. */
@@ -50,11 +54,13 @@ static bool would_end_the_process(int number) {
 /* A fault goes to the thread that caused it, and cannot be blocked there. */
 static void catch_faults(void) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, SIGSYS};
+    const struct sigaction action = {.sa_sigaction = hand_over_fault,
+                                     .sa_flags = SA_SIGINFO | SA_RESTART};
     sigset_t caught;
     sigemptyset(&caught);
     for (size_t i = 0; i < sizeof faults / sizeof faults[0]; i++) {
         if (sigismember(&fatal_signals, faults[i])) {
-            signal(faults[i], hand_over_fault);
+            sigaction(faults[i], &action, NULL);
             sigaddset(&caught, faults[i]);
         }
     }
