@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import resource
 import signal
 import subprocess
@@ -9,7 +10,7 @@ import time
 import unittest
 
 from gltf_files import png
-from harness import MESHTOOL, SAMPLES, CliTest
+from harness import MESHTOOL, ROOT, SAMPLES, CliTest
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 RIG = {"schema": 1, "joints": [{"name": "a", "parent": None}], "weights": [[[0, 1]]] * 3}
@@ -202,6 +203,11 @@ class Notes(SafetyTest):
             arguments = *command.split(), "odd.obj", "--strict"
             self.meshtool(*arguments, code=3)
             self.assertEqual(self.meshtool(*arguments, "--allow", "unknown-statement").err, "")
+
+    def test_the_librarys_messages_name_no_option(self):
+        for path in (ROOT / "src").rglob("*"):
+            if path.suffix in (".c", ".h", ".inl") and path.relative_to(ROOT).parts[1] != "cli":
+                self.assertEqual(re.findall(r'"[^"\n]*[ ("]--[a-z][^"\n]*"', path.read_text()), [], path)
 
     def test_the_tool_adds_the_option_that_would_help(self):
         self.write("latin.obj", b"o caf\xe9\n" + TRIANGLE.encode())
