@@ -25,7 +25,8 @@ static mt_status add_joints(const mt_scene *scene, mt_names *taken, uint32_t *na
     const mt_place where = mt_in_file(scene->model->path);
     for (uint32_t i = 0; i < mt_count(scene->nodes); i++) {
         MT_TRY(name_joint(scene, i, taken, names));
-        MT_TRY(mt_rig_add_joint(rig, taken->list[names[i]], i, where, context));
+        const char *name = names[i] < mt_count(taken->list) ? taken->list[names[i]] : "";
+        MT_TRY(mt_rig_add_joint(rig, name, i, where, context));
         rig->joints[i].parent = scene->nodes[i].parent;
         rig->joints[i].rest = scene->nodes[i].rest;
     }

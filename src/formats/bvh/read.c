@@ -85,7 +85,7 @@ static mt_status read_count(bvh_reader *reader, const char *what, size_t most, s
 
 static mt_status read_offset(bvh_reader *reader, float offset[3]) {
     for (int axis = 0; axis < 3; axis++) {
-        double number;
+        double number = 0;
         MT_TRY(read_number(reader, "a finite offset", &number));
         offset[axis] = (float)number;
     }
