@@ -67,7 +67,7 @@ def folder(plan: Plan) -> None:
     script = inputs.FOLDER / "pack.sh"
     script.write_text(" & ".join(halves) + "; wait")
     commands: dict[str, Command] = {
-        "meshtool": [MESHTOOL, "convert", *models, "-o", OUT / "{name}.glb"],
+        "meshtool": [MESHTOOL, "convert", *models, "-o", OUT / "{stem}.glb"],
         "two loops of gltfpack": ["sh", script],
     }
     report(f"{len(models)} small models to GLB", race(commands, min(plan.runs, 3)))
