@@ -8,7 +8,6 @@ static mt_status add_joints(mt_scene *scene, const mt_joint *joints) {
         node->parent = joints[i].parent;
         node->rest = joints[i].rest;
         node->local = mt_daffine_of_matrix(mt_transform_matrix(&node->rest));
-        node->is_joint = true;
     }
     return MT_OK;
 }

@@ -120,6 +120,14 @@ class Keeping(SceneTest):
         self.assertEqual((len(kept["nodes"]), [node for node in kept["nodes"] if "matrix" in node]), (42, []))
         self.assertSameTriangles(self.corners(kept), self.corners(gltf), 1e-5)
 
+    def test_a_skin_may_list_a_joint_twice(self):
+        gltf = Gltf(nodes=[{"translation": [0, 0, 1]}, {"mesh": 0, "skin": 0}])
+        gltf.mesh(JOINTS_0=[(0, 0, 0, 0), (1, 0, 0, 0), (1, 0, 0, 0)], WEIGHTS_0=[(1, 0, 0, 0)] * 3)
+        gltf.add("skins", joints=[0, 0], inverseBindMatrices=gltf.accessor([shift(0, 0, 0), shift(5, 0, 0)]))
+        kept = self.written(gltf)
+        self.assertEqual((kept["skins"][0]["joints"], kept["nodes"][0]["children"]), ([0, 2], [2]))
+        self.assertNear(self.corners(kept), [(0, 0, 1), (6, 0, 1), (5, 1, 1)])
+
     def test_each_instance_has_its_own_morph_weights(self):
         gltf = Gltf(nodes=[{"mesh": 0}, {"mesh": 0, "weights": [1]}, {"mesh": 0}])
         gltf.add("meshes", primitives=[{**gltf.primitive(), "targets": [{"POSITION": gltf.accessor([(0, 0, 4)] * 3)}]}])

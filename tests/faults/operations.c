@@ -15,6 +15,12 @@ WRITER(write_glb, MT_FORMAT_GLB, false)
 WRITER(write_ply, MT_FORMAT_PLY, false)
 WRITER(write_stl, MT_FORMAT_STL, true)
 
+static mt_status write_small_glb(mt_model *model, const char *path, const mt_context *context) {
+    const mt_write_options options = {
+        .format = MT_FORMAT_GLB, .quantize = true, .compression = MT_COMPRESS_MESHOPT};
+    return mt_model_write(model, path, &options, context);
+}
+
 static mt_status write_rig(mt_model *model, const char *path, const mt_context *context) {
     return model->rig ? mt_model_write_rig(model, path, NULL, context) : MT_OK;
 }
@@ -173,6 +179,7 @@ const operation operations[] = {
     {"obj", "obj", write_obj},
     {"gltf", "gltf", write_gltf},
     {"glb", "glb", write_glb},
+    {"small glb", "glb", write_small_glb},
     {"ply", "ply", write_ply},
     {"stl", "stl", write_stl},
     {"rig", "json", write_rig},

@@ -186,6 +186,41 @@ static void fail_each_allocation_of_using(seed *each) {
     }
 }
 
+static mt_status triangulate(void *user, mt_model *mesh, const mt_context *context) {
+    return mt_model_set_primitive(mesh, MT_TRIANGLES, context);
+}
+
+static mt_status edit_and_write(mt_scene *scene, mt_compression compression) {
+    const mt_placement mirror = {.axes = {1, 3, 2}, .scale = 2, .center = true};
+    MT_TRY(mt_scene_select(scene, &(mt_selector){MT_SELECT_OBJECT, "*"}, 1, NULL));
+    MT_TRY(mt_scene_weld(scene, 1e-3, NULL));
+    MT_TRY(mt_scene_place(scene, &mirror, NULL));
+    MT_TRY(mt_scene_edit_meshes(scene, triangulate, NULL, NULL));
+    const mt_write_options options = {.quantize = true, .compression = compression};
+    return mt_scene_write(scene, "out/a.gltf", &options, NULL);
+}
+
+static void fail_each_allocation_of_keeping_a_tree(seed *each) {
+    if (each->reader->format != MT_FORMAT_GLB) {
+        return;
+    }
+    for (mt_compression method = MT_COMPRESS_NONE; method <= MT_COMPRESS_MESHOPT; method++) {
+        uint64_t whole = 0;
+        for (size_t round = 0, reached = true; reached; round++, faults_injected++) {
+            mt_scene *scene;
+            assert_ok(mt_scene_read(&(mt_input){.path = each->path}, NULL, NULL, &scene));
+            fail_allocation(round == 0 ? SIZE_MAX - 1 : round - 1); /* the first has no fault */
+            const mt_status status = edit_and_write(scene, method);
+            reached = stop_failing() || round == 0;
+            mt_scene_free(scene);
+            const uint64_t written = take_outputs();
+            whole = round == 0 ? written : whole;
+            assert_true(status == MT_OK || (status == MT_OUT_OF_MEMORY && round > 0));
+            assert_int_equal(written, status == MT_OK ? whole : 0);
+        }
+    }
+}
+
 static void fail_writes(seed *each) {
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
@@ -216,7 +251,8 @@ int main(void) {
                                        read_byte_by_byte,
                                        fail_each_allocation_of_reading,
                                        fail_each_allocation_of_using,
-                                       fail_writes};
+                                       fail_writes,
+                                       fail_each_allocation_of_keeping_a_tree};
     const struct CMUnitTest tests[] = {
         {"cuts", run_on_seeds, .initial_state = &visits[0]},
         {"patches", run_on_seeds, .initial_state = &visits[1]},
@@ -224,6 +260,7 @@ int main(void) {
         {"memory while reading", run_on_seeds, .initial_state = &visits[3]},
         {"memory while writing and editing", run_on_seeds, .initial_state = &visits[4]},
         {"failed writes", run_on_seeds, .initial_state = &visits[5]},
+        {"memory while editing and writing a scene", run_on_seeds, .initial_state = &visits[6]},
     };
     const int failures = cmocka_run_group_tests(tests, enter_scratch_folder, leave_scratch_folder);
     printf("%zu faults injected\n", faults_injected);

@@ -55,6 +55,7 @@ static mt_status copy_particulars(const mt_scene_mesh *whole, mt_scene_mesh *par
     MT_TRY(mt_names_copy(&whole->geometry->objects, &part->geometry->objects));
     part->carried = json_incref(whole->carried);
     for (size_t i = 0; i < mt_count(whole->carried_by_object); i++) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         MT_TRY(mt_push(part->carried_by_object, json_incref(whole->carried_by_object[i])));
     }
     for (size_t i = 0; i < mt_count(whole->morphs); i++) {

@@ -65,28 +65,30 @@ static mt_status store_sparse(mt_gltf_writer *writer, const mt_gltf_elements *el
     return store(writer, &places, count, json_object_get(sparse, "indices"));
 }
 
+static float component_at(const mt_gltf_elements *elements, size_t element, size_t component) {
+    const void *at = (const uint8_t *)elements->data + element * mt_gltf_stride(elements);
+    return elements->component == MT_GLTF_FLOAT ? ((const float *)at)[component]
+                                                : (float)((const uint16_t *)at)[component];
+}
+
 static void set_bounds(json_t **accessor, const mt_gltf_elements *elements) {
     const size_t count = mt_gltf_stored_count(elements);
-    const size_t width = elements->width;
-    const size_t stride = mt_gltf_stride(elements) / mt_gltf_component_size(elements->component);
     const bool has_zeros = count < elements->count;
-    float min[3];
-    float max[3];
-    for (size_t c = 0; c < 3; c++) {
-        min[c] = has_zeros ? 0 : FLT_MAX;
-        max[c] = -min[c];
-    }
-    for (size_t i = 0; i < count * stride; i += stride) {
-        for (size_t c = 0; c < width; c++) {
-            const float number = elements->component == MT_GLTF_FLOAT
-                                     ? ((const float *)elements->data)[i + c]
-                                     : (float)((const uint16_t *)elements->data)[i + c];
-            min[c] = MT_MIN(min[c], number);
-            max[c] = MT_MAX(max[c], number) + 0.0F; /* never -0 */
+    json_t *mins = json_array();
+    json_t *maxes = json_array();
+    for (size_t c = 0; c < elements->width; c++) {
+        float min = has_zeros ? 0 : FLT_MAX;
+        float max = has_zeros ? 0 : -FLT_MAX;
+        for (size_t i = 0; i < count; i++) {
+            const float number = component_at(elements, i, c);
+            min = MT_MIN(min, number);
+            max = MT_MAX(max, number);
         }
+        mt_json_append(&mins, mt_json_float(min));
+        mt_json_append(&maxes, mt_json_float(max));
     }
-    mt_json_set(accessor, "min", mt_json_floats(min, width));
-    mt_json_set(accessor, "max", mt_json_floats(max, width));
+    mt_json_set(accessor, "min", mins);
+    mt_json_set(accessor, "max", maxes);
 }
 
 /* NULL without memory. */

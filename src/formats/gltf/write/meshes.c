@@ -95,17 +95,15 @@ static mt_status list_meshes(mesh_writer *state) {
             const char *name = is_object ? state->parts.geometry->objects.list[parts[i].object]
                                          : state->source->name;
             MT_TRY(mt_push(writer->meshes, (mt_gltf_mesh){.name = name, .source = state->source}));
+            for (uint32_t k = 0; !state->by_object && k < mt_count(state->morphs.targets); k++) {
+                MT_TRY(mt_push(mt_last(writer->meshes).morphs, k));
+            }
             state->plan->count++;
         }
     }
-    mt_gltf_mesh *first = &writer->meshes[state->plan->first];
-    if (state->by_object) {
-        return mt_gltf_assign_morphs(&state->morphs, parts, first);
-    }
-    for (uint32_t morph = 0; morph < mt_count(state->morphs.targets); morph++) {
-        MT_TRY(mt_push(first->morphs, morph));
-    }
-    return MT_OK;
+    return state->by_object
+               ? mt_gltf_assign_morphs(&state->morphs, parts, writer->meshes + state->plan->first)
+               : MT_OK;
 }
 
 static mt_status check_narrowing(const mesh_writer *state) {

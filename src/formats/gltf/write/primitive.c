@@ -104,11 +104,12 @@ static mt_status write_merged(mt_gltf_primitive *primitive, mt_index_table *tabl
                               uint32_t **numbers, uint32_t **indices) {
     const mt_gltf_part *part = primitive->part;
     MT_TRY(mt_resize(*numbers, mt_count(part->vertices)));
-    MT_TRY(mt_resize(*indices, mt_count(part->indices)));
+    MT_TRY(mt_allocated(*numbers));
+    MT_TRY(mt_append_all(*indices, part->indices));
     MT_TRY(mt_index_table_reserve(table, mt_count(part->vertices)));
     MT_TRY(merge_vertices(primitive->held, table, *numbers));
-    for (size_t i = 0; i < mt_count(part->indices); i++) {
-        (*indices)[i] = (*numbers)[part->indices[i]];
+    for (size_t i = 0; i < mt_count(*indices); i++) {
+        (*indices)[i] = (*numbers)[(*indices)[i]];
     }
     primitive->holds_back = false;
     for (size_t i = 0; i < mt_count(primitive->held); i++) {

@@ -190,7 +190,7 @@ mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elem
     float low, high;
     mt_gltf_find_range(elements, &low, &high);
     if (abs(exponent) > MAX_EXPONENT ||
-        ldexp(fmax(-low, high), -exponent) >= (1 << MANTISSA_BITS) - 1) {
+        ldexp(fmaxf(-low, high), -exponent) >= (1 << MANTISSA_BITS) - 1) {
         return MT_OK;
     }
     /* The elements may be in the scratch array already, which then has the room. */
@@ -211,7 +211,7 @@ static mt_status quantize_texcoords(mt_gltf_writer *writer, double limit,
                                     mt_gltf_elements *elements) {
     float low, high;
     mt_gltf_find_range(elements, &low, &high);
-    const double reach = fmax(-low, high);
+    const double reach = fmaxf(-low, high);
     const double range = reach > 0 && reach < 0.125 ? reach : 1;
     const double step = fmin(ldexp(range, -TEXCOORD_BITS), 2 * limit);
     if (writer->meshopt) {

@@ -102,13 +102,41 @@ static mt_status write_skin(skin_writer *state, uint32_t index) {
     return mt_gltf_set_carried(writer, json, skin->carried);
 }
 
-mt_status mt_gltf_write_skins(mt_gltf_writer *writer) {
-    const size_t count = mt_count(writer->scene->skins);
-    skin_writer state = {.writer = writer, .top = MT_NONE};
-    mt_status status = count > 0 ? find_uses(&state) : MT_OK;
-    for (uint32_t i = 0; status == MT_OK && i < count; i++) {
-        status = write_skin(&state, i);
+/* Only a skin tells that a node is a joint, so those that none lists get one that no mesh uses: a
+ * skin for each tree. `skin_of_root` is zeroed, and gets 1 + that skin. */
+static mt_status list_other_joints(const skin_writer *state, uint32_t *skin_of_root) {
+    mt_gltf_writer *writer = state->writer;
+    for (size_t i = 0; i < mt_count(writer->scene->nodes); i++) {
+        if (!writer->nodes[i].is_joint || state->last_skin[i] != 0) {
+            continue;
+        }
+        uint32_t *skin = &skin_of_root[state->roots[i]];
+        if (*skin == 0) {
+            MT_TRY(mt_gltf_add(writer, "skins", json_object(), skin));
+            ++*skin;
+        }
+        json_t *json = json_array_get(json_object_get(writer->root, "skins"), *skin - 1);
+        MT_TRY(mt_gltf_append(json, "joints", json_integer((json_int_t)i)));
     }
+    return MT_OK;
+}
+
+static mt_status write_all(skin_writer *state) {
+    const mt_scene *scene = state->writer->scene;
+    MT_TRY(find_uses(state));
+    for (uint32_t i = 0; i < mt_count(scene->skins); i++) {
+        MT_TRY(write_skin(state, i));
+    }
+    uint32_t *skin_of_root = NULL;
+    MT_TRY(mt_resize_zeroed(skin_of_root, mt_count(scene->nodes)));
+    const mt_status status = list_other_joints(state, skin_of_root);
+    mt_release(skin_of_root);
+    return status;
+}
+
+mt_status mt_gltf_write_skins(mt_gltf_writer *writer) {
+    skin_writer state = {.writer = writer, .top = MT_NONE};
+    const mt_status status = write_all(&state);
     mt_release(state.uses);
     mt_release(state.roots);
     mt_release(state.last_skin);
