@@ -1,4 +1,5 @@
 /* What the command line cannot easily reach. tests/cli/test_gltf_*.py have the rest. */
+#include "formats/gltf/write/keys.h"
 #include "formats/gltf/write/writer.h"
 #include "support/testing.h"
 
@@ -84,9 +85,26 @@ static void sdef_is_warned_of_and_an_infinite_rig_refused(void **state) {
     mt_model_free(model);
 }
 
+/* The curve is t cubed, whose value and slope are 0 at time 0, and 8 and 12 at time 2. */
+static void a_spline_is_cut_at_time_zero(void **state) {
+    mt_track track = {.channel = MT_CHANNEL_MORPH, .interpolation = MT_CUBIC_SPLINE};
+    assert_ok(mt_append(track.times, FLOATS(-2, -1, 2), 3));
+    assert_ok(mt_append(track.values, FLOATS(12, -8, 12, 3, -1, 3, 12, 8, 12), 9));
+    mt_track cut;
+    assert_ok(mt_gltf_fit_track(&track, &cut));
+    assert_int_equal(mt_count(cut.times), 2);
+    assert_floats_near(cut.times, FLOATS(0, 2), 2, 0);
+    assert_floats_near(cut.values + 1, FLOATS(0, 0, 12, 8), 4, 1e-5);
+    mt_release(track.times);
+    mt_release(track.values);
+    mt_release(cut.times);
+    mt_release(cut.values);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_glb_stops_short_of_4_gb),
+        cmocka_unit_test(a_spline_is_cut_at_time_zero),
         cmocka_unit_test(morphs_without_keys_rest_beside_a_spline),
         cmocka_unit_test(morphs_with_different_keys_share_one_channel),
         cmocka_unit_test(sdef_is_warned_of_and_an_infinite_rig_refused),

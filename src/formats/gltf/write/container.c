@@ -78,10 +78,7 @@ static mt_status write_glb(mt_gltf_writer *writer, buffer_sizes sizes, char **te
     }
     const uint64_t size = MT_GLB_HEADER_SIZE + MT_GLB_CHUNK_HEADER_SIZE + mt_count(*text) +
                           (sizes.stored > 0 ? MT_GLB_CHUNK_HEADER_SIZE + sizes.stored : 0);
-    if (size > UINT32_MAX) {
-        return mt_fail(writer->context, MT_E_TOO_LARGE, mt_in_file(writer->path),
-                       "a GLB cannot pass 4 GB; write .gltf instead");
-    }
+    MT_TRY(mt_gltf_check_size(writer, size));
     mt_sink *sink;
     MT_TRY(mt_sink_open(writer->options->transaction, writer->path, writer->context, &sink));
     const uint32_t header[] = {MT_GLB_MAGIC, MT_GLB_VERSION, (uint32_t)size,

@@ -1,8 +1,17 @@
 /* Stores elements in buffer views, and describes them with accessors. */
 #include "formats/gltf/write/writer.h"
 
+mt_status mt_gltf_check_size(const mt_gltf_writer *writer, uint64_t size) {
+    if (writer->is_glb && size > UINT32_MAX) {
+        return mt_fail(writer->context, MT_E_TOO_LARGE, mt_in_file(writer->path),
+                       "a GLB cannot pass 4 GB; write .gltf instead");
+    }
+    return MT_OK;
+}
+
 mt_status mt_gltf_add_view(mt_gltf_writer *writer, const void *data, size_t size,
                            mt_gltf_usage usage, uint32_t *view) {
+    MT_TRY(mt_gltf_check_size(writer, size));
     *view = (uint32_t)mt_count(writer->views);
     MT_TRY(mt_push(writer->views,
                    (mt_gltf_view){.kind = {.usage = usage, .codec = MT_GLTF_UNCOMPRESSED}}));

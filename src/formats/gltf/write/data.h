@@ -45,6 +45,9 @@ typedef struct mt_gltf_view {
     bool shared;
 } mt_gltf_view;
 
+/* Refuses a GLB that would have this many bytes, if its header cannot count them. */
+mt_status mt_gltf_check_size(const struct mt_gltf_writer *writer, uint64_t size);
+
 /* Copies bytes that are never compressed, such as an image. */
 mt_status mt_gltf_add_view(struct mt_gltf_writer *writer, const void *data, size_t size,
                            mt_gltf_usage usage, uint32_t *view);
