@@ -46,7 +46,8 @@ class Models(PosingTest):
         self.assertTrue(info["materials"][0]["textures"]["map_Kd"]["found"])
         self.assertEqual(info["materials"][1]["name"], "肌#1")
         self.assertEqual(info["materials"][2]["values"], {**COLORS, "double_sided": 1})
-        self.assertEqual(info["joints"][1], {"name": "頭", "parent": "センター"})
+        head = info["joints"][1]
+        self.assertEqual((head["name"], head["parent"]), ("頭", "センター"))
 
     def test_pmd_materials_and_names(self):
         self.write("顔.bmp", b"")
