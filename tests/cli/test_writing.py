@@ -124,16 +124,17 @@ class WritingTest(CliTest):
             [[path]] = self.statements(f"m{i}.mtl", "map_Kd")
             self.assertEqual(self.read(path), self.read(f"{i}/t.png"))
 
-    def test_embedded_images_are_named_after_their_model_and_replaced(self):
+    def test_embedded_images_are_named_after_their_model_and_spare_other_files(self):
         self.write("robot.png", "the artist's own")
-        self.write("robot-robot.png", "stale")
+        self.write("robot-robot.png", "another's")
         self.write("twin.glb", (SAMPLES / "robot.glb").read_bytes())
         self.meshtool("convert", SAMPLES / "robot.glb", "twin.glb", "-o", "{stem}.obj")
         self.meshtool("convert", "twin.obj", "-o", "twin.glb")
         self.meshtool("convert", "twin.glb", "-o", "twin.obj")
         images = {name: self.read(name) for name in self.files() if name.endswith(".png")}
-        expected = {"robot.png": b"the artist's own", "robot-robot.png": IMAGE}
-        self.assertEqual(images, {**expected, "twin-robot.png": IMAGE})
+        (renamed,) = (texture["path"] for texture in self.info("robot.obj")["textures"])
+        spared = {"robot.png": b"the artist's own", "robot-robot.png": b"another's"}
+        self.assertEqual(images, {**spared, renamed: IMAGE, "twin-robot.png": IMAGE})
 
     def test_poses_share_one_embedded_image(self):
         frames = "--animation", "Walk", "--frames", "0..3"
