@@ -123,13 +123,14 @@ static uint8_t table_index(mt_joint_table *table, uint8_t *indices, uint16_t joi
 }
 
 static mt_group_summary summarise_group(const mt_bindings *bindings, size_t first) {
-    mt_group_summary group = {0};
+    mt_group_summary group = {.all_shared = true};
     memcpy(group.shared, bindings->table_indices[first], sizeof group.shared);
     for (size_t i = first; i < first + MT_GROUP_SIZE; i++) {
         group.slot_count = MT_MAX(group.slot_count, bindings->counts[i]);
         for (int slot = 0; slot < MT_SLOTS; slot++) {
             if (bindings->table_indices[i][slot] != group.shared[slot]) {
                 group.shared[slot] = MT_MIXED_JOINTS;
+                group.all_shared = false;
             }
         }
     }

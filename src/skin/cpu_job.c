@@ -101,14 +101,14 @@ static mt_destination destination(mt_destination in_place, size_t pose, size_t b
 
 /* Describes a block in pose `i` of the worker's group. */
 static mt_kernel_block describe(const cpu_job *run, worker *self, size_t block, size_t i,
-                                const mt_indexed_mesh *slice) {
+                                const mt_block_vertices *slice) {
     const mt_skinner *skinner = run->job->skinner;
     const size_t first = block * MT_BLOCK_SIZE, pose = self->first_pose + i;
     const uint32_t *starts = skinner->extra_starts ? skinner->extra_starts + first : NULL;
     return (mt_kernel_block){
-        .count = slice->vertex_count,
+        .count = slice->count,
         .bindings = &skinner->bindings[block],
-        .extra_starts = starts && starts[slice->vertex_count] > starts[0] ? starts : NULL,
+        .extra_starts = starts && starts[slice->count] > starts[0] ? starts : NULL,
         .extras = skinner->extras,
         .table = &skinner->blocks[block].table,
         .blendings = skinner->blendings ? skinner->blendings + first : NULL,
@@ -137,20 +137,32 @@ static bool group_is_morphed(const cpu_job *run, const worker *self, size_t bloc
     return false;
 }
 
-/* With a pose in each lane, bounds take no transposing at all. For linear blending that is faster
- * than the table kernel. */
+/* Whether the table kernel would write whole registers, and not each vertex apart. */
+static bool has_packed_output(const mt_skin_output *output) {
+    return output->attributes != 0 && !(output->features & MT_WITH_TANGENTS) &&
+           MT_MAX(output->position.stride, output->normal.stride) <= sizeof(float[6]);
+}
+
+/* Linear blending is cheap enough with a pose in each lane that only packed output beats it. */
 static bool takes_table(const cpu_job *run, const worker *self, const mt_skin_block *block) {
-    const bool only_linear_bounds =
-        run->output.attributes == 0 && block->blends == MT_BIT(MT_BLEND_LINEAR);
     return run->kernel.from_table && block->table.count > 0 &&
-           !(only_linear_bounds && fills_lanes(run, self->pose_count));
+           (block->blends != MT_BIT(MT_BLEND_LINEAR) || !fills_lanes(run, self->pose_count) ||
+            has_packed_output(&run->output));
+}
+
+static mt_block_vertices unposed_vertices(const mt_skinner *skinner, size_t block) {
+    const mt_indexed_mesh *mesh = skinner->mesh;
+    const size_t first = block * MT_BLOCK_SIZE;
+    return (mt_block_vertices){.count = mt_block_vertex_count(skinner, block),
+                               .positions = mesh->positions + 3 * first,
+                               .normals = mesh->normals ? mesh->normals + 3 * first : NULL,
+                               .tangents = mesh->tangents ? mesh->tangents + 4 * first : NULL};
 }
 
 /* Poses can share a pass over a block only if no morph makes its vertices differ among them. */
 static void skin_block(const cpu_job *run, worker *self, size_t block) {
     const mt_skinner *skinner = run->job->skinner;
-    const mt_indexed_mesh unposed = mt_vertex_slice(skinner->mesh, block * MT_BLOCK_SIZE,
-                                                    mt_block_vertex_count(skinner, block));
+    const mt_block_vertices unposed = unposed_vertices(skinner, block);
     const bool from_table = takes_table(run, self, &skinner->blocks[block]);
     if ((from_table || fills_lanes(run, self->pose_count)) && !group_is_morphed(run, self, block)) {
         mt_kernel_block all = describe(run, self, block, 0, &unposed);
@@ -167,7 +179,7 @@ static void skin_block(const cpu_job *run, worker *self, size_t block) {
     }
     const uint32_t skinned = (run->output.attributes | MT_BIT(MT_POSITION)) & ~MT_BIT(MT_TEXCOORD);
     for (size_t i = 0; i < self->pose_count; i++) {
-        mt_indexed_mesh slice = unposed;
+        mt_block_vertices slice = unposed;
         mt_morph_block(skinner, block, mt_job_morph_weights(run->job, self->first_pose + i),
                        skinned, &self->scratch.morphed, &slice);
         const mt_kernel_block one = describe(run, self, block, i, &slice);

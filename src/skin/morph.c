@@ -58,12 +58,12 @@ bool mt_block_is_morphed(const mt_skinner *skinner, size_t block, const float *w
 }
 
 void mt_morph_block(const mt_skinner *skinner, size_t block, const float *weights,
-                    uint32_t attributes, mt_morph_scratch *scratch, mt_indexed_mesh *slice) {
+                    uint32_t attributes, mt_morph_scratch *scratch, mt_block_vertices *slice) {
     const mt_morph_span *spans = skinner->blocks[block].spans;
     for (size_t i = 0; weights && i < mt_count(spans); i++) {
         const mt_morph_target *target = &skinner->targets[spans[i].morph];
         const morph_step step = {target->elements, spans[i].begin, spans[i].end - spans[i].begin,
-                                 slice->vertex_count, weights[spans[i].morph]};
+                                 slice->count, weights[spans[i].morph]};
         if (step.weight == 0) {
             continue;
         }

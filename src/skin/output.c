@@ -76,6 +76,10 @@ mt_skin_output mt_skin_output_plan(const mt_skin_job *job, bool in_place,
             plan_in_place(&output, buffer, shared);
         }
     }
+    for (uint32_t buffer = 0; buffer < output.buffer_count; buffer++) {
+        output.incomplete |=
+            job->buffers[buffer] && output.in_place_bytes[buffer] < job->layout->strides[buffer];
+    }
     return output;
 }
 
@@ -135,8 +139,10 @@ static void pack_pose(const mt_skin_output *output, const mt_skinned_block *skin
     if (output->features & MT_WITH_TANGENTS) {
         slice.tangents = skinned->tangents + 4 * skipped;
     }
+    mt_block_vertices morphed = {.count = slice.vertex_count, .texcoords = slice.texcoords};
     mt_morph_block(job->skinner, skinned->block, mt_job_morph_weights(job, pose),
-                   output->attributes & MT_BIT(MT_TEXCOORD), &scratch->morphed, &slice);
+                   output->attributes & MT_BIT(MT_TEXCOORD), &scratch->morphed, &morphed);
+    slice.texcoords = morphed.texcoords;
     for (uint32_t buffer = 0; buffer < output->buffer_count; buffer++) {
         if (job->buffers[buffer] && output->in_place_bytes[buffer] == 0) {
             pack(output, &slice, first, buffer, vertex_address(job, buffer, pose, first),
@@ -147,6 +153,9 @@ static void pack_pose(const mt_skin_output *output, const mt_skinned_block *skin
 
 void mt_skin_output_complete(const mt_skin_output *output, const mt_skinned_block *skinned,
                              mt_output_scratch *scratch) {
+    if (!output->incomplete) {
+        return;
+    }
     const mt_skinner *skinner = output->job->skinner;
     const mt_indexed_mesh unposed = mt_vertex_slice(skinner->mesh, skinned->block * MT_BLOCK_SIZE,
                                                     mt_block_vertex_count(skinner, skinned->block));

@@ -15,6 +15,7 @@ typedef struct mt_skin_output {
     size_t buffer_count;
     uint32_t in_place_bytes[MT_MAX_BUFFERS];  /* that kernels write at the start of each vertex */
     mt_destination position, normal, tangent; /* `first` is NULL unless it is written in place */
+    bool incomplete;                          /* whether kernels leave any byte unwritten */
 } mt_skin_output;
 
 /* What a job found, on either kind of device. */

@@ -78,7 +78,7 @@ typedef struct group {
     size_t first;
     const influence *extras;
     size_t extra_count;
-    bool two_halves;
+    const mt_joint_table *joints;
     /* These two are of one pose. */
     const mt_joint_record *records;
     const posed_table *table;
@@ -128,19 +128,6 @@ MT_KERNEL_INLINE influence in_slot(const group *g, int slot) {
 
 /* ---- The three blends */
 
-MT_KERNEL_INLINE vector4 splat4(const float *xyzw) {
-    return (vector4){splat(xyzw[0]), splat(xyzw[1]), splat(xyzw[2]), splat(xyzw[3])};
-}
-
-MT_KERNEL_INLINE matrix splat_matrix(const mt_joint_record *record, bool for_normals) {
-    const float(*rows)[4] = for_normals ? record->normal_matrix : record->matrix;
-    return (matrix){splat4(rows[0]), splat4(rows[1]), splat4(rows[2])};
-}
-
-MT_KERNEL_INLINE void accumulate(matrix *sum, int slot, matrix m, real weights) {
-    *sum = slot == 0 ? scale_matrix(m, weights) : add_scaled_matrix(*sum, m, weights);
-}
-
 /* The sums of blend_matrices. A joint that all lanes share needs no permutes. */
 MT_KERNEL_INLINE matrix blend_lanes(const group *g, bool for_normals) {
     matrix sum;
@@ -150,10 +137,11 @@ MT_KERNEL_INLINE matrix blend_lanes(const group *g, bool for_normals) {
             return sum;
         }
         const influence by = in_slot(g, slot);
-        if (summary_of(g)->shared[slot] != MT_MIXED_JOINTS) {
-            const mt_joint_record *shared = &g->records[g->bindings->joints[g->first][slot]];
-            accumulate(&sum, slot, splat_matrix(shared, for_normals), by.weights);
-        } else if (g->two_halves) {
+        const size_t shared = summary_of(g)->shared[slot];
+        if (shared != MT_MIXED_JOINTS) {
+            const mt_joint_record *record = &g->records[g->joints->joints[shared]];
+            accumulate(&sum, slot, splat_matrix(record, for_normals), by.weights);
+        } else if (g->joints->count > LANES) {
             accumulate(&sum, slot, pick_matrix(g->table, 2, by.indices, for_normals), by.weights);
         } else {
             accumulate(&sum, slot, pick_matrix(g->table, 1, by.indices, for_normals), by.weights);

@@ -56,7 +56,7 @@ typedef struct mt_skin_kernel {
     mt_block_function *one_pose;
     /* Takes up to `lanes` poses; spare lanes of `joints` repeat the last. NULL with one lane. */
     mt_block_function *pose_per_lane;
-    /* Takes up to `lanes` poses of a block that has a joint table, fastest of all. May be NULL. */
+    /* Takes up to `lanes` poses of a block that has a joint table. May be NULL. */
     mt_block_function *from_table;
 } mt_skin_kernel;
 

@@ -95,6 +95,19 @@ MT_KERNEL_INLINE void gather_joint(const mt_joint_record *records, const size_t 
     }
 }
 
+MT_KERNEL_INLINE vector4 splat4(const float *xyzw) {
+    return (vector4){splat(xyzw[0]), splat(xyzw[1]), splat(xyzw[2]), splat(xyzw[3])};
+}
+
+MT_KERNEL_INLINE matrix splat_matrix(const mt_joint_record *record, bool for_normals) {
+    const float(*rows)[4] = for_normals ? record->normal_matrix : record->matrix;
+    return (matrix){splat4(rows[0]), splat4(rows[1]), splat4(rows[2])};
+}
+
+MT_KERNEL_INLINE void accumulate(matrix *sum, int slot, matrix m, real weights) {
+    *sum = slot == 0 ? scale_matrix(m, weights) : add_scaled_matrix(*sum, m, weights);
+}
+
 /* Bounds that each lane grows on its own. */
 typedef struct lane_box {
     vector3 min, max;

@@ -30,6 +30,7 @@ enum {
 typedef struct mt_group_summary {
     unsigned char slot_count;       /* the most that any of them uses */
     unsigned char shared[MT_SLOTS]; /* the table index that all have, or MT_MIXED_JOINTS */
+    unsigned char all_shared;       /* whether no slot is mixed */
 } mt_group_summary;
 
 /* How a block's vertices follow their joints, in arrays of which a kernel reads only some.

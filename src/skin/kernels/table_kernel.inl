@@ -18,12 +18,11 @@ typedef struct stage {
  * Memory sets the pace, and one core draws on it fully only if it asks ahead at an even rate. So
  * the requests are shared between the two steps. */
 
-enum { OUTPUT_LEAD = 128 }; /* in vertices */
+enum { OUTPUT_LEAD = 96 }; /* in vertices */
 
 MT_KERNEL_INLINE void prefetch_bindings(const mt_kernel_block *block, size_t first) {
     prefetch_weights(block, first);
     prefetch_lines(block->bindings->table_indices[first], sizeof(mt_bindings), 1, 1);
-    prefetch_lines(block->bindings->joints[first], sizeof(mt_bindings), 1, 1);
     prefetch_lines(&block->bindings->groups[first / LANES], sizeof(mt_bindings), 1, 1);
 }
 
@@ -119,7 +118,7 @@ MT_KERNEL_INLINE void deform_stage_with(const mt_kernel_block *block, const pose
                          .extras = extras,
                          .extra_count =
                              !plain && block->extra_starts ? read_extras(block, first, extras) : 0,
-                         .two_halves = block->table->count > LANES,
+                         .joints = block->table,
                          .records = block->joints,
                          .table = tables};
         const __mmask16 linear = plain ? ALL_LANES : lanes_with(block, first, MT_BLEND_LINEAR);
@@ -167,8 +166,9 @@ MT_KERNEL_INLINE void write_values(const mt_destination *to, size_t pose, size_t
     }
 }
 
-/* For vertices of a position and a normal, and nothing else. */
-MT_KERNEL_LOOP void write_packed_stage(const mt_kernel_block *block, const stage *room) {
+/* For positions and normals alone: in one buffer if `interleaved`, else in two. */
+MT_KERNEL_INLINE void write_packed_stage(const mt_kernel_block *block, const stage *room,
+                                         bool interleaved) {
     const mt_destination position = block->position, normal = block->normal;
     const size_t pose_count = block->pose_count, end = room->end;
     const vertex *v = room->posed;
@@ -176,13 +176,18 @@ MT_KERNEL_LOOP void write_packed_stage(const mt_kernel_block *block, const stage
         prefetch_vertices(block, first, MT_WITH_NORMALS);
         for (size_t pose = 0; pose < pose_count; pose++, v++) {
             prefetch_output(&normal, pose, first, 3);
-            store_packed_pairs(address_in(&position, pose, first), v->position,
-                               unit_normal(v->normal));
+            if (interleaved) {
+                store_packed_pairs(address_in(&position, pose, first), v->position,
+                                   unit_normal(v->normal));
+            } else {
+                store_in_turns(address_in(&position, pose, first), v->position, 1);
+                store_in_turns(address_in(&normal, pose, first), unit_normal(v->normal), 1);
+            }
         }
     }
 }
 
-MT_KERNEL_LOOP void write_stage(const mt_kernel_block *block, const stage *room) {
+MT_KERNEL_INLINE void write_any_stage(const mt_kernel_block *block, const stage *room) {
     const mt_destination position = block->position, normal = block->normal;
     const size_t pose_count = block->pose_count, end = room->end;
     const int features = block->features;
@@ -207,6 +212,18 @@ MT_KERNEL_LOOP void write_stage(const mt_kernel_block *block, const stage *room)
     }
 }
 
+MT_KERNEL_LOOP void write_stage(const mt_kernel_block *block, const stage *room) {
+    const size_t xyz = sizeof(float[3]);
+    const bool two = (block->features & (MT_WITH_NORMALS | MT_WITH_TANGENTS)) == MT_WITH_NORMALS;
+    if (two && block->normal.offset == xyz && block->normal.stride == 2 * xyz) {
+        write_packed_stage(block, room, true);
+    } else if (two && block->position.stride == xyz && block->normal.stride == xyz) {
+        write_packed_stage(block, room, false);
+    } else {
+        write_any_stage(block, room);
+    }
+}
+
 /* ---- A block */
 
 MT_KERNEL_INLINE void bound_stage(const stage *room, size_t pose_count, lane_box *boxes) {
@@ -227,9 +244,6 @@ MT_KERNEL_INLINE mt_box union_of_lanes(const lane_box *box) {
 
 MT_KERNEL_TARGET static void skin_from_table(const mt_kernel_block *block) {
     const size_t pose_count = block->pose_count, step = STAGED_RESULTS / pose_count * LANES;
-    const bool packed = block->normal.offset == sizeof(float[3]) &&
-                        block->normal.stride == sizeof(float[6]) &&
-                        !(block->features & MT_WITH_TANGENTS);
     posed_table tables[MT_MAX_GROUP_POSES];
     lane_box boxes[MT_MAX_GROUP_POSES];
     fill_tables(block, tables);
@@ -240,7 +254,7 @@ MT_KERNEL_TARGET static void skin_from_table(const mt_kernel_block *block) {
     for (room.first = 0; room.first < MT_BLOCK_SIZE; room.first = room.end) {
         room.end = MT_MIN(room.first + step, (size_t)MT_BLOCK_SIZE);
         deform_stage(block, tables, &room);
-        (packed ? write_packed_stage : write_stage)(block, &room);
+        write_stage(block, &room);
         if (block->boxes) {
             bound_stage(&room, pose_count, boxes);
         }

@@ -1,4 +1,4 @@
-/* The kernel for one pose, with a vertex in each lane. A quick pass blends every vertex linearly,
+/* The kernel for one pose, with a vertex in each lane. A first pass blends every vertex linearly,
  * and those of other kinds are then gathered and done again. Vertices past the last full set of
  * lanes go to the scalar kernel. */
 #ifndef MT_SKIN_KERNELS_VERTEX_PER_LANE_INL
@@ -53,7 +53,8 @@ typedef struct flat_matrix {
  * transposing. `matrices` is the first joint's. */
 MT_KERNEL_LOOP void blend_slots(const mt_bindings *bindings, size_t first, size_t count,
                                 const uint8_t *matrices, flat_matrix *blended) {
-    for (size_t v = first; v < first + count; v++, blended++) {
+#pragma GCC unroll 4
+    for (size_t v = first; v < first + count / LANES * LANES; v++, blended++) {
         real sums[3];
 #pragma GCC unroll 4
         for (int slot = 0; slot < MT_SLOTS; slot++) {
@@ -103,8 +104,12 @@ MT_KERNEL_INLINE matrix gather_blended(const flat_matrix *blended, size_t first)
 /* Each array is touched in bursts, which the CPU does not foresee. The lines are enough for eight
  * vertices in the usual layouts. */
 MT_KERNEL_INLINE void prefetch_vertices(const mt_kernel_block *block, size_t first) {
-    prefetch_weights(block, first);
-    prefetch_lines(block->bindings->joints[first], sizeof(mt_bindings), 1, 1);
+    const mt_bindings *bindings = block->bindings;
+    if (first % MT_GROUP_SIZE < LANES) { /* a line holds a group's weights */
+        prefetch_weights(block, first);
+        prefetch_lines(&bindings->groups[first / MT_GROUP_SIZE], sizeof *bindings, 1, 1);
+    }
+    prefetch_lines(bindings->joints[first], sizeof *bindings, 1, 1);
     const size_t ahead = first + 2 * (size_t)RUN_VERTICES;
     prefetch_lines(block->positions, sizeof(float[3]), ahead, 2);
     prefetch_lines(block->normals, sizeof(float[3]), ahead, 2);
@@ -112,10 +117,61 @@ MT_KERNEL_INLINE void prefetch_vertices(const mt_kernel_block *block, size_t fir
     prefetch_lines(block->normal.first, block->normal.stride, ahead, 2);
 }
 
+/* Whether the run's groups each have one joint in each slot, as much of a dense mesh does. */
+MT_KERNEL_INLINE bool shares_joints(const mt_kernel_block *block, size_t first) {
+    if (block->table->count == 0 || block->extra_starts) {
+        return false;
+    }
+    const mt_group_summary *groups = &block->bindings->groups[first / MT_GROUP_SIZE];
+    bool shared = true;
+    for (size_t i = 0; i < RUN_VERTICES / MT_GROUP_SIZE; i++) {
+        shared &= groups[i].all_shared;
+    }
+    return shared;
+}
+
+/* The sums of blend_matrices for lanes that share their joints, and so need no transposing. */
+MT_KERNEL_INLINE matrix blend_shared(const mt_kernel_block *block, size_t first) {
+    const mt_bindings *bindings = block->bindings;
+    const mt_joint_record *records = block->joints;
+    matrix sum;
+#pragma GCC unroll 4
+    for (int slot = 0; slot < MT_SLOTS; slot++) {
+        if (slot > 0 && slot >= bindings->groups[first / MT_GROUP_SIZE].slot_count) {
+            break;
+        }
+        real weights;
+        memcpy(&weights, &bindings->weights[slot][first], sizeof weights);
+        accumulate(&sum, slot, splat_matrix(&records[bindings->joints[first][slot]], false),
+                   weights);
+    }
+    return sum;
+}
+
+MT_KERNEL_INLINE void skin_shared_run(const mt_kernel_block *block, size_t first, int features) {
+    matrix blended[RUN_VERTICES / LANES];
+#pragma GCC unroll 1
+    for (size_t i = 0; i < RUN_VERTICES; i += LANES) {
+        blended[i / LANES] = blend_shared(block, first + i);
+    }
+#pragma GCC unroll 1
+    for (size_t i = 0; i < RUN_VERTICES; i += LANES) {
+        const selection which = {.first = first + i};
+        prefetch_vertices(block, first + i);
+        const vertex v =
+            apply_matrix(gather_vertices(block, which, features), blended[i / LANES], features);
+        scatter_vertices(block, which, normalise(v, features), features);
+    }
+}
+
 MT_KERNEL_INLINE void skin_linear_runs(const mt_kernel_block *block, size_t count, int features) {
     const mt_joint_record *records = block->joints;
     flat_matrix of_points[RUN_VERTICES], of_normals[RUN_VERTICES];
     for (size_t first = 0; first < count; first += RUN_VERTICES) {
+        if (!(features & MT_WITH_NORMAL_MATRICES) && shares_joints(block, first)) {
+            skin_shared_run(block, first, features);
+            continue;
+        }
         const size_t size = MT_MIN(count - first, RUN_VERTICES);
         blend_run(block, first, size, records->matrix, of_points);
         if (features & MT_WITH_NORMAL_MATRICES) {
