@@ -5,6 +5,8 @@
 #include "scene/scene.h"
 #include "support/testing.h"
 
+/* These join strings, which brackets would prevent. NOLINTBEGIN(bugprone-macro-parentheses) */
+
 /* In the text, a single quote stands for a double one. */
 #define FBX_PROPERTIES(list) "Properties70: {\n" list "}\n"
 #define FBX_P(name, values) "P: '" name "', '', '', '', " values "\n"
@@ -27,6 +29,8 @@
                                             settings) "}\n"                                        \
                                                       "Objects: {\n" objects                       \
                                                       "}\nConnections: {\n" links "}\n"
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 typedef struct fbx_encoding {
     bool binary, wide, big_endian, deflated;

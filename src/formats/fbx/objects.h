@@ -76,7 +76,7 @@ static inline const fbx_link *mt_fbx_link_from(const fbx_link *link, fbx_kind ki
 }
 
 #define FBX_FOR_PARTS(link, object, kind)                                                          \
-    for (const fbx_link *link = mt_fbx_link_from((object)->first_in, kind); link;                  \
+    for (const fbx_link *(link) = mt_fbx_link_from((object)->first_in, kind); link;                \
          (link) = mt_fbx_link_from((link)->next_in, kind))
 
 /* The first object of the kind that is connected to this one, or NULL. */

@@ -4,6 +4,7 @@
 #include "support/fbx_files.h"
 
 /* clang-format off */
+/* These macros join strings. NOLINTBEGIN(bugprone-macro-parentheses) */
 
 #define S1 "141120000"
 #define S2 "282240000"
@@ -156,6 +157,7 @@ static void other_animation_is_told_only_if_it_moves(void **state) {
     assert_logged(&log, "malformed", "keys");
 }
 
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 int main(void) {

@@ -155,9 +155,9 @@ static void each_in_between_is_a_morph(void **state) {
 /* clang-format on */
 
 static void a_slider_fades_between_its_stops_and_goes_past_them(void **state) {
-    static const float cases[][4] = {{0, 0, 0, 0},      {25, 0, 0.5, 0}, {50, 0, 1, 0},
-                                     {75, 0, 0.5, 0.5}, {150, 0, -1, 2}, {-50, 0.5, 0, 0},
-                                     {-200, 2, 0, 0}};
+    static const double cases[][4] = {{0, 0, 0, 0},      {25, 0, 0.5, 0}, {50, 0, 1, 0},
+                                      {75, 0, 0.5, 0.5}, {150, 0, -1, 2}, {-50, 0.5, 0, 0},
+                                      {-200, 2, 0, 0}};
     double *stops = NULL;
     assert_ok(mt_append(stops, ((double[]){-100, 50, 100}), 3));
     for (size_t i = 0; i < MT_LENGTH(cases); i++) {

@@ -2,6 +2,7 @@
 #include "support/fbx_files.h"
 
 /* clang-format off */
+/* These macros join strings. NOLINTBEGIN(bugprone-macro-parentheses) */
 
 #define MATERIAL(id, name, properties) FBX_OBJECT("Material", id, name, "", FBX_PROPERTIES(properties))
 #define TEXTURE(id, path, properties)                                                              \
@@ -17,8 +18,9 @@ static void materials_belong_to_the_instance(void **state) {
             "LayerElementMaterial: 0 { MappingInformationType: 'ByPolygon'\n"
             FBX_ARRAY("Materials", "1,0") "}\n")
         MATERIAL(5, "red", "") MATERIAL(6, "red", ""),
-        FBX_LINK(4, 1) FBX_LINK(4, 2) FBX_LINK(4, 3) FBX_LINK(5, 1) FBX_LINK(6, 1)
+        FBX_LINK(4, 1) FBX_LINK(4, 2) FBX_LINK(4, 3) FBX_LINK(4, 3) FBX_LINK(5, 1) FBX_LINK(6, 1)
         FBX_LINK(6, 2) FBX_LINK(5, 2) FBX_LINK(5, 3) FBX_LINK(6, 3)), NULL);
+    assert_int_equal(mt_count(scene->nodes), 3);
     assert_int_equal(mt_count(scene->meshes), 2);
     assert_int_equal(scene->nodes[2].mesh, scene->nodes[0].mesh);
     assert_int_equal(scene->meshes[0].geometry->runs[0].material, 1);
@@ -107,6 +109,7 @@ static void version_6100_lays_textures_on_faces(void **state) {
     mt_scene_free(scene);
 }
 
+/* NOLINTEND(bugprone-macro-parentheses) */
 /* clang-format on */
 
 int main(void) {

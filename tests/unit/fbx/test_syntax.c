@@ -1,4 +1,5 @@
 /* The two parsers: what they accept, and where they say that a file is wrong. */
+#include "formats/fbx/syntax/plain_numbers.h"
 #include "support/fbx_files.h"
 
 #include <stdio.h>
@@ -75,6 +76,30 @@ static void text_has_comments_and_escapes(void **state) {
     assert_point_near(scene->meshes->geometry->positions[1], 10, 0, 0);
     assert_point_near(scene->meshes->geometry->positions[2], 0, 0.5, 0);
     mt_scene_free(scene);
+}
+
+static void the_fast_way_reads_numbers_as_libc_does(void **state) {
+    uint64_t seed = 3;
+    size_t taken = 0;
+    for (int trial = 0; trial < 20000; trial++) {
+        char text[128] = "-";
+        char *end = text + random_below(&seed, 2);
+        const uint32_t digits = 1 + random_below(&seed, 26), point = random_below(&seed, 30);
+        for (uint32_t i = 0; i < digits; i++) {
+            end = stpcpy(end, i == point ? "." : "");
+            *end++ = (char)('0' + random_below(&seed, 10));
+        }
+        *end = ',';
+        fbx_bytes bytes = {text, text + sizeof text};
+        double number;
+        if (mt_fbx_parse_plain_numbers(&bytes, &number, 1) == 1) {
+            assert_true(number == strtod(text, NULL));
+            assert_ptr_equal(bytes.at, end + 1);
+            taken++;
+        }
+    }
+    /* 18 of the 26 lengths are short enough. */
+    assert_in_range(taken, 13000, 14500);
 }
 
 /* Far more than a window holds, as an array and as version 6100's bare list. */
@@ -170,6 +195,7 @@ int main(void) {
         cmocka_unit_test(nesting_has_a_limit),
         cmocka_unit_test(a_count_is_checked_against_its_bytes),
         cmocka_unit_test(text_has_comments_and_escapes),
+        cmocka_unit_test(the_fast_way_reads_numbers_as_libc_does),
         cmocka_unit_test(long_lists_are_read_whole_on_a_pool),
         cmocka_unit_test(a_small_file_cannot_ask_for_endless_work),
         cmocka_unit_test(what_is_skipped_draws_one_message),

@@ -35,7 +35,7 @@ static void fill_with_wave(mt_track *track, uint64_t *seed) {
         float *value = track->values + key * width;
         double square = 0;
         for (size_t i = 0; i < width; i++) {
-            value[i] = (float)(sin(speeds[i] * key + i) + (i == 3 ? 2 : 0));
+            value[i] = (float)(sin(speeds[i] * (double)key + (double)i) + (i == 3 ? 2 : 0));
             square += value[i] * value[i];
         }
         const double scale = (random_below(seed, 2) ? 1 : -1) / sqrt(square);

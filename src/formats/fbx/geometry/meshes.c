@@ -31,7 +31,7 @@ typedef struct mesh_reader {
     fbx_reader *reader;
     fbx_mesh *meshes; /* in the scene's order */
     mt_index_table by_pairing;
-    const fbx_object *object; /* the pairing at hand */
+    const fbx_object *object, *model; /* the instance at hand */
     uint32_t *materials;
     fbx_skin_planner skins;
     fbx_images images;
@@ -46,7 +46,8 @@ static bool is_pairing(const void *user, uint32_t index) {
            (count == 0 || memcmp(mesh->materials, m->materials, count * sizeof(uint32_t)) == 0);
 }
 
-static mt_status list_materials(mesh_reader *m, const fbx_object *model) {
+static mt_status list_materials(mesh_reader *m) {
+    const fbx_object *model = m->model;
     mt_truncate(m->materials, 0);
     const fbx_object *owner = mt_fbx_part(model, FBX_MATERIAL) ? model : m->object;
     FBX_FOR_PARTS(link, owner, FBX_MATERIAL) {
@@ -56,7 +57,7 @@ static mt_status list_materials(mesh_reader *m, const fbx_object *model) {
         MT_TRY(mt_push(m->materials, link->from->made));
     }
     /* An instance may leave materials out, and then has those of the first. */
-    if (m->object->made != MT_NONE) {
+    if (m->object->made < mt_count(m->meshes)) {
         const uint32_t *first = m->meshes[m->object->made].materials;
         const size_t count = mt_count(m->materials);
         if (mt_count(first) > count) {
@@ -89,11 +90,13 @@ static mt_status add_instance(mesh_reader *m, uint32_t node, fbx_object *object)
     const fbx_object *model = reader->nodes[node].model;
     MT_TRY(mt_fbx_visit(reader, model));
     MT_TRY(mt_fbx_visit(reader, object));
-    if (!mt_fbx_child(object->record, "PolygonVertexIndex")) {
+    const bool is_repeat = object == m->object && model == m->model;
+    if (is_repeat || !mt_fbx_child(object->record, "PolygonVertexIndex")) {
         return MT_OK;
     }
     m->object = object;
-    MT_TRY(list_materials(m, model));
+    m->model = model;
+    MT_TRY(list_materials(m));
     uint32_t holder;
     MT_TRY(mt_fbx_holder(reader, node, FBX_NO_ROTATION, &holder));
     const uint64_t hash = mt_hash(&object->record->offset, sizeof object->record->offset) +

@@ -66,7 +66,7 @@ mt_status mt_fbx_read_face_materials(const fbx_record *mesh, fbx_worker *worker,
     if (strcmp(mt_fbx_child_string(element, "MappingInformationType"), "ByPolygon") != 0) {
         mt_truncate(*numbers, MT_MIN(mt_count(*numbers), 1));
     }
-    return mt_count(*numbers) == 0 ? mt_push(*numbers, 0) : MT_OK;
+    return MT_OK;
 }
 
 /* Numbers the faces as they will be once the short ones have gone. */
@@ -75,17 +75,17 @@ static mt_status make_runs(const fbx_mesh *mesh, const uint32_t *numbers) {
     mt_run run = MT_PLAIN_RUN;
     /* A mesh that has neither normals nor smoothing is faceted. */
     run.smoothing = geometry->streams[MT_STREAM_NORMAL].indices ? MT_SMOOTHING_UNSET : 0;
-    const size_t last = mt_count(numbers) - 1, choices = mt_count(mesh->materials);
+    const size_t choices = mt_count(mesh->materials);
     for (size_t face = 0; face < mt_face_count(geometry); face++) {
         if (mt_face_size(geometry, face) < 3) {
             continue;
         }
-        const uint32_t number = numbers[MT_MIN(face, last)];
+        const uint32_t number = mt_fbx_face_material(numbers, face);
         run.material = choices == 0 ? MT_NONE : mesh->materials[number < choices ? number : 0];
         if (!geometry->runs || run.material != mt_last(geometry->runs).material) {
             MT_TRY(mt_push(geometry->runs, run));
         }
-        if (face >= last) {
+        if (face + 1 >= mt_count(numbers)) {
             break;
         }
         run.first_face++;

@@ -26,13 +26,13 @@ static const fbx_record *content_of(const fbx_object *video) {
 
 static mt_status list_videos(const fbx_graph *graph, fbx_images *images) {
     images->listed = true;
-    for (size_t i = 0; i < mt_count(graph->objects); i++) {
-        fbx_object *video = &graph->objects[i];
+    for (uint32_t i = 0; i < mt_count(graph->objects); i++) {
+        const fbx_object *video = &graph->objects[i];
         if (video->kind == FBX_VIDEO && content_of(video)) {
             const char *path = path_in(video->record);
             uint32_t index;
             MT_TRY(mt_names_intern(&images->paths, path, strlen(path), &index));
-            MT_TRY(index == mt_count(images->videos) ? mt_push(images->videos, video) : MT_OK);
+            MT_TRY(index == mt_count(images->videos) ? mt_push(images->videos, i) : MT_OK);
         }
     }
     return MT_OK;
@@ -60,7 +60,7 @@ mt_status mt_fbx_find_image(fbx_reader *reader, fbx_images *images, const fbx_ob
     if (!content_of(video) && *path) {
         MT_TRY(images->listed ? MT_OK : list_videos(&reader->graph, images));
         const uint32_t index = mt_names_find(&images->paths, path, strlen(path));
-        video = index == MT_NONE ? NULL : images->videos[index];
+        video = index == MT_NONE ? NULL : &reader->graph.objects[images->videos[index]];
     }
     *image = (mt_texture){0};
     MT_TRY(mt_fbx_decode_name(reader, texture->record, path, &image->path));

@@ -9,7 +9,7 @@
 typedef struct fbx_images {
     bool listed;
     mt_names paths;
-    fbx_object **videos;
+    uint32_t *videos; /* objects */
 } fbx_images;
 
 /* Sets the path, and any embedded bytes. The path is "" if the texture names no image. */

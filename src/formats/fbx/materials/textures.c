@@ -34,7 +34,7 @@ static mt_status find_texture_number(fbx_worker *worker, const fbx_material_use 
     }
     MT_TRY(mt_fbx_read_face_materials(use->mesh->record, worker, materials));
     for (size_t face = 0; face < mt_count(*ids) && *number == MT_NONE; face++) {
-        if ((*materials)[MT_MIN(face, mt_count(*materials) - 1)] == use->number) {
+        if (mt_fbx_face_material(*materials, face) == use->number) {
             *number = (*ids)[face];
         }
     }

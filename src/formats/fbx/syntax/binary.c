@@ -19,7 +19,7 @@ typedef struct header {
 
 static mt_status parse_value(parser *p, fbx_bytes *bytes, fbx_value *value) {
     const size_t left = (size_t)(bytes->end - bytes->at);
-    const char type = left > 0 ? *bytes->at : 'I';
+    const int type = left > 0 ? *bytes->at : 'I';
     const bool is_string = type == 'S' || type == 'R';
     size_t size = is_string ? FBX_STRING_HEADER : 1 + mt_fbx_scalar_size(type);
     if (size == 1) {

@@ -4,7 +4,7 @@
 #include "base/library.h"
 #include "libraries.h"
 
-enum { FREE_MEBIBYTES = 256, MOST_GROWTH = 256 };
+enum { FREE_MEBIBYTES = 256, MOST_GROWTH = 256, LARGEST_KEPT_WINDOW = 1 << 20 };
 
 mt_status mt_fbx_unpacking_init(fbx_unpacking *unpacking, const fbx_tree *tree,
                                 const mt_context *context) {
@@ -58,6 +58,10 @@ mt_status mt_fbx_inflate(fbx_decoder *decoder, uint64_t offset, size_t size, voi
         LIBDEFLATE_SUCCESS) {
         return mt_fbx_fail(&decoder->window, MT_E_MALFORMED, offset,
                            "a compressed array is damaged");
+    }
+    if (mt_count(decoder->window.buffer) > LARGEST_KEPT_WINDOW) {
+        mt_release(decoder->window.buffer);
+        decoder->window.bytes = NULL;
     }
     return MT_OK;
 }

@@ -2,8 +2,8 @@
 #include "formats/fbx/syntax/lists.h"
 
 #include "base/text/base64.h"
-#include "base/text/number_parse.h"
 #include "formats/fbx/syntax/binary.h"
+#include "formats/fbx/syntax/plain_numbers.h"
 #include "formats/fbx/syntax/tokens.h"
 
 enum {
@@ -158,32 +158,6 @@ static mt_status read_binary_values(fbx_decoder *decoder, const fbx_record *reco
     return MT_OK;
 }
 
-/* Reads numbers for as long as a comma follows each directly. Returns how many there were. */
-static size_t parse_plain_numbers(fbx_bytes *bytes, double numbers[BATCH]) {
-    size_t count = 0;
-    for (; count < BATCH; count++) {
-        const char *digits = bytes->at + (bytes->at < bytes->end && *bytes->at == '-');
-        const char *at = digits;
-        uint64_t whole = 0;
-        for (; at < bytes->end && *at >= '0' && *at <= '9'; at++) {
-            whole = whole * 10 + (uint64_t)(*at - '0');
-        }
-        if (at == digits || at == bytes->end || at - digits >= MT_MANTISSA_DIGITS) {
-            break;
-        }
-        if (*at == ',') {
-            numbers[count] = (double)(digits > bytes->at ? -(int64_t)whole : (int64_t)whole);
-        } else {
-            at = mt_parse_double(bytes->at, bytes->end, &numbers[count]);
-            if (at == bytes->end || *at != ',') {
-                break;
-            }
-        }
-        bytes->at = at + 1;
-    }
-    return count;
-}
-
 static mt_status read_text(fbx_decoder *decoder, const fbx_record *record, output *out) {
     const uint64_t end = record->offset + record->list_size;
     for (fbx_token token = {.next = record->offset}; token.next < end;) {
@@ -192,7 +166,7 @@ static mt_status read_text(fbx_decoder *decoder, const fbx_record *record, outpu
         MT_TRY(mt_fbx_view(&decoder->window, token.next, 1, &bytes));
         bytes.end = bytes.at + MT_MIN((uint64_t)(bytes.end - bytes.at), end - token.next);
         const char *start = bytes.at;
-        MT_TRY(append(out, numbers, parse_plain_numbers(&bytes, numbers)));
+        MT_TRY(append(out, numbers, mt_fbx_parse_plain_numbers(&bytes, numbers, BATCH)));
         token.next += (size_t)(bytes.at - start);
         /* Line ends, comments, letters and the window's edge take the general way. */
         MT_TRY(mt_fbx_next_token(&decoder->window, &token));

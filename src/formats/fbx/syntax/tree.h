@@ -77,7 +77,7 @@ mt_status mt_fbx_check_version(const fbx_tree *tree, const mt_context *context);
 /* All that follow take NULL for a record that has nothing in it. */
 
 #define FBX_FOR_CHILDREN(child, parent)                                                            \
-    for (const fbx_record *child = mt_fbx_first_child(parent); child;                              \
+    for (const fbx_record *(child) = mt_fbx_first_child(parent); child;                            \
          (child) = mt_fbx_next_child(parent, child))
 
 static inline const fbx_record *mt_fbx_first_child(const fbx_record *parent) {
