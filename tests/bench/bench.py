@@ -12,6 +12,7 @@ from typing import Callable
 import exported
 import inputs
 from inputs import FOLDER, KINDS, MESHTOOL, ROOT
+from merge import race_merging
 from timing import OUT, Command, race, report
 
 BLENDER_SCRIPT = """
@@ -127,6 +128,10 @@ def frames(plan: Plan) -> None:
     report("100 frames of a character to OBJ files", race(commands, min(plan.runs, 3)))
 
 
+def merge(plan: Plan) -> None:
+    race_merging(plan.files, min(plan.runs, 3))
+
+
 def cold(plan: Plan) -> None:
     for path in plan.inputs(200):
         commands = {"meshtool": loading(path)} | plan.other_loaders(path)
@@ -156,7 +161,7 @@ def gpu(plan: Plan) -> None:
 
 
 PARTS: dict[str, Callable[[Plan], None]] = {
-    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, frames, cold, scale, gpu)
+    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, frames, merge, cold, scale, gpu)
 }
 
 
@@ -164,7 +169,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="./dev bench", description=__doc__)
     parser.add_argument("parts", nargs="*", help=f"{', '.join(PARTS)}; by default all but the last three")
     parser.add_argument("--runs", type=int, default=9)
-    parser.add_argument("--file", type=Path, action="append", default=[], help="use this OBJ instead")
+    parser.add_argument("--file", type=Path, action="append", default=[], help="use this input instead")
     parser.add_argument(
         "--loader",
         metavar="NAME=COMMAND",
