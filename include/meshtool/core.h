@@ -43,7 +43,15 @@ typedef enum mt_status {
 /* A note tells of something harmless, or of data that a default leaves out. */
 typedef enum mt_severity { MT_WARNING, MT_ERROR, MT_NOTE } mt_severity;
 
-/* `message` and `file` last only as long as the callback, and may hold any bytes from a file. */
+/* Where in a model something is, and when. A name that does not apply is NULL. */
+typedef struct mt_location {
+    const char *object, *joint, *animation;
+    bool has_position, has_time;
+    double position[3]; /* in the rest pose */
+    double time;        /* seconds into the animation */
+} mt_location;
+
+/* All but `code` lasts only as long as the callback, and texts may hold any bytes from a file. */
 typedef struct mt_diagnostic {
     mt_severity severity;
     const char *code; /* a stable name in static storage, such as "missing-texture" */
@@ -52,6 +60,7 @@ typedef struct mt_diagnostic {
     uint64_t line;    /* from 1; 0 when unknown */
     int64_t offset;   /* bytes into a binary file; -1 when unknown */
     uint64_t count;   /* how many occurrences this stands for; the place is the first one's */
+    const mt_location *location; /* set for the findings of inspect.h, and else NULL */
 } mt_diagnostic;
 
 /* Every kernel gives the same bytes, so the choice changes only the speed. */

@@ -47,7 +47,7 @@ MT_API mt_status mt_summarize_quickly(const mt_input *input, const mt_read_optio
                                       mt_summary **summary);
 MT_API void mt_summary_free(mt_summary *summary);
 
-typedef enum mt_rule_level { MT_RULE_OFF, MT_RULE_WARN, MT_RULE_DENY } mt_rule_level;
+typedef enum mt_rule_level { MT_RULE_OFF, MT_RULE_WARN, MT_RULE_DENY, MT_RULE_NOTE } mt_rule_level;
 
 /* Every warning's code is a rule. The level is how `meshtool check` treats it by default. */
 typedef struct mt_rule {

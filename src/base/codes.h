@@ -60,7 +60,7 @@
     X(OPACITY_CONFLICT,     "opacity-conflict",     WARN, "d and Tr disagree") \
     X(IGNORED_DATA,         "ignored-data",         WARN, "the file holds something that is not read") \
     X(UNKNOWN_KEY,          "unknown-key",          WARN, "a rig or pose file has a key that means nothing") \
-    X(DROPPED_WEIGHT,       "dropped-weight",       WARN, "a vertex has more weights than are kept") \
+    X(DROPPED_WEIGHT,       "dropped-weight",       NOTE, "a vertex has more weights than are kept") \
     X(WEIGHT_SUM,           "weight-sum",           WARN, "a vertex's weights are more than 1% from summing to 1") \
     X(UNWEIGHTED_VERTEX,    "unweighted-vertex",    WARN, "a vertex of a rigged model has no weight") \
     X(UNBOUND_NAME,         "unbound-name",         WARN, "a motion or pose names bones or morphs that the model lacks") \
@@ -79,15 +79,24 @@
     X(APPROXIMATED,         "approximated",         WARN, "something can be read or written only approximately") \
     X(FLATTENED,            "flattened",            WARN, "a scene had to be baked into one space") \
     X(UNUSED_OPTION,        "unused-option",        WARN, "an option has no effect here") \
-    X(DEGENERATE_FACE,      "degenerate-face",      WARN, "a face has no area") \
+    X(DEGENERATE_FACE,      "degenerate-face",      NOTE, "a face has no area") \
     X(DUPLICATE_FACE,       "duplicate-face",       WARN, "two faces have the same corners") \
     X(INCONSISTENT_WINDING, "inconsistent-winding", WARN, "neighbouring faces wind opposite ways") \
     X(INSIDE_OUT,           "inside-out",           WARN, "a closed shell faces inwards") \
-    X(NON_MANIFOLD_EDGE,    "non-manifold-edge",    WARN, "more than two faces share an edge") \
+    X(NON_MANIFOLD_EDGE,    "non-manifold-edge",    NOTE, "more than two faces share an edge") \
     X(OPEN_EDGE,            "open-edge",            OFF,  "an edge has only one face") \
     X(BAD_NORMAL,           "bad-normal",           WARN, "a normal is zero, or points against its face") \
-    X(UNUSED_VERTEX,        "unused-vertex",        WARN, "nothing uses a position") \
+    X(UNUSED_VERTEX,        "unused-vertex",        NOTE, "nothing uses a position") \
     X(UNUSED_MATERIAL,      "unused-material",      OFF,  "nothing uses a material") \
+    X(STRETCHED_EDGE,       "stretched-edge",       WARN, "a pose pulls an edge to many times its length") \
+    X(COLLAPSED_VOLUME,     "collapsed-volume",     WARN, "a pose twists or folds the skin flat") \
+    X(STRAY_WEIGHT,         "stray-weight",         WARN, "a weight is on a joint far from the vertex and its other joints") \
+    X(POSE_JUMP,            "pose-jump",            WARN, "a joint jumps between two frames") \
+    X(LOOP_SEAM,            "loop-seam",            OFF,  "a clip does not end as it begins") \
+    X(MAX_JOINTS,           "max-joints",           DENY, "there are more joints than the budget") \
+    X(MAX_WEIGHTS,          "max-weights",          DENY, "a vertex has more weights than the budget") \
+    X(MAX_MATERIALS,        "max-materials",        DENY, "there are more materials than the budget") \
+    X(MAX_TEXTURE_SIZE,     "max-texture-size",     DENY, "a texture is wider or taller than the budget") \
     X(MAX_TRIANGLES,        "max-triangles",        DENY, "there are more triangles than the budget") \
     X(MAX_VERTICES,         "max-vertices",         DENY, "there are more vertices than the budget") \
     X(MAX_SUBMESHES,        "max-submeshes",        DENY, "there are more submeshes than the budget")

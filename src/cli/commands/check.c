@@ -49,7 +49,7 @@ static void report_verdict(job *work, bool passed) {
 }
 
 static void list_rules(const settings *given) {
-    static const char *const levels[] = {"off", "warn", "deny"};
+    static const char *const levels[] = {"off", "warn", "deny", "note"};
     json_t *array = json_array();
     for (size_t i = 0; mt_rule_at(i); i++) {
         const mt_rule *rule = mt_rule_at(i);

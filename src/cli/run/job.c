@@ -29,12 +29,16 @@ static void record_diagnostic(void *user, const mt_diagnostic *diagnostic) {
     if (placed.severity != MT_ERROR && is_allowed(work->given, placed.code)) {
         return;
     }
-    if (placed.severity == MT_WARNING && (work->given->command->groups & CHECK_OPTIONS)) {
+    /* Other notes tell of data that a default leaves out, which no rule can deny. */
+    const bool breaks_rule = placed.severity == MT_WARNING || placed.location;
+    if (breaks_rule && (work->given->command->groups & CHECK_OPTIONS)) {
         const mt_rule_level level = level_of_rule(work->given, placed.code);
         if (level == MT_RULE_OFF) {
             return;
         }
-        placed.severity = level == MT_RULE_DENY ? MT_ERROR : MT_WARNING;
+        placed.severity = level == MT_RULE_DENY   ? MT_ERROR
+                          : level == MT_RULE_NOTE ? MT_NOTE
+                                                  : placed.severity;
         work->rejected |= level == MT_RULE_DENY;
     }
     char *hinted = with_hint(work->given->command, &placed);
