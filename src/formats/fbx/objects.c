@@ -122,6 +122,12 @@ static mt_status add_inline_attribute(fbx_graph *graph, const char *subclass) {
 
 static mt_status read_objects(fbx_graph *graph, const fbx_tree *tree, const fbx_record *section) {
     const size_t label = tree->version < 7000 ? 0 : 1;
+    size_t count = 0;
+    FBX_FOR_CHILDREN(record, section) {
+        count++;
+    }
+    MT_TRY(mt_reserve(graph->objects, count));
+    MT_TRY(mt_index_table_reserve(&graph->by_id, count));
     FBX_FOR_CHILDREN(record, section) {
         if (record->value_count < label + 2) {
             continue;

@@ -121,6 +121,16 @@ static mt_dvec3 turn_about(int axis, double degrees, mt_dvec3 point) {
     return (mt_dvec3){v[0], v[1], v[2]};
 }
 
+static void the_fast_series_agree_with_the_shared_ones(void **state) {
+    uint64_t seed = 2;
+    for (int trial = 0; trial < 2000; trial++) {
+        const double degrees = random_between(&seed, -1, 1) * (trial % 2 ? 1e3 : 1e10);
+        const fbx_quat q = mt_fbx_quat_of_euler((double[]){0, degrees, 0}, FBX_XYZ);
+        assert_near(q.xyzw[1], mt_sin_cos_degrees(degrees / 2).sin, 1e-15);
+        assert_near(q.xyzw[3], mt_sin_cos_degrees(degrees / 2).cos, 1e-15);
+    }
+}
+
 static void euler_angles_go_both_ways_in_every_order(void **state) {
     static const char *const orders[] = {"XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX"};
     uint64_t seed = 1;
@@ -152,6 +162,7 @@ int main(void) {
         cmocka_unit_test(a_geometric_transform_spares_the_children),
         cmocka_unit_test(cameras_and_lights_keep_their_aim),
         cmocka_unit_test(cycles_and_endless_numbers_are_refused),
+        cmocka_unit_test(the_fast_series_agree_with_the_shared_ones),
         cmocka_unit_test(euler_angles_go_both_ways_in_every_order),
     };
     return run_in_each_fbx_encoding(tests, MT_LENGTH(tests));

@@ -8,13 +8,31 @@ typedef struct clip_reader {
     fbx_reader *reader;
     fbx_stacks stacks;
     fbx_bake_job *jobs;
+    uint32_t *tasks;   /* the jobs in the order in which their curves were found */
     fbx_baker *bakers; /* per worker */
 } clip_reader;
 
 static mt_status bake_task(void *user, size_t task, fbx_worker *worker) {
     clip_reader *c = user;
     return mt_fbx_bake(c->reader, &c->stacks, worker, &c->bakers[worker - c->reader->workers],
-                       &c->jobs[task]);
+                       &c->jobs[c->tasks[task]]);
+}
+
+/* Curves are mostly found in the order in which they are stored, so a worker's window seldom has to
+ * jump. */
+static mt_status order_jobs(clip_reader *c) {
+    MT_TRY(mt_resize_zeroed(c->tasks, mt_count(c->stacks.bindings)));
+    for (uint32_t job = 0; job < mt_count(c->jobs); job++) {
+        c->tasks[c->jobs[job].bindings->number] = job + 1;
+    }
+    size_t count = 0;
+    for (size_t i = 0; i < mt_count(c->tasks); i++) {
+        if (c->tasks[i] > 0) {
+            c->tasks[count++] = c->tasks[i] - 1;
+        }
+    }
+    mt_truncate(c->tasks, count);
+    return MT_OK;
 }
 
 static mt_status plan_jobs(clip_reader *c) {
@@ -49,7 +67,7 @@ static mt_status add_clip(clip_reader *c, size_t first_job, size_t end_job) {
     for (size_t i = first_job; track_count == 0 && i < end_job; i++) {
         if (has_keys(&c->jobs[i])) {
             c->jobs[i].keeps_still = true;
-            MT_TRY(bake_task(c, i, c->reader->workers));
+            MT_TRY(mt_fbx_bake(c->reader, &c->stacks, c->reader->workers, c->bakers, &c->jobs[i]));
             track_count = mt_count(c->jobs[i].tracks);
         }
     }
@@ -72,6 +90,7 @@ static mt_status add_clip(clip_reader *c, size_t first_job, size_t end_job) {
 static mt_status read_clips(clip_reader *c) {
     MT_TRY(mt_fbx_find_stacks(c->reader, &c->stacks));
     MT_TRY(plan_jobs(c));
+    MT_TRY(order_jobs(c));
     MT_TRY(mt_resize_zeroed(c->bakers, mt_count(c->reader->workers)));
     const size_t count = mt_count(c->jobs);
     MT_TRY(mt_fbx_run_tasks(c->reader, count, bake_task, c));
@@ -97,6 +116,7 @@ mt_status mt_fbx_read_clips(fbx_reader *reader) {
         mt_fbx_baker_free(&c.bakers[i]);
     }
     mt_release(c.jobs);
+    mt_release(c.tasks);
     mt_release(c.bakers);
     mt_fbx_stacks_free(&c.stacks);
     return status;

@@ -60,7 +60,7 @@ static double tcb_slope(const neighbourhood *n, size_t side) {
 
 /* Past 500%, a bias also adds to the slope outright. */
 static double excess_of(double bias, double direction) {
-    const double excess = fmax(fabs(bias) / 100 - 5, 0);
+    const double excess = fabs(bias) > 500 ? fabs(bias) / 100 - 5 : 0;
     return copysign(40 * excess * excess, direction);
 }
 
@@ -101,19 +101,34 @@ static double automatic_slope(const neighbourhood *n, size_t side) {
     return flags & FBX_KEY_IGNORES_SPACING ? chord : chord + excess_of(bias, bias);
 }
 
-static double slope_at(const fbx_curve *curve, size_t key, size_t side) {
+static void slopes_at(const fbx_curve *curve, size_t key, double slopes[2]) {
     const neighbourhood n = neighbourhood_of(curve, key);
     const uint32_t interpolation = interpolation_of(n.style);
     if (interpolation == FBX_KEY_CUBIC && (n.style->flags & FBX_KEY_TCB)) {
-        return tcb_slope(&n, side);
+        slopes[INCOMING] = tcb_slope(&n, INCOMING);
+        slopes[OUTGOING] = tcb_slope(&n, OUTGOING);
+    } else if (interpolation == FBX_KEY_CUBIC && !(n.style->flags & FBX_KEY_GIVEN_SLOPES)) {
+        const bool same_bias = -n.stated_in == n.style->data[0];
+        slopes[INCOMING] = automatic_slope(&n, INCOMING);
+        slopes[OUTGOING] = same_bias ? slopes[INCOMING] : automatic_slope(&n, OUTGOING);
+    } else {
+        slopes[INCOMING] = n.stated_in;
+        slopes[OUTGOING] = interpolation == FBX_KEY_CUBIC    ? n.style->data[0]
+                           : interpolation == FBX_KEY_LINEAR ? n.slopes[OUTGOING]
+                                                             : 0;
     }
-    if (interpolation == FBX_KEY_CUBIC && !(n.style->flags & FBX_KEY_GIVEN_SLOPES)) {
-        return automatic_slope(&n, side);
+}
+
+/* Spans are mostly asked for in turn, and then each key's slopes are worked out once. */
+static void enter_span(fbx_curve *curve, size_t key) {
+    if (curve->span_end != key + 1) {
+        if (curve->span_end != key || key == 0) {
+            slopes_at(curve, key, curve->end_slopes);
+        }
+        curve->start_slope = curve->end_slopes[OUTGOING];
+        curve->span_end = key + 1;
+        slopes_at(curve, key + 1, curve->end_slopes);
     }
-    return side == INCOMING                  ? n.stated_in
-           : interpolation == FBX_KEY_CUBIC  ? n.style->data[0]
-           : interpolation == FBX_KEY_LINEAR ? n.slopes[OUTGOING]
-                                             : 0;
 }
 
 static double bezier(double a, double b, double c, double d, double s) {
@@ -137,7 +152,9 @@ static double parameter_at(const fbx_key_style *style, double share) {
 /* Sets the cursor to the last key that is not after `time`, or else the first. */
 static void find_key(fbx_curve *curve, double time) {
     const size_t count = mt_count(curve->times);
+    /* Samples come in order, so the key is mostly the last one or the next. */
     size_t key = curve->cursor;
+    key += key + 1 < count && curve->times[key + 1] <= time;
     if (curve->times[key] > time || (key + 1 < count && curve->times[key + 1] <= time)) {
         key = 0;
         for (size_t span = count; span > 1; span -= span / 2) {
@@ -163,13 +180,10 @@ static double interpolate(fbx_curve *curve, double time) {
     case FBX_KEY_LINEAR:
         return from + (to - from) * share;
     default:
-        if (curve->handles_end != key + 1) {
-            curve->handles_end = key + 1;
-            curve->handles[0] = from + slope_at(curve, key, OUTGOING) * style->weight_out * seconds;
-            curve->handles[1] =
-                to - slope_at(curve, key + 1, INCOMING) * style->weight_in * seconds;
-        }
-        return bezier(from, curve->handles[0], curve->handles[1], to, parameter_at(style, share));
+        enter_span(curve, key);
+        return bezier(from, from + curve->start_slope * style->weight_out * seconds,
+                      to - curve->end_slopes[INCOMING] * style->weight_in * seconds, to,
+                      parameter_at(style, share));
     }
 }
 
@@ -189,8 +203,10 @@ static double extrapolate(fbx_curve *curve, double time, double direction) {
         return curve->values[edge];
     }
     if (how.type == 'K') {
-        return curve->values[edge] + slope_at(curve, edge, direction < 0 ? OUTGOING : INCOMING) *
-                                         (time - curve->times[edge]);
+        double slopes[2];
+        slopes_at(curve, edge, slopes);
+        return curve->values[edge] +
+               slopes[direction < 0 ? OUTGOING : INCOMING] * (time - curve->times[edge]);
     }
     /* A frame that falls on the end of a cycle must not land short of it by rounding. */
     const double cycles = (time - curve->times[edge]) * direction / period;

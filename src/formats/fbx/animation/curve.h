@@ -46,9 +46,11 @@ typedef struct fbx_curve {
     uint32_t *key_styles;
     fbx_key_style *styles;
     fbx_extrapolation before, after;
-    size_t cursor;      /* the key that the last sample followed */
-    size_t handles_end; /* the key that ends the span which `handles` belong to, or 0 */
-    double handles[2];  /* the values of its inner control points */
+    size_t cursor; /* the key that the last sample followed */
+    /* Of the last cubic span that was sampled: the key that ends it, or 0; the slope out of its
+     * start; and the slopes into and out of its end. */
+    size_t span_end;
+    double start_slope, end_slopes[2];
 } fbx_curve;
 
 bool mt_fbx_extrapolates(fbx_extrapolation extrapolation);

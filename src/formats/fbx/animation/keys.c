@@ -212,7 +212,7 @@ mt_status mt_fbx_read_curve(fbx_key_reader *keys, fbx_worker *worker, const fbx_
     mt_truncate(curve->values, 0);
     mt_truncate(curve->key_styles, 0);
     mt_truncate(curve->styles, 0);
-    curve->cursor = curve->handles_end = 0;
+    curve->cursor = curve->span_end = 0;
     if (record) {
         MT_TRY(mt_fbx_spend(&worker->decoder, (uint64_t)record->extent * sizeof(void *)));
         MT_TRY(mt_fbx_is(record, "Channel") ? read_old_list(keys, worker, record, curve)

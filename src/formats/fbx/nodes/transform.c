@@ -67,12 +67,21 @@ fbx_inheritance mt_fbx_inheritance(const fbx_transform *transform) {
                : FBX_INHERIT_AS_MATRIX;
 }
 
+static bool is_identity(fbx_quat q) {
+    return q.xyzw[0] == 0 && q.xyzw[1] == 0 && q.xyzw[2] == 0;
+}
+
 fbx_pose mt_fbx_pose(const fbx_transform *transform, double metres) {
     const double(*parts)[3] = transform->parts;
     const fbx_quat own = mt_fbx_quat_of_euler(parts[FBX_ROTATION], transform->order);
     fbx_pose pose;
-    pose.rotation = mt_fbx_quat_product(transform->pre_rotation,
-                                        mt_fbx_quat_product(own, transform->inverse_post_rotation));
+    /* Most nodes have no extra rotations or pivots, and this runs for every frame. */
+    pose.rotation = is_identity(transform->pre_rotation)
+                        ? own
+                        : mt_fbx_quat_product(transform->pre_rotation, own);
+    if (!is_identity(transform->inverse_post_rotation)) {
+        pose.rotation = mt_fbx_quat_product(pose.rotation, transform->inverse_post_rotation);
+    }
     /* Where the origin is after scaling, as seen from the rotation's pivot. */
     double arm[3];
     for (int i = 0; i < 3; i++) {
@@ -80,7 +89,10 @@ fbx_pose mt_fbx_pose(const fbx_transform *transform, double metres) {
         arm[i] = parts[FBX_SCALING_PIVOT][i] * (1 - pose.scale[i]) + parts[FBX_SCALING_OFFSET][i] -
                  parts[FBX_ROTATION_PIVOT][i];
     }
-    const mt_dvec3 turned = mt_fbx_rotate(pose.rotation, (mt_dvec3){arm[0], arm[1], arm[2]});
+    mt_dvec3 turned = {arm[0], arm[1], arm[2]};
+    if (!mt_dvec3_is_zero(turned)) {
+        turned = mt_fbx_rotate(pose.rotation, turned);
+    }
     for (int i = 0; i < 3; i++) {
         pose.translation[i] = (mt_dvec3_axis(turned, i) + parts[FBX_ROTATION_PIVOT][i] +
                                parts[FBX_ROTATION_OFFSET][i] + parts[FBX_TRANSLATION][i]) *

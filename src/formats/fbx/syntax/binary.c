@@ -56,14 +56,18 @@ static mt_status parse_values(parser *p, const header *head) {
     }
     MT_TRY(mt_fbx_view(p->window, p->offset, head->values_size, &bytes));
     bytes.end = bytes.at + head->values_size;
-    fbx_value values[FBX_MAX_VALUES];
-    size_t count = 0;
-    /* Nothing that is read has an array after another value. */
-    for (; count < head->value_count && !(bytes.at < bytes.end && mt_fbx_is_array_type(*bytes.at));
-         count++) {
-        MT_TRY(parse_value(p, &bytes, &values[count]));
+    fbx_value *values = NULL;
+    MT_TRY(head->value_count > 0 ? mt_fbx_tree_add_values(p->tree, head->value_count, &values)
+                                 : MT_OK);
+    for (uint8_t i = 0; i < head->value_count; i++) {
+        /* Nothing that is read has an array after another value. */
+        if (bytes.at < bytes.end && mt_fbx_is_array_type(*bytes.at)) {
+            record->value_count = i;
+            break;
+        }
+        MT_TRY(parse_value(p, &bytes, &values[i]));
     }
-    return mt_fbx_tree_set_values(p->tree, values, count);
+    return MT_OK;
 }
 
 static mt_status fail_past(const parser *p, uint64_t limit) {

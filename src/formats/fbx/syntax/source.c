@@ -1,7 +1,7 @@
 /* Reading a file out of order. */
 #include "formats/fbx/syntax/source.h"
 
-enum { WINDOW_BYTES = 32 << 10 };
+enum { WINDOW_BYTES = 32 << 10, LOOK_BEHIND = 4 << 10 };
 
 static mt_status read_rest(fbx_source *source, const char *first, size_t first_size) {
     MT_TRY(mt_reserve(source->whole, WINDOW_BYTES));
@@ -79,7 +79,10 @@ mt_status mt_fbx_window_move(fbx_window *window, uint64_t offset, size_t size) {
     window->start = 0;
     window->stop = source->size;
     if (!source->whole) {
-        size = MT_MIN(MT_MAX(size, WINDOW_BYTES), source->size - offset);
+        /* An object's lists are not read in the order in which they are stored. */
+        const size_t behind = MT_MIN(offset, LOOK_BEHIND);
+        offset -= behind;
+        size = MT_MIN(MT_MAX(behind + size, WINDOW_BYTES), source->size - offset);
         MT_TRY(mt_resize(window->buffer, size));
         MT_TRY(fetch_or_fail(window, offset, size, window->buffer));
         window->bytes = window->buffer;

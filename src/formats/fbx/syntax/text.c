@@ -165,7 +165,12 @@ static mt_status parse_values(parser *p) {
         }
         MT_TRY(advance(p));
     }
-    return mt_fbx_tree_set_values(p->tree, values, count);
+    if (count > 0) {
+        fbx_value *kept;
+        MT_TRY(mt_fbx_tree_add_values(p->tree, count, &kept));
+        memcpy(kept, values, count * sizeof *values);
+    }
+    return MT_OK;
 }
 
 static mt_status parse_records(parser *p) {

@@ -32,6 +32,18 @@ static mt_status copy_string(fbx_tree *tree, const char *text, size_t length, co
     return MT_OK;
 }
 
+/* For strings this short, a loop of a few words is faster than a call to memcmp(). */
+static bool same_bytes(const char *a, const char *b, size_t length) {
+    if (length < 4) {
+        return a[0] == b[0] && a[length / 2] == b[length / 2] && a[length - 1] == b[length - 1];
+    }
+    bool same = memcmp(a + length - 4, b + length - 4, 4) == 0;
+    for (size_t i = 0; i + 4 < length; i += 4) {
+        same &= memcmp(a + i, b + i, 4) == 0;
+    }
+    return same;
+}
+
 mt_status mt_fbx_tree_keep(fbx_tree *tree, const char *text, size_t length, const char **copy) {
     if (length == 0) {
         *copy = "";
@@ -45,7 +57,7 @@ mt_status mt_fbx_tree_keep(fbx_tree *tree, const char *text, size_t length, cons
     const size_t hash =
         length * 131 + (size_t)(bytes[0] * 31 + bytes[length / 2] * 7 + bytes[length - 1]);
     struct fbx_recent_string *recent = &tree->recent[hash % MT_LENGTH(tree->recent)];
-    if (recent->length != length || memcmp(recent->text, text, length) != 0) {
+    if (recent->length != length || !same_bytes(recent->text, text, length)) {
         MT_TRY(copy_string(tree, text, length, &recent->text));
         recent->length = length;
     }
@@ -62,13 +74,11 @@ mt_status mt_fbx_tree_add(fbx_tree *tree, const char *name, size_t length, uint6
     return mt_fbx_tree_keep(tree, name, length, &mt_last(tree->records).name);
 }
 
-mt_status mt_fbx_tree_set_values(fbx_tree *tree, const fbx_value *values, size_t count) {
-    if (count > 0) {
-        void *room;
-        MT_TRY(allocate(tree, count * sizeof *values, &room));
-        mt_last(tree->records).values = memcpy(room, values, count * sizeof *values);
-        mt_last(tree->records).value_count = (uint8_t)count;
-    }
+mt_status mt_fbx_tree_add_values(fbx_tree *tree, size_t count, fbx_value **values) {
+    void *room;
+    MT_TRY(allocate(tree, count * sizeof **values, &room));
+    mt_last(tree->records).values = *values = room;
+    mt_last(tree->records).value_count = (uint8_t)count;
     return MT_OK;
 }
 
@@ -79,16 +89,6 @@ mt_status mt_fbx_check_version(const fbx_tree *tree, const mt_context *context) 
                        FBX_OLDEST_VERSION, FBX_NEWEST_VERSION);
     }
     return MT_OK;
-}
-
-const fbx_record *mt_fbx_child(const fbx_record *parent, const char *name) {
-    const size_t length = strlen(name);
-    FBX_FOR_CHILDREN(child, parent) {
-        if (child->name_length == length && memcmp(child->name, name, length) == 0) {
-            return child;
-        }
-    }
-    return NULL;
 }
 
 double mt_fbx_number(const fbx_record *record, size_t index, double fallback) {

@@ -3,6 +3,7 @@
 #ifndef MT_FORMATS_FBX_SYNTAX_TREE_H
 #define MT_FORMATS_FBX_SYNTAX_TREE_H
 
+#include "base/cpu.h"
 #include "formats/fbx/syntax/source.h"
 
 enum {
@@ -60,8 +61,8 @@ void mt_fbx_tree_free(fbx_tree *tree);
 /* For the parsers. Appends a record with no values or children yet. */
 mt_status mt_fbx_tree_add(fbx_tree *tree, const char *name, size_t length, uint64_t offset);
 
-/* Copies the values into the last record. */
-mt_status mt_fbx_tree_set_values(fbx_tree *tree, const fbx_value *values, size_t count);
+/* Gives the last record values, which the caller fills in. There must be at least one. */
+mt_status mt_fbx_tree_add_values(fbx_tree *tree, size_t count, fbx_value **values);
 
 /* Makes the records that have followed the one at `index` its descendants. */
 static inline void mt_fbx_tree_close(fbx_tree *tree, size_t index) {
@@ -89,13 +90,20 @@ static inline const fbx_record *mt_fbx_next_child(const fbx_record *parent,
     return child + child->extent < parent + parent->extent ? child + child->extent : NULL;
 }
 
-static inline bool mt_fbx_is(const fbx_record *record, const char *name) {
+MT_ALWAYS_INLINE bool mt_fbx_is(const fbx_record *record, const char *name) {
     return record && record->name_length == strlen(name) &&
            memcmp(record->name, name, strlen(name)) == 0;
 }
 
 /* The first of this name, or NULL. */
-const fbx_record *mt_fbx_child(const fbx_record *parent, const char *name);
+MT_ALWAYS_INLINE const fbx_record *mt_fbx_child(const fbx_record *parent, const char *name) {
+    FBX_FOR_CHILDREN(child, parent) {
+        if (mt_fbx_is(child, name)) {
+            return child;
+        }
+    }
+    return NULL;
+}
 
 /* A value that is missing, or of the other kind, gives `fallback` or "". */
 double mt_fbx_number(const fbx_record *record, size_t index, double fallback);
