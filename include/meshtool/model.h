@@ -31,7 +31,9 @@ typedef enum mt_format {
     MT_FORMAT_FBX,
     MT_FORMAT_VRM,
     MT_FORMAT_NPY, /* these two are point caches, which only mt_export writes */
-    MT_FORMAT_PC2
+    MT_FORMAT_PC2,
+    MT_FORMAT_DAE, /* Collada */
+    MT_FORMAT_X    /* DirectX */
 } mt_format;
 
 typedef enum mt_primitive { MT_TRIANGLES, MT_LINES, MT_POINTS } mt_primitive;

@@ -25,18 +25,22 @@ typedef struct mt_render_options {
     uint32_t size; /* pixels along each side of one picture; 0 means 512, or what fits a sheet */
     mt_render_mode mode;
     const mt_view *view; /* NULL for a three-quarter view */
-    /* Several poses make a contact sheet with one camera. NULL draws the rest pose. */
+    /* All poses share one camera. NULL draws the rest pose, or in an animation the first clip. */
     const mt_poses *poses;
     size_t first_pose;
     size_t pose_count; /* 0 means all from `first_pose` on */
     mt_skin_method method;
     mt_device *device;           /* where to skin; NULL for the CPU */
     mt_transaction *transaction; /* NULL commits before returning */
+    double fps;                  /* of an animation; 0 means 30 */
+    bool show_skeleton;          /* a model without faces shows its skeleton anyway */
 } mt_render_options;
 
-/* Writes an anti-aliased PNG that frames the model. A sheet above 8,192 pixels a side or 1,024
- * poses is MT_BAD_REQUEST, MT_RENDER_WEIGHTS without weights is MT_INVALID_INPUT, and a failed
- * write is MT_IO_ERROR. An unusable texture only warns. */
+/* Writes an anti-aliased picture that frames the model. A path that ends in ".gif" or ".apng" gets
+ * an animation with a frame for each pose, and any other a PNG with the poses side by side. More
+ * than 8,192 pixels a side, 1,024 poses on a sheet or 100,000 frames is MT_BAD_REQUEST,
+ * MT_RENDER_WEIGHTS without weights is MT_INVALID_INPUT, and a failed write is MT_IO_ERROR. An
+ * unusable texture only warns. */
 MT_API mt_status mt_render(const mt_model *model, const char *path,
                            const mt_render_options *options, const mt_context *context);
 

@@ -10,7 +10,8 @@ typedef struct mt_child_limits {
     unsigned seconds; /* of processor time */
 } mt_child_limits;
 
-/* The work passes its results to `send`. It has a copy of the caller's memory, but no threads. */
+/* The work passes its results to `send`. It has a copy of the caller's memory, but no threads
+ * and no files. */
 typedef void mt_child_sender(void *channel, const void *bytes, size_t size);
 typedef void mt_child_work(const void *user, mt_child_sender *send, void *channel);
 

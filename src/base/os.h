@@ -1,4 +1,4 @@
-/* What the library needs from the operating system. os_posix.c is the one implementation.
+/* What the library needs from the operating system. os_posix*.c are the one implementation.
  * Threads are POSIX threads everywhere, and text encodings are behind io/encoding.h.
  *
  * Paths are UTF-8, or whatever bytes the system gave. Unless its comment says otherwise, a function
@@ -90,6 +90,22 @@ mt_status mt_os_list_folder(const char *path, mt_status (*visit)(void *user, con
 void *mt_os_open_library(const char *name, const char **reason);
 void *mt_os_find_symbol(void *library, const char *name);
 void mt_os_close_library(void *library);
+
+typedef struct mt_os_child {
+    intptr_t process;
+    int output; /* the descriptor to read from */
+} mt_os_child;
+
+/* Calls `run` in a copy of this process, which has one thread, no descriptor but `output`, and no
+ * way to open another. It may allocate `memory` more bytes, and use `seconds` of processor time. */
+int mt_os_start_child(void (*run)(const void *user, int output), const void *user, size_t memory,
+                      unsigned seconds, mt_os_child *child);
+
+/* Waits until reading its output would not block. False if `seconds` pass first. */
+bool mt_os_child_speaks(const mt_os_child *child, unsigned seconds);
+
+/* Stops the child if it still runs, and closes its output. */
+void mt_os_end_child(const mt_os_child *child);
 
 unsigned mt_os_process_id(void);
 unsigned mt_os_usable_cpus(void);

@@ -40,6 +40,8 @@ static const format_row formats[] = {
     [MT_FORMAT_VRM] = {"vrm", .read_scene = mt_gltf_read, .split_at_seams = true},
     [MT_FORMAT_NPY] = {.name = "npy"},
     [MT_FORMAT_PC2] = {.name = "pc2"},
+    [MT_FORMAT_DAE] = {"dae", .read_scene = mt_collada_read},
+    [MT_FORMAT_X] = {"x", .read_scene = mt_directx_read},
 };
 
 const char *mt_format_name(mt_format format) {

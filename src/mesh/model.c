@@ -48,6 +48,20 @@ mt_status mt_model_intern_material(mt_model *model, const char *name, size_t len
     return mt_push(model->materials, mt_material_named(model->material_names.list[*material]));
 }
 
+mt_status mt_model_add_material(mt_model *model, const char *name, uint32_t *index) {
+    const size_t count = mt_count(model->materials);
+    name = *name ? name : "material";
+    MT_TRY(mt_model_intern_material(model, name, strlen(name), index));
+    for (size_t number = count; *index < count; number++) {
+        char *numbered = mt_text_format("%s#%zu", name, number);
+        MT_TRY(mt_allocated(numbered));
+        const mt_status status = mt_model_intern_material(model, numbered, strlen(numbered), index);
+        free(numbered);
+        MT_TRY(status);
+    }
+    return MT_OK;
+}
+
 mt_status mt_model_begin_run(mt_model *model, mt_run run) {
     if (mt_count(model->runs) > 0) {
         run.first_face = mt_last(model->runs).first_face;

@@ -129,6 +129,10 @@ mt_status mt_model_create(const char *path, mt_model **model);
 mt_status mt_model_intern_material(mt_model *model, const char *name, size_t length,
                                    uint32_t *material);
 
+/* Appends one in any case. Materials are known by name, so one whose name is taken gets a number.
+ */
+mt_status mt_model_add_material(mt_model *model, const char *name, uint32_t *index);
+
 /* Gives `run`'s properties to the faces added from now on; its `first_face` is ignored. Call it
  * only when a face will follow. */
 mt_status mt_model_begin_run(mt_model *model, mt_run run);

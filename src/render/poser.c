@@ -27,32 +27,33 @@ static mt_status add_buffers(mt_poser *poser, size_t vertex_count) {
 
 mt_status mt_poser_init(mt_poser *poser, const mt_rig *rig, const mt_indexed_mesh *mesh,
                         const mt_render_options *options, const mt_context *context) {
-    *poser = (mt_poser){.values = {mesh->positions, mesh->normals, mesh->texcoords},
-                        .poses = options->poses};
-    if (!rig || mesh->vertex_count == 0) {
+    *poser = (mt_poser){.values = {mesh->positions, mesh->normals, mesh->texcoords}};
+    if (!rig) {
         return MT_OK;
     }
-    if (!poser->poses) {
-        MT_TRY(mt_poses_create(rig, NULL, &poser->rest));
-        MT_TRY(mt_poses_add_rest(poser->rest));
-        poser->poses = poser->rest;
-    }
+    MT_TRY(mt_poses_create(rig, NULL, &poser->rest));
+    MT_TRY(mt_poses_add_rest(poser->rest));
     const mt_skinner_options skinning = {.joint_count = mt_rig_joint_count(rig),
                                          .morph_count = mt_rig_morph_count(rig),
                                          .method = options->method,
                                          .device = options->device};
-    MT_TRY(mt_check_poses(poser->poses, skinning.joint_count, skinning.morph_count, context));
+    MT_TRY(mt_check_poses(options->poses ? options->poses : poser->rest, skinning.joint_count,
+                          skinning.morph_count, context));
+    if (mesh->vertex_count == 0) {
+        return MT_OK;
+    }
     MT_TRY(mt_resize(poser->palette, 16 * skinning.joint_count));
     MT_TRY(mt_resize(poser->morph_weights, skinning.morph_count));
     MT_TRY(add_buffers(poser, mesh->vertex_count));
     return mt_skinner_create(mesh, &skinning, context, &poser->skinner);
 }
 
-mt_status mt_poser_set(mt_poser *poser, size_t pose, const mt_context *context) {
+mt_status mt_poser_set(mt_poser *poser, const mt_poses *poses, size_t pose,
+                       const mt_context *context) {
     if (!poser->skinner) {
         return MT_OK;
     }
-    MT_TRY(mt_poses_evaluate(poser->poses, pose, 1, poser->palette, poser->morph_weights, context));
+    MT_TRY(mt_poses_evaluate(poses, pose, 1, poser->palette, poser->morph_weights, context));
     const mt_skin_job job = {
         .skinner = poser->skinner,
         .pose_count = 1,

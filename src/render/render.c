@@ -1,26 +1,25 @@
-/* Laying poses out on a contact sheet, drawing each, and writing the PNG. */
-#include "base/io/sink.h"
-#include "base/threads/pipeline.h"
+/* Drawing poses side by side on a contact sheet, or one after another in an animation. */
+#include "base/image/movie.h"
+#include "base/io/path.h"
 #include "mesh/source_files.h"
-#include "render/occlusion.h"
-#include "render/poser.h"
+#include "render/stage.h"
+#include "rig/rig.h"
 
-enum { DEFAULT_SIZE = 512, MAX_POSES = 1024, LONGEST_SINGLE_ROW = 4 };
+enum { MAX_POSES = 1024, MAX_FRAMES = 100000, LONGEST_SINGLE_ROW = 4, USUAL_FPS = 30 };
 
 static const mt_view three_quarter_view = {.yaw = 30, .pitch = 15};
 
-typedef struct contact_sheet {
-    mt_render_options options; /* with the defaults filled in */
+typedef struct rendering {
+    const mt_model *model;
     const char *path;
+    mt_render_options options; /* with the defaults filled in */
     const mt_context *context;
+    mt_stage stage;
+    mt_poses *own_poses;
+    mt_movie_writer *write_movie; /* NULL for a contact sheet */
     size_t columns;
-    mt_image image;
-    mt_draw_list list;
-    mt_poser poser;
-    mt_render_pass pass;
-    uint8_t *cell;      /* the top left pixel of the picture being drawn */
-    mt_sample *samples; /* one band for each worker */
-} contact_sheet;
+    mt_image image; /* of the sheet */
+} rendering;
 
 static mt_status resolve_options(mt_render_options *options, const mt_context *context) {
     options->view = options->view ? options->view : &three_quarter_view;
@@ -44,7 +43,7 @@ static mt_status resolve_options(mt_render_options *options, const mt_context *c
     return MT_OK;
 }
 
-static mt_status lay_out(contact_sheet *sheet) {
+static mt_status lay_out(rendering *sheet) {
     const size_t count = sheet->options.pose_count;
     if (count > MAX_POSES) {
         return mt_fail(sheet->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
@@ -52,7 +51,7 @@ static mt_status lay_out(contact_sheet *sheet) {
     }
     sheet->columns = count <= LONGEST_SINGLE_ROW ? count : (size_t)ceil(sqrt((double)count));
     if (sheet->options.size == 0) {
-        sheet->options.size = (uint32_t)MT_MIN(DEFAULT_SIZE, MT_MAX_SIDE / sheet->columns);
+        sheet->options.size = (uint32_t)MT_MIN(MT_USUAL_PICTURE_SIZE, MT_MAX_SIDE / sheet->columns);
     }
     const size_t size = sheet->options.size;
     if (sheet->columns * size > MT_MAX_SIDE) {
@@ -68,74 +67,8 @@ static mt_status lay_out(contact_sheet *sheet) {
     return mt_allocated(sheet->image.pixels);
 }
 
-/* Lines and points are drawn thinner the more there are, so that they stay apart. */
-static float stroke_radius(uint32_t side, size_t count, float share, float least, float most) {
-    const float spacing = (float)side / sqrtf((float)count + 1);
-    return glm_clamp(spacing * share, least * MT_SAMPLES_ACROSS, most * MT_SAMPLES_ACROSS);
-}
-
-static size_t band_samples(const mt_render_pass *pass) {
-    return (size_t)pass->side * MT_BAND_PIXELS * MT_SAMPLES_ACROSS;
-}
-
-static mt_status set_up_pass(contact_sheet *sheet) {
-    mt_render_pass *pass = &sheet->pass;
-    const size_t *counts = sheet->list.shape_counts;
-    const float growth = glm_max((float)sheet->options.size / DEFAULT_SIZE, 1);
-    pass->list = &sheet->list;
-    pass->side = sheet->options.size * MT_SAMPLES_ACROSS;
-    pass->line_radius = stroke_radius(pass->side, counts[MT_LINES], 0.085F, 0.13F, 0.75F * growth);
-    pass->point_radius = stroke_radius(pass->side, counts[MT_POINTS], 0.15F, 0.6F, 3 * growth);
-    pass->normals = sheet->poser.values[MT_POSED_NORMALS];
-    pass->texcoords = sheet->poser.values[MT_POSED_TEXCOORDS];
-    pass->camera = mt_camera_at(*sheet->options.view);
-    MT_TRY(mt_resize(pass->points, sheet->list.mesh->vertex_count));
-    MT_TRY(mt_resize(pass->bins, mt_count(sheet->list.shapes)));
-    return mt_resize(sheet->samples, mt_pool_size(mt_pool_of(sheet->context)) * band_samples(pass));
-}
-
-static void draw_band(void *user, size_t begin, size_t end, unsigned worker) {
-    const contact_sheet *sheet = user;
-    const size_t stride = 4 * (size_t)sheet->image.width;
-    for (size_t top = begin; top < end; top += MT_BAND_PIXELS) {
-        const mt_band band = {(int)top * MT_SAMPLES_ACROSS,
-                              (int)MT_MIN(top + MT_BAND_PIXELS, end) * MT_SAMPLES_ACROSS,
-                              sheet->samples + worker * band_samples(&sheet->pass)};
-        mt_pass_rasterize(&sheet->pass, &band);
-        mt_pass_shade(&sheet->pass, &band, sheet->cell + top * stride, stride);
-    }
-}
-
-/* Each pose is skinned twice, to frame it and to draw it, so that only one is ever in memory. */
-static mt_status draw_poses(contact_sheet *sheet) {
-    const size_t count = sheet->options.pose_count, size = sheet->options.size;
-    const size_t vertex_count = sheet->list.mesh->vertex_count;
-    const float *positions = sheet->poser.values[MT_POSED_POSITIONS];
-    mt_render_pass *pass = &sheet->pass;
-    for (size_t i = 0; i < count; i++) {
-        MT_TRY(mt_poser_set(&sheet->poser, sheet->options.first_pose + i, sheet->context));
-        mt_camera_include(&pass->camera, positions, vertex_count);
-    }
-    mt_fill_background(&sheet->image);
-    for (size_t i = 0; i < count; i++) {
-        if (count > 1) {
-            mt_report_progress(sheet->context, i, count);
-            MT_TRY(mt_poser_set(&sheet->poser, sheet->options.first_pose + i, sheet->context));
-        }
-        pass->depth =
-            mt_camera_project(&pass->camera, pass->side, positions, vertex_count, pass->points);
-        mt_pass_bin_shapes(pass);
-        MT_TRY(mt_pass_order_shapes(pass));
-        const size_t row = i / sheet->columns, column = i % sheet->columns;
-        sheet->cell = sheet->image.pixels + 4 * size * (row * sheet->image.width + column);
-        mt_parallel_for(mt_pool_of(sheet->context), size, MT_BAND_PIXELS, draw_band, sheet);
-    }
-    mt_report_progress(sheet->context, count, count);
-    return MT_OK;
-}
-
 static mt_status write_png(void *user, mt_transaction *transaction) {
-    const contact_sheet *sheet = user;
+    const rendering *sheet = user;
     uint8_t *png;
     size_t size;
     MT_TRY(mt_image_encode_png(&sheet->image, &png, &size));
@@ -145,31 +78,88 @@ static mt_status write_png(void *user, mt_transaction *transaction) {
     return status;
 }
 
-static mt_status render_sheet(contact_sheet *sheet, const mt_model *model) {
-    const mt_render_options *options = &sheet->options;
+static mt_status render_sheet(rendering *sheet) {
     MT_TRY(resolve_options(&sheet->options, sheet->context));
-    MT_TRY(mt_spare_source_file(model, sheet->path, sheet->context));
     MT_TRY(lay_out(sheet));
-    MT_TRY(mt_draw_list_build(model, options->mode, options->size, sheet->context, &sheet->list));
-    MT_TRY(mt_poser_init(&sheet->poser, model->rig, sheet->list.mesh, options, sheet->context));
-    MT_TRY(set_up_pass(sheet));
-    MT_TRY(draw_poses(sheet));
-    return mt_with_transaction(options->transaction, write_png, sheet, sheet->context);
+    MT_TRY(mt_stage_set(&sheet->stage, sheet->model, &sheet->options, false, sheet->context));
+    mt_fill_background(&sheet->image);
+    const size_t count = sheet->options.pose_count, stride = 4 * (size_t)sheet->image.width;
+    const uint32_t size = sheet->options.size;
+    for (size_t i = 0; i < count; i++) {
+        if (count > 1) {
+            mt_report_progress(sheet->context, i, count);
+        }
+        const size_t row = i / sheet->columns, column = i % sheet->columns;
+        uint8_t *corner = sheet->image.pixels + size * (row * stride + 4 * column);
+        MT_TRY(mt_stage_draw(&sheet->stage, i, &(mt_canvas){corner, stride, size}));
+    }
+    mt_report_progress(sheet->context, count, count);
+    return mt_with_transaction(sheet->options.transaction, write_png, sheet, sheet->context);
+}
+
+static mt_status draw_frame(void *user, size_t frame, const mt_image *picture) {
+    mt_fill_background(picture);
+    return mt_stage_draw(user, frame,
+                         &(mt_canvas){picture->pixels, 4 * (size_t)picture->width, picture->width});
+}
+
+static mt_status write_movie(void *user, mt_transaction *transaction) {
+    rendering *job = user;
+    const mt_render_options *options = &job->options;
+    const mt_movie movie = {options->size, options->size, (uint32_t)options->pose_count,
+                            options->fps,  draw_frame,    &job->stage};
+    mt_sink *sink;
+    MT_TRY(mt_sink_open(transaction, job->path, job->context, &sink));
+    MT_TRY(mt_sink_close(sink, job->write_movie(&movie, sink, job->context), job->context));
+    mt_report_progress(job->context, options->pose_count, options->pose_count);
+    return MT_OK;
+}
+
+static mt_status sample_first_clip(rendering *job) {
+    const mt_rig *rig = job->model->rig;
+    for (size_t i = 0; rig && i < mt_count(rig->animations); i++) {
+        if (mt_count(rig->animations[i].tracks) > 0) {
+            MT_TRY(mt_poses_create(rig, NULL, &job->own_poses));
+            job->options.poses = job->own_poses;
+            job->options.first_pose = job->options.pose_count = 0;
+            return mt_poses_add_frames(job->own_poses, i, job->options.fps, 0, MT_LAST_FRAME,
+                                       job->context);
+        }
+    }
+    return MT_OK;
+}
+
+static mt_status render_movie(rendering *job) {
+    mt_render_options *options = &job->options;
+    options->size = options->size ? options->size : MT_USUAL_PICTURE_SIZE;
+    options->fps = options->fps != 0 ? options->fps : USUAL_FPS;
+    if (options->size > MT_MAX_SIDE || !(options->fps >= 0.01 && options->fps <= 1000)) {
+        return mt_fail(
+            job->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
+            "an animation has at most %d pixels a side, and 0.01 to 1000 frames a second",
+            MT_MAX_SIDE);
+    }
+    MT_TRY(options->poses ? MT_OK : sample_first_clip(job));
+    MT_TRY(resolve_options(options, job->context));
+    if (options->pose_count > MAX_FRAMES) {
+        return mt_fail(job->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
+                       "an animation holds at most %d frames, not %zu", MAX_FRAMES,
+                       options->pose_count);
+    }
+    MT_TRY(mt_stage_set(&job->stage, job->model, options, true, job->context));
+    return mt_with_transaction(options->transaction, write_movie, job, job->context);
 }
 
 mt_status mt_render(const mt_model *model, const char *path, const mt_render_options *options,
                     const mt_context *context) {
-    contact_sheet sheet = {.path = path, .context = context};
-    if (options) {
-        sheet.options = *options;
-    }
-    const mt_status status = render_sheet(&sheet, model);
-    mt_release(sheet.samples);
-    mt_release(sheet.pass.points);
-    mt_release(sheet.pass.bins);
-    mt_release(sheet.pass.order);
-    mt_poser_free(&sheet.poser);
-    mt_draw_list_free(&sheet.list);
-    mt_image_free(&sheet.image);
+    MT_TRY(mt_spare_source_file(model, path, context));
+    rendering job = {model, path, options ? *options : (mt_render_options){0}, context,
+                     .write_movie = mt_path_has_extension(path, "gif")    ? mt_gif_write
+                                    : mt_path_has_extension(path, "apng") ? mt_apng_write
+                                                                          : NULL};
+    const mt_status status = job.write_movie ? render_movie(&job) : render_sheet(&job);
+    mt_stage_free(&job.stage);
+    mt_poses_free(job.own_poses);
+    mt_image_free(&job.image);
     return status;
 }

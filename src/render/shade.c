@@ -128,6 +128,9 @@ static vec3s color_at(const mt_render_pass *pass, const mt_drawn_shape *shape, f
         return mt_srgb_decode(&list->srgb, glms_vec3_adds(halved, 0.5F));
     }
     const vec3s color = unlit_color(pass, &point, surface);
+    if (surface->unlit) {
+        return color;
+    }
     const vec3s emission = textured(pass, &point, &surface->emission_map, surface->emission);
     if (point.corner_count < 3) {
         return glms_vec3_muladds(color, depth_cue(pass, &point), emission);

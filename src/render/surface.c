@@ -109,6 +109,7 @@ mt_status mt_surface_apply(mt_surface *surface, const mt_material *material, mt_
     surface->specular = color_of(pbr->specular, 1);
     const double smoothness = 1 - fmin(pbr->roughness, 1);
     surface->shininess = (float)fmin(fmax(1000 * smoothness * smoothness, 10), 1000);
+    surface->unlit = pbr->unlit;
     surface->masked = pbr->alpha_mode == MT_ALPHA_MASK;
     surface->cutoff = (float)pbr->alpha_cutoff;
     surface->opacity = glm_clamp((float)pbr->opacity, least_opacity, 1);

@@ -34,6 +34,7 @@ typedef struct mt_surface {
     mt_texture_map color_map;
     mt_texture_map opacity_map;
     mt_texture_map emission_map;
+    bool unlit;
     bool two_sided; /* its back is meant to be seen */
 } mt_surface;
 

@@ -4,24 +4,29 @@
 #include "base/library.h"
 #include "libraries.h"
 
-#include <gdk-pixbuf/gdk-pixbuf.h>
+/* These are declared here, because the package with their headers brings dozens more. */
+typedef struct GdkPixbufLoader GdkPixbufLoader;
+typedef struct GdkPixbuf GdkPixbuf;
+typedef void (*GCallback)(void);
 
+/* X(result, name, parameters). A last `void *` is for an error's text, which is not needed. */
 #define FUNCTIONS(X)                                                                               \
-    X(gdk_pixbuf_loader_new_with_type)                                                             \
-    X(gdk_pixbuf_loader_set_size)                                                                  \
-    X(gdk_pixbuf_loader_write)                                                                     \
-    X(gdk_pixbuf_loader_close)                                                                     \
-    X(gdk_pixbuf_loader_get_pixbuf)                                                                \
-    X(gdk_pixbuf_get_width)                                                                        \
-    X(gdk_pixbuf_get_height)                                                                       \
-    X(gdk_pixbuf_get_n_channels)                                                                   \
-    X(gdk_pixbuf_get_rowstride)                                                                    \
-    X(gdk_pixbuf_read_pixels)                                                                      \
-    X(g_signal_connect_data)                                                                       \
-    X(g_object_unref)
+    X(GdkPixbufLoader *, gdk_pixbuf_loader_new_with_type, const char *, void *)                    \
+    X(void, gdk_pixbuf_loader_set_size, GdkPixbufLoader *, int, int)                               \
+    X(int, gdk_pixbuf_loader_write, GdkPixbufLoader *, const uint8_t *, size_t, void *)            \
+    X(int, gdk_pixbuf_loader_close, GdkPixbufLoader *, void *)                                     \
+    X(GdkPixbuf *, gdk_pixbuf_loader_get_pixbuf, GdkPixbufLoader *)                                \
+    X(int, gdk_pixbuf_get_width, const GdkPixbuf *)                                                \
+    X(int, gdk_pixbuf_get_height, const GdkPixbuf *)                                               \
+    X(int, gdk_pixbuf_get_n_channels, const GdkPixbuf *)                                           \
+    X(int, gdk_pixbuf_get_rowstride, const GdkPixbuf *)                                            \
+    X(const uint8_t *, gdk_pixbuf_read_pixels, const GdkPixbuf *)                                  \
+    X(unsigned long, g_signal_connect_data, void *, const char *, GCallback, void *, GCallback,    \
+      int)                                                                                         \
+    X(void, g_object_unref, void *)
 
 typedef struct functions {
-#define AS_MEMBER(name) __typeof__(name) *(name);
+#define AS_MEMBER(result, name, ...) result (*(name))(__VA_ARGS__);
     FUNCTIONS(AS_MEMBER)
 } functions;
 
@@ -87,8 +92,8 @@ static mt_status copy_pixels(const functions *api, const GdkPixbuf *pixbuf, mt_i
 
 static mt_status run_loader(decoder *self, GdkPixbufLoader *loader, mt_image *image) {
     const functions *api = &self->api;
-    api->g_signal_connect_data(loader, "size-prepared", G_CALLBACK(check_size), self, NULL, 0);
-    api->g_signal_connect_data(loader, "area-updated", G_CALLBACK(count_pixels), self, NULL, 0);
+    api->g_signal_connect_data(loader, "size-prepared", (GCallback)check_size, self, NULL, 0);
+    api->g_signal_connect_data(loader, "area-updated", (GCallback)count_pixels, self, NULL, 0);
     const bool written = api->gdk_pixbuf_loader_write(loader, self->file, self->size, NULL);
     const bool closed = api->gdk_pixbuf_loader_close(loader, NULL);
     const GdkPixbuf *pixbuf = api->gdk_pixbuf_loader_get_pixbuf(loader);
@@ -138,7 +143,7 @@ static const codec *find_codec(const char *extension) {
 
 static mt_status decode(decoder *self, const mt_context *context, mt_image *image) {
     static const mt_library library = MT_LIBRARY_GDK_PIXBUF_2_0;
-#define AS_SYMBOL(name) MT_SYMBOL(functions, name, name),
+#define AS_SYMBOL(result, name, ...) MT_SYMBOL(functions, name, name),
     static const mt_symbol symbols[] = {FUNCTIONS(AS_SYMBOL)};
     const codec *found = find_codec(mt_image_extension(self->file, self->size));
     if (!found) {

@@ -33,7 +33,9 @@ static mt_status render_poses(void *user, const mt_export_poses *posed) {
                                  .pose_count = count,
                                  .method = (mt_skin_method)given->method.value,
                                  .device = work->device,
-                                 .transaction = work->transaction};
+                                 .transaction = work->transaction,
+                                 .fps = given->fps.value,
+                                 .show_skeleton = given->show_skeleton};
     if (!has_placeholder(given->output, "{pose}")) {
         return render_picture(work, posed, &options, NULL);
     }
@@ -56,8 +58,11 @@ static mt_status render_input(job *work) {
 static void settle_render(settings *given) {
     check_output_paths(given);
     const char *extension = strrchr(given->output, '.');
-    if (!mt_is_direct_output(given->output) && (!extension || strcasecmp(extension, ".png") != 0)) {
-        usage_error("render", "render writes PNG, so '%s' should end in .png", given->output);
+    const bool is_known =
+        extension && (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".gif") == 0 ||
+                      strcasecmp(extension, ".apng") == 0);
+    if (!is_known && !mt_is_direct_output(given->output)) {
+        usage_error("render", "'%s' should end in .png, .gif or .apng", given->output);
     }
 }
 
@@ -69,10 +74,11 @@ static exit_code run_render(settings *given) {
 const command render_command = {
     .name = "render",
     .operands = "IN... -o OUT.png",
-    .summary = "draw a picture, or a contact sheet of poses, without a GPU",
+    .summary = "draw a picture, a contact sheet or an animation, without a GPU",
     .examples = "render model.obj -o model.png\n"
                 "render art/*.glb -o 'thumbnails/{stem}.png' --size 256\n"
-                "render hero.glb --animation Walk --fps 8 --mode weights -o walk.png\n",
+                "render hero.glb --animation Walk --fps 8 --mode weights -o walk.png\n"
+                "render hero.glb --animation Walk --show-skeleton -o walk.gif\n",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
     .groups = RENDER_OPTIONS | INPUT_OPTIONS | OUTPUT_OPTIONS | MESH_OPTIONS | POSE_OPTIONS |

@@ -56,6 +56,8 @@ const option_spec option_table[] = {
      WORDS("solid", "wireframe", "points", "submeshes", "normals", "weights")},
     {"view", "YAW,PITCH", RENDER_OPTIONS, store_view,
      .help = "degrees: 0,0 looks from +Z, 90,0 from +X, 0,90 from above"},
+    {"show-skeleton", NULL, RENDER_OPTIONS, store_flag, IN(show_skeleton),
+     .help = "draw the joints and bones over the model"},
     {"extent", "X,Y,Z", GENERATE_OPTIONS, store_extent, .help = "the full size on each axis"},
     {"segments", "U,V", GENERATE_OPTIONS, store_segments, .help = "faces around and along"},
     {"target", NULL, FORMATS_OPTIONS, store_choice, IN(target),

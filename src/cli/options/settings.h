@@ -125,7 +125,7 @@ struct settings {
 
     optional_count size;
     choice mode;
-    bool has_view;
+    bool has_view, show_skeleton;
     mt_view view;
 
     mt_shape_options shape;

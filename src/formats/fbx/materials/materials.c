@@ -2,7 +2,6 @@
  * a texture takes the place of its property's value. */
 #include "formats/fbx/materials/materials.h"
 
-#include "base/text/text.h"
 #include "formats/fbx/materials/shaders.h"
 #include "material/pbr.h"
 
@@ -150,21 +149,6 @@ static mt_status define(const source *s, mt_material *material) {
     return mt_material_define_pbr(material, &pbr, where);
 }
 
-/* Materials are known by name, so one whose name is taken gets a number. */
-static mt_status add_material(mt_model *model, const char *name, uint32_t *index) {
-    const size_t count = mt_count(model->materials);
-    name = *name ? name : "material";
-    MT_TRY(mt_model_intern_material(model, name, strlen(name), index));
-    for (size_t number = count; *index < count; number++) {
-        char *numbered = mt_text_format("%s#%zu", name, number);
-        MT_TRY(mt_allocated(numbered));
-        const mt_status status = mt_model_intern_material(model, numbered, strlen(numbered), index);
-        free(numbered);
-        MT_TRY(status);
-    }
-    return MT_OK;
-}
-
 mt_status mt_fbx_read_material(fbx_reader *reader, fbx_images *images, fbx_object *material,
                                const fbx_material_use *use) {
     if (material->made != MT_NONE) {
@@ -177,7 +161,7 @@ mt_status mt_fbx_read_material(fbx_reader *reader, fbx_images *images, fbx_objec
     s.shader = mt_fbx_shader_of(s.properties);
     MT_TRY(read_slots(&s, images));
     mt_model *model = reader->scene->model;
-    MT_TRY(add_material(model, material->name, &material->made));
+    MT_TRY(mt_model_add_material(model, material->name, &material->made));
     MT_TRY(define(&s, &model->materials[material->made]));
     return mt_fbx_locate_images(reader, &model->materials[material->made]);
 }
