@@ -232,7 +232,7 @@ static void says_what_a_file_is_instead(void **state) {
                  {BYTES("ply\nformat ascii 1.0\n"), "'ply'"},
                  {BYTES("\177ELF\2\1\1\0\0"), "compiler"},
                  {BYTES("<!DOCTYPE html>\n"), "web page"},
-                 {BYTES("v\0 \0001\0"), "--encoding"},
+                 {BYTES("v\0 \0001\0"), "UTF-16"},
                  {BYTES(THREE_POSITIONS "\0\0\0\0\nf 1 2 3\n"), "NUL"}};
     for (size_t i = 0; i < MT_LENGTH(cases); i++) {
         refusal_of(&cases[i].input, &reports);
