@@ -36,7 +36,8 @@ static double x_at(void **state, const char *text, double time) {
 static void a_clip_runs_from_its_start_and_keeps_few_keys(void **state) {
     mt_scene *scene = read_fbx(state, FBX_FILE("",
         FBX_NODE(1, "a", FBX_P("Lcl Translation", "0,7,0")) STACK(S1, S2)
-        CURVE(13, "0," S4, "0,8", LINEAR, "0,0,0,0", "") FBX_OBJECT("AnimationStack", 14, "empty", "", ""),
+        CURVE(13, "0," S4, "0,8", LINEAR, "0,0,0,0", "")
+            FBX_OBJECT("AnimationStack", 14, "empty", "", ""),
         STACK_LINKS(1, "Lcl Translation", "d|X")), NULL);
     assert_int_equal(mt_count(scene->clips), 1);
     const mt_animation *clip = &scene->clips->animation;
@@ -52,7 +53,8 @@ static void steps_hold_until_the_next_key_or_take_it_at_once(void **state) {
     const char *late = SLIDE(CURVE(13, "0," S1, "1,5", STEP, "0,0,0,0", ""));
     assert_near(x_at(state, late, 0.999), 1, 1e-6);
     assert_near(x_at(state, late, 1), 5, 1e-6);
-    assert_near(x_at(state, SLIDE(CURVE(13, "0," S1, "1,5", "258", "0,0,0,0", "")), 0.001), 5, 1e-6);
+    assert_near(x_at(state, SLIDE(CURVE(13, "0," S1, "1,5", "258", "0,0,0,0", "")), 0.001), 5,
+        1e-6);
 }
 
 static void cubic_spans_follow_their_slopes(void **state) {
@@ -63,10 +65,12 @@ static void cubic_spans_follow_their_slopes(void **state) {
     assert_near(x_at(state, SLIDE(CURVE(13, "0," S2, "0,1", "50332680", "0,0,163847500,0", "")),
                      1.375), 0.5, 1e-5);
     /* Automatic slopes are the first chord's 1, and then the mean of 1 and 3. */
-    assert_near(x_at(state, SLIDE(CURVE(13, "0," S1 "," S2, "0,1,4", AUTOMATIC, "0,0,0,0", "")), 0.5),
+    assert_near(x_at(state, SLIDE(CURVE(13, "0," S1 "," S2, "0,1,4", AUTOMATIC, "0,0,0,0", "")),
+        0.5),
                 0.5 + (1 - 2) / 8.0, 1e-5);
     /* Kept from overshooting, the slopes at an end and at a peak are flat. */
-    assert_near(x_at(state, SLIDE(CURVE(13, "0," S1 "," S2, "0,1,-9", "24840", "0,0,0,0", "")), 0.25),
+    assert_near(x_at(state, SLIDE(CURVE(13, "0," S1 "," S2, "0,1,-9", "24840", "0,0,0,0", "")),
+        0.25),
                 5.0 / 32, 1e-5);
     /* So is every slope at a tension of 1. */
     assert_near(x_at(state, SLIDE(CURVE(13, "0," S1, "0,1", "520", "1065353216,0,0,0", "")), 0.25),
@@ -111,9 +115,12 @@ static mt_dvec3 layered(void **state, const char *text, mt_dvec3 point) {
 
 static void layers_add_replace_and_mix(void **state) {
     const mt_dvec3 origin = {0}, x = {1, 0, 0};
-    assert_near(layered(state, LAYERED("Lcl Translation", "0", "2", FBX_P("d|X", "10")), origin).x, 7, 1e-6);
-    assert_near(layered(state, LAYERED("Lcl Translation", "1", "2", FBX_P("d|X", "10")), origin).x, 10, 1e-6);
-    assert_near(layered(state, LAYERED("Lcl Translation", "2", "2", FBX_P("d|X", "10")), origin).x, 6, 1e-6);
+    assert_near(layered(state, LAYERED("Lcl Translation", "0", "2", FBX_P("d|X", "10")),
+        origin).x, 7, 1e-6);
+    assert_near(layered(state, LAYERED("Lcl Translation", "1", "2", FBX_P("d|X", "10")),
+        origin).x, 10, 1e-6);
+    assert_near(layered(state, LAYERED("Lcl Translation", "2", "2", FBX_P("d|X", "10")),
+        origin).x, 6, 1e-6);
     assert_near(layered(state, LAYERED("Lcl Scaling", "0", "2", FBX_P("d|X", "9")), x).x, 6, 1e-6);
     /* Half of 120 degrees about Z, and then the lower layer's quarter turn about X. */
     assert_point_near(layered(state, LAYERED("Lcl Rotation", "0", "90", FBX_P("d|Z", "120")), x),
@@ -124,14 +131,16 @@ static void a_child_undoes_a_scale_that_moves(void **state) {
     mt_scene *scene = read_fbx(state, FBX_FILE("", FBX_NODE(1, "parent", "")
         FBX_NODE(2, "a", FBX_P("InheritType", "2") FBX_P("Lcl Translation", "1,0,0")
                          FBX_P("Lcl Rotation", "0,0,90"))
-        STACK("0", S1) RAMP(13, "1,5", ""), FBX_LINK(2, 1) STACK_LINKS(1, "Lcl Scaling", "d|X")), NULL);
+        STACK("0", S1) RAMP(13, "1,5", ""), FBX_LINK(2, 1)
+            STACK_LINKS(1, "Lcl Scaling", "d|X")), NULL);
     assert_point_near(point_of_node(scene, 1, 0.5, (mt_dvec3){1, 1, 0}), 2, 1, 0);
     mt_scene_free(scene);
 }
 
 static void version_6100_has_takes(void **state) {
     mt_scene *scene = read_fbx(state, "; FBX 6.1.0 project file\n"
-        "Objects: { Model: 'Model::a', 'Mesh' { Vertices: 0,0,0,1,0,0,0,1,0 PolygonVertexIndex: 0,1,-3\n"
+        "Objects: { Model: 'Model::a', 'Mesh' { Vertices: 0,0,0,1,0,0,0,1,0 "
+            "PolygonVertexIndex: 0,1,-3\n"
         "Shape: 'smile' { Indexes: 1 Vertices: 0,0,100 } } } Connections: { }\n"
         "Takes: { Take: 'wave' { LocalTime: 0,92372316000 Model: 'Model::a' {\n"
         "Channel: 'smile' { Key: 0,0,L,92372316000,100,L }\n"
@@ -148,9 +157,11 @@ static void version_6100_has_takes(void **state) {
 
 static void other_animation_is_told_only_if_it_moves(void **state) {
     diagnostic_log log;
-    mt_scene_free(read_fbx(state, FBX_FILE("", FBX_NODE(1, "a", "") STACK("0", S1) RAMP(13, "1,1", ""),
+    mt_scene_free(read_fbx(state,
+        FBX_FILE("", FBX_NODE(1, "a", "") STACK("0", S1) RAMP(13, "1,1", ""),
                                            STACK_LINKS(1, "Visibility", "d|Visibility")), NULL));
-    mt_scene_free(read_fbx(state, FBX_FILE("", FBX_NODE(1, "a", "") STACK("0", S1) RAMP(13, "1,0", ""),
+    mt_scene_free(read_fbx(state,
+        FBX_FILE("", FBX_NODE(1, "a", "") STACK("0", S1) RAMP(13, "1,0", ""),
                                            STACK_LINKS(1, "Visibility", "d|Visibility")), &log));
     assert_logged(&log, "ignored-data", "animation");
     refuse_fbx(state, SLIDE(RAMP(13, "1,2,3", "")), &log);

@@ -27,7 +27,8 @@ static void every_mapping_reaches_the_corners(void **state) {
     assert_us(state, FOLD(LAYER("UV", 0, "AllSame", US)), FLOATS(0, 0, 0, 0, 0, 0));
     assert_us(state, FOLD(LAYER("UV", 0, "ByPolygon", FBX_ARRAY("UV", "7,0,8,0"))),
               FLOATS(7, 7, 7, 8, 8, 8));
-    assert_us(state, FOLD(LAYER("UV", 0, "ByPolygonVertex", US FBX_ARRAY("UVIndex", "5,4,3,-1,1,0"))),
+    assert_us(state, FOLD(LAYER("UV", 0, "ByPolygonVertex",
+        US FBX_ARRAY("UVIndex", "5,4,3,-1,1,0"))),
               FLOATS(5, 4, 3, -1, 1, 0));
     assert_us(state, FOLD(LAYER("UV", 0, "ByVertex", US FBX_ARRAY("UVIndex", "5,4,3,2"))),
               FLOATS(5, 4, 3, 4, 5, 2));
@@ -37,7 +38,8 @@ static void every_mapping_reaches_the_corners(void **state) {
 
 static void sets_go_by_their_numbers_and_equal_corners_share(void **state) {
     mt_scene *scene = read_fbx(state, FOLD(
-        LAYER("UV", 1, "AllSame", "Name: 'second'\n" US) LAYER("UV", 0, "AllSame", "Name: 'first'\n" US)
+        LAYER("UV", 1, "AllSame", "Name: 'second'\n" US)
+            LAYER("UV", 0, "AllSame", "Name: 'first'\n" US)
         LAYER("Color", 0, "ByPolygonVertex", FBX_ARRAY("Colors",
             "1,0,0,1, 0,1,0,1, 0,0,1,1, 0,1,0,1, 1,0,0,0.5, 0,0,1,1"))), NULL);
     const mt_model *mesh = scene->meshes->geometry;
@@ -61,7 +63,8 @@ static void a_binormal_gives_a_tangent_its_sign(void **state) {
 
 static void assert_first_normal(void **state, const char *text, const float expected[3]) {
     mt_scene *scene = read_fbx(state, text, NULL);
-    assert_floats_near(mt_corner_value(scene->meshes->geometry, MT_STREAM_NORMAL, 0), expected, 3, 1e-6);
+    assert_floats_near(mt_corner_value(scene->meshes->geometry, MT_STREAM_NORMAL, 0), expected,
+        3, 1e-6);
     mt_scene_free(scene);
 }
 
@@ -124,10 +127,12 @@ static void weights_sum_to_one_and_the_unweighted_follow_their_node(void **state
 
 static void a_bind_pose_stands_in_for_a_clusters_matrices(void **state) {
     mt_scene *scene = read_fbx(state, FBX_FILE("",
-        FBX_NODE(1, "skin", FBX_P("Lcl Translation", "1,0,0")) FBX_NODE(2, "hip", "") FBX_TRIANGLE(3)
+        FBX_NODE(1, "skin", FBX_P("Lcl Translation", "1,0,0")) FBX_NODE(2, "hip", "")
+            FBX_TRIANGLE(3)
         FBX_OBJECT("Deformer", 4, "", "Skin", "") FBX_OBJECT("Deformer", 5, "", "Cluster", "")
         FBX_OBJECT("Pose", 6, "", "BindPose",
-                   "PoseNode: { Node: 2 " FBX_ARRAY("Matrix", "1,0,0,0,0,1,0,0,0,0,1,0,0,0,5,1") "}"),
+                   "PoseNode: { Node: 2 " FBX_ARRAY("Matrix", "1,0,0,0,0,1,0,0,0,0,1,0,0,0,5,1")
+                       "}"),
         FBX_LINK(3, 1) FBX_LINK(4, 3) FBX_LINK(5, 4) FBX_LINK(2, 5)), NULL);
     assert_point_near(scene->skins->inverse_binds[0].origin, 1, 0, -5);
     mt_scene_free(scene);

@@ -4,7 +4,8 @@
 /* clang-format off */
 /* These macros join strings. NOLINTBEGIN(bugprone-macro-parentheses) */
 
-#define MATERIAL(id, name, properties) FBX_OBJECT("Material", id, name, "", FBX_PROPERTIES(properties))
+#define MATERIAL(id, name, properties)                                                             \
+    FBX_OBJECT("Material", id, name, "", FBX_PROPERTIES(properties))
 #define TEXTURE(id, path, properties)                                                              \
     FBX_OBJECT("Texture", id, "", "", "RelativeFilename: '" path "'\n" FBX_PROPERTIES(properties))
 #define PAINTED(properties, objects, links) FBX_FILE("",                                           \
@@ -99,13 +100,16 @@ static void images_are_sought_in_the_usual_folders(void **state) {
 static void version_6100_lays_textures_on_faces(void **state) {
     write_text("b.png", "");
     mt_scene *scene = read_fbx(state, "; FBX 6.1.0 project file\n"
-        "Objects: { Model: 'Model::a', 'Mesh' { Vertices: 0,0,0,1,0,0,0,1,0 PolygonVertexIndex: 0,1,-3\n"
+        "Objects: { Model: 'Model::a', 'Mesh' { Vertices: 0,0,0,1,0,0,0,1,0 "
+            "PolygonVertexIndex: 0,1,-3\n"
         "LayerElementTexture: 0 { MappingInformationType: 'ByPolygon' TextureId: 1 } }\n"
         "Material: 'Material::m', '' Texture: 'Texture::a', '' { FileName: 'a.png' }\n"
         "Texture: 'Texture::b', '' { FileName: 'b.png' } }\n"
         "Connections: { Connect: 'OO', 'Material::m', 'Model::a'\n"
-        "Connect: 'OO', 'Texture::a', 'Model::a' Connect: 'OO', 'Texture::b', 'Model::a' }\n", NULL);
-    assert_string_equal(scene->model->materials->pbr->slots[MT_SLOT_BASE_COLOR].texture->path, "b.png");
+        "Connect: 'OO', 'Texture::a', 'Model::a' Connect: 'OO', 'Texture::b', 'Model::a' }\n",
+            NULL);
+    assert_string_equal(scene->model->materials->pbr->slots[MT_SLOT_BASE_COLOR].texture->path,
+        "b.png");
     mt_scene_free(scene);
 }
 
