@@ -42,6 +42,7 @@ target_include_directories(meshtool_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR}
 # These are large or need the C++ runtime, so linking them would slow down every start.
 include(src/packaging/load_on_first_use.cmake)
 meshtool_load_on_first_use(deflate libdeflate.h libdeflate0)
+meshtool_load_on_first_use(lz4 lz4.h liblz4-1)
 meshtool_load_on_first_use(meshoptimizer meshoptimizer.h libmeshoptimizer2d)
 meshtool_load_on_first_use(gdk_pixbuf-2.0 gdk-pixbuf-2.0/gdk-pixbuf/gdk-pixbuf.h
                            libgdk-pixbuf-2.0-0 libgdk_pixbuf-2.0.so.0)

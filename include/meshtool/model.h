@@ -33,7 +33,11 @@ typedef enum mt_format {
     MT_FORMAT_NPY, /* these two are point caches, which only mt_export writes */
     MT_FORMAT_PC2,
     MT_FORMAT_DAE, /* Collada */
-    MT_FORMAT_X    /* DirectX */
+    MT_FORMAT_X,   /* DirectX */
+    MT_FORMAT_USD, /* any of these four is read by its contents */
+    MT_FORMAT_USDA,
+    MT_FORMAT_USDC,
+    MT_FORMAT_USDZ
 } mt_format;
 
 typedef enum mt_primitive { MT_TRIANGLES, MT_LINES, MT_POINTS } mt_primitive;

@@ -42,6 +42,10 @@ static const format_row formats[] = {
     [MT_FORMAT_PC2] = {.name = "pc2"},
     [MT_FORMAT_DAE] = {"dae", .read_scene = mt_collada_read},
     [MT_FORMAT_X] = {"x", .read_scene = mt_directx_read},
+    [MT_FORMAT_USD] = {"usd", .read_scene = mt_usd_read},
+    [MT_FORMAT_USDA] = {"usda", .read_scene = mt_usd_read, .write_scene = mt_usd_write},
+    [MT_FORMAT_USDC] = {"usdc", .read_scene = mt_usd_read},
+    [MT_FORMAT_USDZ] = {"usdz", .read_scene = mt_usd_read, .write_scene = mt_usd_write},
 };
 
 const char *mt_format_name(mt_format format) {

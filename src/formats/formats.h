@@ -20,8 +20,8 @@ typedef mt_status mt_scene_writer(const mt_scene *scene, const char *path,
 
 mt_reader mt_obj_read, mt_mtl_read, mt_pmx_read, mt_pmd_read, mt_ply_read, mt_stl_read,
     mt_meshbin_read;
-mt_scene_reader mt_gltf_read, mt_fbx_read, mt_collada_read, mt_directx_read;
-mt_scene_writer mt_gltf_write;
+mt_scene_reader mt_gltf_read, mt_fbx_read, mt_collada_read, mt_directx_read, mt_usd_read;
+mt_scene_writer mt_gltf_write, mt_usd_write;
 mt_writer mt_obj_write, mt_mtl_write, mt_ply_write, mt_stl_write, mt_rig_json_write;
 
 mt_reader mt_bvh_read;

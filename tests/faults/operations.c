@@ -12,6 +12,8 @@
 WRITER(write_obj, MT_FORMAT_OBJ, false)
 WRITER(write_gltf, MT_FORMAT_GLTF, false)
 WRITER(write_glb, MT_FORMAT_GLB, false)
+WRITER(write_usda, MT_FORMAT_USDA, false)
+WRITER(write_usdz, MT_FORMAT_USDZ, false)
 WRITER(write_ply, MT_FORMAT_PLY, false)
 WRITER(write_stl, MT_FORMAT_STL, true)
 
@@ -177,6 +179,8 @@ static mt_status edit(mt_model *model, const char *path, const mt_context *conte
 /* The edit comes last, because a model is fit only to be freed once one has failed. */
 const operation operations[] = {
     {"obj", "obj", write_obj},
+    {"usda", "usda", write_usda},
+    {"usdz", "usdz", write_usdz},
     {"gltf", "gltf", write_gltf},
     {"glb", "glb", write_glb},
     {"small glb", "glb", write_small_glb},
