@@ -83,8 +83,12 @@ mt_indexed_mesh mt_vertex_slice(const mt_indexed_mesh *mesh, size_t first, size_
         .arrays = mesh->arrays,
         .array_count = mesh->array_count,
     };
-    for (mt_attribute attribute = MT_POSITION; mt_attribute_row_of(attribute); attribute++) {
-        const char *values = rows[attribute].field ? mt_attribute_values(mesh, attribute) : NULL;
+#pragma GCC unroll 32 /* so that the table folds away: packing takes a slice for each block */
+    for (size_t attribute = 0; attribute < MT_LENGTH(rows); attribute++) {
+        const char *values = NULL;
+        if (rows[attribute].field) {
+            memcpy(&values, (const char *)mesh + rows[attribute].field, sizeof values);
+        }
         if (values) {
             values += first * mt_attribute_size(&rows[attribute]);
             memcpy((char *)&slice + rows[attribute].field, &values, sizeof values);

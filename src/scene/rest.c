@@ -5,6 +5,8 @@
 
 #define MAX_STEPS (UINT64_C(1) << 32)
 
+enum { BOX_CORNERS = 512 };
+
 mt_status mt_scene_world_transforms(const mt_scene *scene, mt_daffine **worlds) {
     MT_TRY(mt_resize(*worlds, mt_count(scene->nodes)));
     for (size_t i = 0; i < mt_count(scene->order); i++) {
@@ -104,21 +106,13 @@ static bool contains_box(const mt_bounds *bounds, const mt_bounds *box, const mt
     return inside;
 }
 
-/* Most instances lie within the bounds so far, which their mesh's box shows at once. */
-static mt_status widen_bounds(mt_rest_walk *walk, const mt_rest_instance *instance) {
-    const mt_model *geometry = instance->geometry;
-    const size_t corner_count = mt_count(geometry->corner_positions);
-    const mt_bounds *box = &walk->mesh_bounds[walk->scene->nodes[instance->node].mesh];
-    const bool rigid = instance->positions == geometry->positions;
-    if (corner_count == 0 || !instance->positions ||
-        (walk->has_bounds && rigid && contains_box(&walk->bounds, box, &instance->map))) {
-        return MT_OK;
-    }
-    MT_TRY(mt_rest_walk_spend(walk, corner_count));
+static mt_status add_corners(mt_rest_walk *walk, const mt_rest_instance *instance, size_t begin,
+                             size_t end, size_t step) {
+    MT_TRY(mt_rest_walk_spend(walk, (end - begin) / step));
     mt_bounds bounds = walk->has_bounds ? walk->bounds : MT_EMPTY_BOUNDS;
-    for (size_t i = 0; i < corner_count; i++) {
-        const mt_dvec3 point =
-            mt_daffine_point(&instance->map, instance->positions[geometry->corner_positions[i]]);
+    for (size_t i = begin; i < end; i += step) {
+        const uint32_t position = instance->geometry->corner_positions[i];
+        const mt_dvec3 point = mt_daffine_point(&instance->map, instance->positions[position]);
         if (!mt_fits_floats(point)) {
             return mt_fail(walk->context, MT_E_BAD_POSITION, mt_in_file(walk->scene->model->path),
                            "nodes[%u]: moves a vertex beyond the range of a float", instance->node);
@@ -130,12 +124,35 @@ static mt_status widen_bounds(mt_rest_walk *walk, const mt_rest_instance *instan
     return MT_OK;
 }
 
+/* A sample of the corners gives nearly the whole bounds, and most boxes then lie within them. */
+static mt_status widen_bounds(mt_rest_walk *walk, const mt_rest_instance *instance) {
+    const size_t count = instance->positions ? mt_count(instance->geometry->corner_positions) : 0;
+    const bool rigid = instance->positions == instance->geometry->positions;
+    size_t box = walk->first_boxes[walk->scene->nodes[instance->node].mesh];
+    MT_TRY(count > 0 ? add_corners(walk, instance, 0, count, BOX_CORNERS) : MT_OK);
+    for (size_t first = 0; first < count; first += BOX_CORNERS, box++) {
+        if (!rigid || !contains_box(&walk->bounds, &walk->boxes[box], &instance->map)) {
+            MT_TRY(add_corners(walk, instance, first, MT_MIN(first + BOX_CORNERS, count), 1));
+        }
+    }
+    return MT_OK;
+}
+
+static mt_status add_boxes(mt_rest_walk *walk, const mt_model *geometry) {
+    MT_TRY(mt_push(walk->first_boxes, mt_count(walk->boxes)));
+    for (size_t i = 0; i < mt_count(geometry->corner_positions); i++) {
+        MT_TRY(i % BOX_CORNERS == 0 ? mt_push(walk->boxes, MT_EMPTY_BOUNDS) : MT_OK);
+        mt_bounds_add(&mt_last(walk->boxes), geometry->positions[geometry->corner_positions[i]]);
+    }
+    return MT_OK;
+}
+
 static mt_status visit_instances(mt_rest_walk *walk, mt_instance_visitor *visit, void *user) {
     const mt_scene *scene = walk->scene;
     MT_TRY(mt_scene_world_transforms(scene, &walk->worlds));
-    MT_TRY(mt_resize(walk->mesh_bounds, mt_count(scene->meshes)));
+
     for (size_t i = 0; i < mt_count(scene->meshes); i++) {
-        walk->mesh_bounds[i] = mt_model_bounds(scene->meshes[i].geometry);
+        MT_TRY(add_boxes(walk, scene->meshes[i].geometry));
     }
     for (size_t i = 0; i < mt_count(scene->order); i++) {
         if (mt_node_shows_mesh(&scene->nodes[scene->order[i]])) {
@@ -151,7 +168,8 @@ static mt_status visit_instances(mt_rest_walk *walk, mt_instance_visitor *visit,
 mt_status mt_scene_walk_at_rest(mt_rest_walk *walk, mt_instance_visitor *visit, void *user) {
     const mt_status status = visit_instances(walk, visit, user);
     mt_release(walk->worlds);
-    mt_release(walk->mesh_bounds);
+    mt_release(walk->boxes);
+    mt_release(walk->first_boxes);
     mt_release(walk->deformed);
     return status;
 }

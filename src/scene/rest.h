@@ -24,7 +24,8 @@ typedef struct mt_rest_walk {
     bool has_bounds;
     uint64_t steps;
     mt_daffine *worlds;
-    mt_bounds *mesh_bounds;
+    mt_bounds *boxes;    /* of each mesh's corners, a stretch at a time */
+    size_t *first_boxes; /* per mesh */
     mt_dvec3 *deformed;
 } mt_rest_walk;
 

@@ -22,7 +22,9 @@ static mt_status parse(const char *text, size_t size, size_t flags, const char *
         return MT_OUT_OF_MEMORY;
     }
     return mt_fail(context, MT_E_BAD_JSON, mt_at_line(file, (uint64_t)MT_MAX(error.line, 0)),
-                   "invalid JSON at column %d: %s", error.column, error.text);
+                   "invalid JSON at column %d: %s", error.column,
+                   json_error_code(&error) == json_error_null_character ? "a string holds a NUL"
+                                                                        : error.text);
 }
 
 mt_status mt_json_parse(const char *text, size_t size, const char *file, const mt_context *context,
