@@ -4,6 +4,8 @@
 #include "base/names.h"
 #include "base/text/text.h"
 
+#include <math.h>
+
 typedef struct clip_writer {
     collada_document *document;
     mt_names targets; /* of the last clip */
