@@ -119,6 +119,7 @@ typedef struct mt_write_options {
     mt_compression compression;
     const struct mt_error_limit *limits;
     size_t limit_count;
+    bool optimize; /* with MT_COMPRESS_MESHOPT: order triangles for size and the vertex cache */
 } mt_write_options;
 
 /* Writes OBJ, MTL, glTF, GLB, PLY or STL, and the files that go with it. buffers.h writes blobs,

@@ -130,13 +130,20 @@ static mt_status check_flat_model(const mt_export_job *job) {
                : MT_OK;
 }
 
-static mt_status edit_scene(const mt_export_job *job) {
-    const mt_export_options *options = &job->options;
+static mt_status edit_scene(mt_export_job *job) {
+    mt_export_options *options = &job->options;
     const bool keeps_order = options->vertex_order == MT_ORDER_SOURCE;
     mt_edits edits = options->edits;
     if (keeps_order && edits.optimize) {
         mt_note(job->context, MT_W_UNUSED_OPTION, MT_NOWHERE,
                 "the vertices keep the source's order, so the mesh is not optimized");
+        edits.optimize = false;
+    }
+    /* The best order for meshopt depends on the bytes that are stored, so the writer finds it. */
+    const mt_format format = options->write.format;
+    if (edits.optimize && options->write.compression == MT_COMPRESS_MESHOPT &&
+        (format == MT_FORMAT_GLB || format == MT_FORMAT_GLTF)) {
+        options->write.optimize = true;
         edits.optimize = false;
     }
     const bool needs_normals = layout_has(options, MT_BIT(MT_NORMAL));

@@ -1,6 +1,7 @@
 /* Counts and measures a scene from its meshes, without expanding their instances. */
 #include "base/threads/parallel.h"
 #include "inspect/summary.h"
+#include "scene/mesh_use.h"
 #include "scene/rest.h"
 
 enum { PRIMITIVE_COUNT = MT_POINTS + 1 };
@@ -58,13 +59,24 @@ static mt_status add_submeshes(tally *state, const mt_summary *mesh) {
     return MT_OK;
 }
 
+static mt_status summarize_mesh(tally *state, uint32_t index) {
+    mt_lone_mesh lone;
+    mt_status status = mt_lone_mesh_make(state->walk.scene, index, &lone);
+    if (status == MT_OK) {
+        status = mt_summarize(&lone.model, state->walk.context, &state->meshes[index]);
+    }
+    for (size_t i = 0; status == MT_OK && i < state->meshes[index]->submesh_count; i++) {
+        mt_submesh *own = (mt_submesh *)&state->meshes[index]->submeshes[i];
+        own->material = own->material == MT_NONE ? MT_NONE : lone.scene_materials[own->material];
+    }
+    mt_lone_mesh_free(&lone);
+    return status;
+}
+
 static mt_status add_instance(void *user, const mt_rest_instance *instance) {
     tally *state = user;
     const uint32_t index = state->walk.scene->nodes[instance->node].mesh;
-    if (!state->meshes[index]) {
-        const mt_model model = mt_scene_mesh_model(state->walk.scene, index);
-        MT_TRY(mt_summarize(&model, state->walk.context, &state->meshes[index]));
-    }
+    MT_TRY(state->meshes[index] ? MT_OK : summarize_mesh(state, index));
     const mt_summary *mesh = state->meshes[index];
     mt_summary *total = state->total;
     total->source.positions += mesh->source.positions;

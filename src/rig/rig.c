@@ -2,6 +2,7 @@
 #include "rig/rig.h"
 
 #include "base/text/text.h"
+#include "rig/parents.h"
 
 mt_status mt_rig_create(mt_rig **rig) {
     *rig = calloc(1, sizeof **rig);
@@ -158,29 +159,6 @@ mt_status mt_rig_add_joint(mt_rig *rig, const char *name, size_t number, mt_plac
     return mt_push(rig->joints, joint);
 }
 
-/* Climbs from each joint to one that is already in `order`, and adds the climb top first.
- * `climber` is zeroed scratch. Returns a joint on a cycle, or MT_NONE. */
-static uint32_t sort_joints(mt_rig *rig, uint32_t *climber) {
-    size_t sorted = 0;
-    for (uint32_t start = 0; start < mt_count(rig->joints); start++) {
-        size_t length = 0;
-        uint32_t joint = start;
-        for (; joint != MT_NONE && !climber[joint]; joint = rig->joints[joint].parent) {
-            climber[joint] = start + 1;
-            length++;
-        }
-        if (joint != MT_NONE && climber[joint] == start + 1) {
-            return joint;
-        }
-        sorted += length;
-        joint = start;
-        for (size_t i = 1; i <= length; i++, joint = rig->joints[joint].parent) {
-            rig->order[sorted - i] = joint;
-        }
-    }
-    return MT_NONE;
-}
-
 mt_status mt_rig_finish(mt_rig *rig, mt_place where, const mt_context *context) {
     const size_t count = mt_count(rig->joints);
     for (size_t i = 0; i < count; i++) {
@@ -190,11 +168,9 @@ mt_status mt_rig_finish(mt_rig *rig, mt_place where, const mt_context *context) 
                            rig->joints[i].parent, count);
         }
     }
-    uint32_t *climber = NULL;
-    MT_TRY(mt_resize(rig->order, count));
-    MT_TRY(mt_resize_zeroed(climber, count));
-    const uint32_t cyclic = sort_joints(rig, climber);
-    mt_release(climber);
+    uint32_t cyclic;
+    MT_TRY(mt_order_parents_first(count ? &rig->joints->parent : NULL, sizeof *rig->joints, count,
+                                  &rig->order, &cyclic));
     if (cyclic != MT_NONE) {
         return mt_fail(context, MT_E_BAD_RIG, where,
                        "joints[%u].parent: a cycle makes '%s' its own ancestor", cyclic,
@@ -252,9 +228,10 @@ mt_status mt_find_animation_name(const char *name, const void *list, size_t coun
     }
     if (name[0] && !name[strspn(name, "0123456789")]) {
         *index = strtoul(name, NULL, 10);
-        return *index < count ? MT_OK
-                              : mt_fail(context, MT_E_UNKNOWN_NAME, where,
-                                        "there is no animation %s: the last is %zu", name, count - 1);
+        return *index < count
+                   ? MT_OK
+                   : mt_fail(context, MT_E_UNKNOWN_NAME, where,
+                             "there is no animation %s: the last is %zu", name, count - 1);
     }
     mt_suggestion nearest = {.wanted = name};
     for (size_t i = 0; i < count; i++) {

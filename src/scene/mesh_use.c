@@ -16,6 +16,9 @@ mt_status mt_number_own_materials(mt_run *runs, uint32_t **used) {
             list[count++] = runs[i].material;
         }
     }
+    if (count == 0) {
+        return MT_OK;
+    }
     qsort(list, count, sizeof *list, compare_indices);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
@@ -30,6 +33,25 @@ mt_status mt_number_own_materials(mt_run *runs, uint32_t **used) {
         runs[i].material = found ? (uint32_t)(found - list) : MT_NONE;
     }
     return MT_OK;
+}
+
+mt_status mt_lone_mesh_make(const mt_scene *scene, size_t mesh, mt_lone_mesh *lone) {
+    const mt_model *geometry = scene->meshes[mesh].geometry;
+    *lone = (mt_lone_mesh){.model = *geometry};
+    lone->model.runs = NULL;
+    lone->model.materials = NULL;
+    MT_TRY(mt_append_all(lone->model.runs, geometry->runs));
+    MT_TRY(mt_number_own_materials(lone->model.runs, &lone->scene_materials));
+    for (size_t i = 0; i < mt_count(lone->scene_materials); i++) {
+        MT_TRY(mt_push(lone->model.materials, scene->model->materials[lone->scene_materials[i]]));
+    }
+    return MT_OK;
+}
+
+void mt_lone_mesh_free(mt_lone_mesh *lone) {
+    mt_release(lone->model.runs);
+    mt_release(lone->model.materials);
+    mt_release(lone->scene_materials);
 }
 
 static double longest_axis(const mt_daffine *map) {

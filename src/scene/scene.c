@@ -3,6 +3,7 @@
 
 #include "base/text/json.h"
 #include "base/text/text.h"
+#include "rig/parents.h"
 
 mt_status mt_scene_of_model(mt_model *model, mt_scene **scene) {
     *scene = malloc(sizeof **scene);
@@ -82,39 +83,14 @@ mt_status mt_scene_attach_mesh(mt_scene *scene, uint32_t node, uint32_t mesh) {
     return MT_OK;
 }
 
-/* Climbs from each node to one that is in the order already, and appends that path top down.
- * Returns a node that is its own ancestor, or MT_NONE. */
-static uint32_t sort_nodes(mt_scene *scene, uint32_t *climbed_from) {
-    size_t count = 0;
-    for (uint32_t start = 0; start < mt_count(scene->nodes); start++) {
-        size_t length = 0;
-        uint32_t node = start;
-        for (; node != MT_NONE && !climbed_from[node]; node = scene->nodes[node].parent) {
-            climbed_from[node] = start + 1;
-            length++;
-        }
-        if (node != MT_NONE && climbed_from[node] == start + 1) {
-            return node;
-        }
-        count += length;
-        node = start;
-        for (size_t i = 1; i <= length; i++, node = scene->nodes[node].parent) {
-            scene->order[count - i] = node;
-        }
-    }
-    return MT_NONE;
-}
-
 mt_status mt_scene_finish(mt_scene *scene, const mt_context *context) {
     const size_t count = mt_count(scene->nodes);
     if (mt_count(scene->order) == count) {
         return MT_OK;
     }
-    uint32_t *climbed_from = NULL;
-    MT_TRY(mt_resize(scene->order, count));
-    MT_TRY(mt_resize_zeroed(climbed_from, count));
-    const uint32_t cyclic = sort_nodes(scene, climbed_from);
-    mt_release(climbed_from);
+    uint32_t cyclic;
+    MT_TRY(mt_order_parents_first(&scene->nodes->parent, sizeof *scene->nodes, count, &scene->order,
+                                  &cyclic));
     if (cyclic != MT_NONE) {
         mt_release(scene->order);
         return mt_fail(context, MT_E_BAD_REFERENCE, mt_in_file(scene->model->path),

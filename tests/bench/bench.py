@@ -11,6 +11,7 @@ from typing import Callable
 
 import exported
 import inputs
+import packing
 from inputs import FOLDER, KINDS, MESHTOOL, ROOT
 from merge import race_merging
 from timing import OUT, Command, race, report
@@ -116,6 +117,10 @@ def convert(plan: Plan) -> None:
         report(f"{path.name} to OBJ", race(to_text, min(plan.runs, 3)))
 
 
+def pack(plan: Plan) -> None:
+    packing.compare(plan.files or [exported.sculpt(), exported.props(), inputs.character()], plan.runs)
+
+
 def frames(plan: Plan) -> None:
     source = inputs.character()
     script = BLENDER_SCRIPT.format(source=str(source), output=str(OUT / "theirs.obj"))
@@ -161,7 +166,7 @@ def gpu(plan: Plan) -> None:
 
 
 PARTS: dict[str, Callable[[Plan], None]] = {
-    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, frames, merge, cold, scale, gpu)
+    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, pack, frames, merge, cold, scale, gpu)
 }
 
 

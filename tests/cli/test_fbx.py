@@ -60,6 +60,13 @@ class FbxTest(PosingTest):
             result = subprocess.run(["node", script, f"{name}.glb"], cwd=self.folder, capture_output=True, text=True)
             self.assertEqual(result.stdout, f"{name}.glb: valid\n", result.stderr)
 
+    def test_bones_that_move_nothing_survive_trips_through_glb(self):
+        self.write("a.fbx", SKELETON)
+        for source, output in ("a.fbx", "b.glb"), ("b.glb", "c.glb"):
+            self.meshtool("convert", source, "-o", output)
+            joints = json.loads(self.meshtool("list", "joints", output, "--json").out)
+            self.assertEqual([joint["name"] for joint in joints], ["hip", "knee"])
+
     def test_names_can_be_in_another_encoding(self):
         self.write("old.fbx", SKELETON.replace("knee", "kn\u00e4").encode("cp1252"))
         self.assertIn("non-utf8-name", self.meshtool("list", "joints", "old.fbx").err)

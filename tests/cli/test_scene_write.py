@@ -13,7 +13,8 @@ from harness import DATA, SAMPLES
 
 FEATURES = DATA / "gltf/features.glb"
 LIGHTS = "KHR_lights_punctual"
-SMALL = (["--quantize"], ["--compress", "meshopt"], ["--compress", "meshopt", "--quantize"])
+PACKED = ["--compress", "meshopt", "--quantize", "--optimize"]
+SMALL = (["--quantize"], ["--compress", "meshopt"], PACKED)
 
 
 def street():
@@ -57,6 +58,11 @@ def swinging(keys):
     gltf.animate(0, "rotation", times, [turn(40 * math.sin(time)) for time in times])
     gltf.animate(0, "scale", times, [(1, 1, 1)] * keys)
     return gltf
+
+
+def turned_and_sorted(corners):
+    triangles = [[*map(tuple, corners[i : i + 3])] for i in range(0, len(corners), 3)]
+    return sorted(min(each[i:] + each[:i] for i in range(3)) for each in triangles)
 
 
 class SceneTest(GltfTest):
@@ -154,6 +160,16 @@ class Keeping(SceneTest):
         self.assertNear([self.posed(kept, time)[0] for time in (0, 0.5, 2)], [self.posed(gltf, time)[0] for time in (0, 0.5, 2)])
 
 
+class Bones(SceneTest):
+    def test_an_unused_skin_adds_joints_only_if_it_is_marked(self):
+        for extras, names in ({}, ["hip", "knee"]), ({"meshtoolBones": True}, ["hip", "knee", "toe"]):
+            nodes = [{"name": "hip", "children": [1]}, {"name": "knee", "children": [2]}, {"name": "toe"}]
+            gltf = Gltf(nodes=nodes, skins=[{"joints": [0, 1]}, {"joints": [2], "extras": extras}])
+            gltf.add("nodes", skin=0, mesh=gltf.mesh(JOINTS_0=[(0, 1, 0, 0)] * 3, WEIGHTS_0=[(0.5, 0.5, 0, 0)] * 3))
+            joints = json.loads(self.meshtool("list", "joints", self.save(gltf), "--json").out)
+            self.assertEqual([joint["name"] for joint in joints], names)
+
+
 class Editing(SceneTest):
     def test_placing_a_tree_equals_placing_its_vertices(self):
         for placing in ["--axes", "y,z,x", "--scale", 3], ["--axes=-x,z,y", "--translate", "1,2,3"], ["--axes", "x,z,y", "--center"]:
@@ -241,6 +257,60 @@ class SmallFiles(SceneTest):
         self.assertEqual(small.rows(clip["samplers"][0]["input"]), [(0,), (2,), (5,)])
         for time in 0.7, 2.3, 4.9:
             self.assertNear(self.posed(small, time), self.posed(swinging(161), time), 1e-3)
+
+
+class Packing(SceneTest):
+    def test_ordering_keeps_every_triangle_of_any_soup(self):
+        draw = random.Random(7)
+        for vertex_count in 3, 8, 40:
+            points = [tuple(draw.randrange(3) for _ in range(3)) for _ in range(vertex_count)]
+            gltf = Gltf()
+            primitive = gltf.primitive(points, TEXCOORD_0=[(draw.randrange(2), 0) for _ in points])
+            primitive["indices"] = gltf.accessor([draw.randrange(vertex_count) for _ in range(600)], "H")
+            gltf.add("meshes", primitives=[primitive])
+            small = self.written(gltf, "--compress", "meshopt", "--optimize")
+            self.assertEqual(*(turned_and_sorted(self.corners(each)) for each in (small, gltf)))
+
+    def test_a_shuffled_grid_takes_about_a_byte_for_each_triangle(self):
+        cells = [((x, y), (x + 1, y), (x + 1, y + 1), (x, y + 1)) for x in range(30) for y in range(30)]
+        triangles = [each for a, b, c, d in cells for each in ((a, b, c), (a, c, d))]
+        random.Random(3).shuffle(triangles)
+        gltf = Gltf()
+        gltf.mesh([(x, y, 0) for triangle in triangles for x, y in triangle])
+        views = [view["extensions"]["EXT_meshopt_compression"] for view in self.written(gltf, *PACKED)["bufferViews"]]
+        by_mode = {view["mode"]: view for view in views}
+        self.assertEqual(by_mode["ATTRIBUTES"]["count"], 31 * 31)
+        self.assertLess(by_mode["TRIANGLES"]["byteLength"], 1.25 * len(triangles))
+
+    def test_morphs_and_weights_follow_their_vertices(self):
+        for source, tolerance in (FEATURES, 0.02), (SAMPLES / "robot.glb", 0.01):
+            self.assertSameTriangles(self.posed(self.written(source, *PACKED), 0.4), self.posed(source, 0.4), tolerance)
+
+    def test_tracks_share_their_times_and_still_values(self):
+        gltf = Gltf()
+        mesh = gltf.mesh()
+        for node in range(8):
+            gltf.add("nodes", mesh=mesh, translation=[3 * node, 0, 0])
+            times = [i / 8 for i in range(10) if i != node + 1]
+            gltf.animate(node, "rotation", times, [turn(70 * math.sin(9 * time + node)) for time in times])
+            gltf.animate(node, "scale", [0, 1], [(2, 2, 2)] * 2)
+        small = self.written(gltf, *PACKED)
+        samplers = small["animations"][0]["samplers"]
+        self.assertEqual([len({each[key] for each in samplers}) for key in ("input", "output")], [2, 9])
+        self.assertSameTriangles(self.posed(small, 0.3), self.posed(gltf, 0.3), 2e-3)
+
+    def test_weights_round_to_the_nearest_that_keep_their_sum(self):
+        gltf = Gltf(nodes=[{"children": [1, 2, 3]}, {}, {}, {}], skins=[{"joints": [0, 1, 2, 3]}])
+        weights = [steps / 255 for steps in (100.3, 80.3, 50.35, 24.05)]
+        gltf.add("nodes", skin=0, mesh=gltf.mesh(JOINTS_0=[(0, 1, 2, 3)] * 3, WEIGHTS_0=[weights] * 3))
+        small = self.written(gltf, "--quantize")
+        self.assertEqual(small.rows(small["meshes"][0]["primitives"][0]["attributes"]["WEIGHTS_0"])[0], (100, 80, 51, 24))
+
+    def test_only_bones_lose_their_last_digits(self):
+        noisy = {"translation": [1e-9, 0.123456789, 0], "scale": [1, 1.0000002, 1]}
+        gltf = Gltf(nodes=[{"children": [1, 2]}, noisy, noisy], skins=[{"joints": [0, 1]}])
+        gltf.add("nodes", skin=0, mesh=gltf.mesh(JOINTS_0=[(0, 1, 0, 0)] * 3, WEIGHTS_0=[(0.5, 0.5, 0, 0)] * 3))
+        self.assertEqual(self.written(gltf, "--quantize")["nodes"][1:3], [{"translation": [0, 0.1234568, 0]}, noisy])
 
 
 @unittest.skipUnless(has_node_module("gltf-validator"), "run: npm install --no-package-lock --prefix tests")

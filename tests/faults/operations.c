@@ -18,8 +18,10 @@ WRITER(write_ply, MT_FORMAT_PLY, false)
 WRITER(write_stl, MT_FORMAT_STL, true)
 
 static mt_status write_small_glb(mt_model *model, const char *path, const mt_context *context) {
-    const mt_write_options options = {
-        .format = MT_FORMAT_GLB, .quantize = true, .compression = MT_COMPRESS_MESHOPT};
+    const mt_write_options options = {.format = MT_FORMAT_GLB,
+                                      .quantize = true,
+                                      .compression = MT_COMPRESS_MESHOPT,
+                                      .optimize = true};
     return mt_model_write(model, path, &options, context);
 }
 

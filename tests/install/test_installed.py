@@ -45,6 +45,14 @@ class Installed(ConsumerTest):
             self.assertIn("mt_skin", names)
             self.assertEqual([name for name in names if not name.startswith("mt_")], [])
 
+    def test_the_tool_finds_its_draco_module(self):
+        del self.env["LD_LIBRARY_PATH"]
+        self.shell("mv prefix moved && moved/bin/meshtool convert samples/cube.obj --compress draco -o cube.glb")
+        self.assertIn(b"KHR_draco_mesh_compression", self.read("cube.glb"))
+        self.assertEqual(self.shell("moved/bin/meshtool convert cube.glb --to obj -o - | grep -c '^f '"), "12\n")
+        self.shell("rm moved/lib*/libmeshtool-draco-*")
+        self.assertIn("[missing-dependency]", self.shell("! moved/bin/meshtool info cube.glb 2>&1"))
+
     def test_the_manual_and_completions_know_the_options(self):
         for path in "man/man1/meshtool.1", "zsh/vendor-completions/_meshtool":
             self.assertIn(b"--max-triangles", self.read(f"prefix/share/{path}").replace(b"\\", b""))
@@ -58,9 +66,10 @@ class Installed(ConsumerTest):
     def test_the_debian_package(self):
         self.shell(f"cpack --config '{MESHTOOL.parent}/CPackConfig.cmake' -B .")
         depends = self.shell("dpkg-deb --field meshtool_*.deb Depends")
-        for package in "libc6", "libjansson4", "zlib1g", "libmeshoptimizer":
+        for package in "libc6", "libjansson4", "zlib1g", "libmeshoptimizer", "libdraco":
             self.assertIn(package, depends)
         self.shell("dpkg-deb -x meshtool_*.deb root && root/usr/bin/meshtool info samples/cube.obj")
+        self.shell("root/usr/bin/meshtool convert samples/cube.obj --compress draco -o cube.glb")
 
 
 unittest.main()

@@ -78,4 +78,7 @@ static inline size_t mt_gltf_values_per_key(mt_interpolation interpolation) {
     return interpolation == MT_CUBIC_SPLINE ? 3 : 1;
 }
 
+/* Ours, in the extras of a skin that is there only to tell that its joints are bones. */
+#define MT_GLTF_BONES_KEY "meshtoolBones"
+
 #endif

@@ -1,5 +1,6 @@
 """Writes features.gltf and features.glb, one small model with most of what the reader takes, and
-scene.glb, which has the rest: compression, instances, a camera, a light, and things to carry."""
+scene.glb, which has the rest: compression, instances, a camera, a light, and things to carry.
+draco.glb is apart, because reading it needs the Draco module."""
 
 import struct
 import sys
@@ -9,7 +10,7 @@ HERE = Path(__file__).resolve().parent
 sys.path.insert(0, str(HERE.parents[1] / "cli"))
 
 from gltf_files import Gltf, png, shift, turn  # noqa: E402
-from test_gltf_extensions import meshopt_triangle  # noqa: E402
+from test_gltf_extensions import draco_triangle, meshopt_triangle  # noqa: E402
 
 gltf = Gltf(scene=0, scenes=[{"nodes": [0, 2, 3]}], extensionsUsed=["KHR_texture_transform"])
 texture = gltf.texture(png((255, 0, 0, 128)), sampler=gltf.add("samplers", wrapS=33648))
@@ -64,3 +65,5 @@ gltf["extensions"] = {"KHR_lights_punctual": {"lights": [{"type": "spot"}]}}
 gltf["extensionsUsed"].append("EXT_other")
 gltf.update(scenes=[{"nodes": [0, 1]}, {"nodes": [2]}], buffers=[*gltf["buffers"], buffers[1]])
 (HERE / "scene.glb").write_bytes(gltf.as_glb())
+
+(HERE / "draco.glb").write_bytes(draco_triangle().as_glb())

@@ -33,6 +33,11 @@ static mt_status read_skin(mt_gltf_reader *reader, mt_gltf_value value, mt_scene
                                      ? mt_daffine_of_matrix(mt_mat4_load(reader->floats + 16 * i))
                                      : MT_DAFFINE_IDENTITY;
     }
+    /* Any other skin that no mesh uses adds nothing to the rig. */
+    const json_t *extras = json_object_get(value.json, "extras");
+    for (size_t i = 0; json_is_true(json_object_get(extras, MT_GLTF_BONES_KEY)) && i < count; i++) {
+        reader->scene->nodes[skin->joints[i]].is_joint = true;
+    }
     return mt_gltf_carry_named(value, &skin->name, &skin->carried);
 }
 

@@ -2,19 +2,14 @@
 #include "formats/gltf/write/keys.h"
 #include "formats/gltf/write/parts.h"
 #include "formats/gltf/write/quantize.h"
+#include "formats/gltf/write/timelines.h"
 #include "mesh/buckets.h"
 #include "rig/track.h"
 
-typedef struct written_times {
-    float *times;
-    uint32_t accessor;
-} written_times;
-
 typedef struct animation_writer {
     mt_gltf_writer *writer;
-    uint32_t idle_node;    /* or MT_NONE */
-    written_times *inputs; /* which channels share */
-    mt_index_table input_table;
+    uint32_t idle_node; /* or MT_NONE */
+    mt_gltf_timelines timelines;
     mt_buckets morph_nodes; /* for each of the scene's morph weights, the nodes that it changes */
     uint32_t *winners;      /* by slot_of(): 1 + the clip's last track for that target, else 0 */
 
@@ -33,71 +28,12 @@ static size_t slot_of(const animation_writer *state, mt_channel channel, uint32_
     return channel * node_count + target;
 }
 
-static bool same_times(const float *times, const float *others) {
-    return mt_count(times) == mt_count(others) &&
-           memcmp(times, others, mt_count(times) * sizeof *times) == 0;
-}
-
-static bool is_sought_input(const void *key, uint32_t index) {
-    const written_times *inputs = ((const animation_writer *)key)->inputs;
-    return same_times(inputs[index].times, mt_last(inputs).times);
-}
-
-/* The times join the list as a candidate, which leaves it again if they are there already. */
-static mt_status find_input(animation_writer *state, const float *times, uint32_t *accessor) {
-    const uint32_t next = (uint32_t)mt_count(state->inputs);
-    MT_TRY(mt_push(state->inputs, (written_times){0}));
-    written_times *added = &state->inputs[next];
-    MT_TRY(mt_append_all(added->times, times));
-    const uint64_t hash = mt_hash(times, mt_count(times) * sizeof *times);
-    const uint32_t found = mt_index_table_find(&state->input_table, hash, is_sought_input, state);
-    if (found != MT_NONE) {
-        mt_release(added->times);
-        mt_truncate(state->inputs, next);
-        *accessor = state->inputs[found].accessor;
-        return MT_OK;
-    }
-    const mt_gltf_elements elements = {times, mt_count(times), 1, MT_GLTF_FLOAT,
-                                       .with_bounds = true};
-    MT_TRY(mt_gltf_add_accessor(state->writer, &elements, &added->accessor));
-    *accessor = added->accessor;
-    return mt_index_table_add(&state->input_table, hash, next);
-}
-
-/* What a key may be off by. For translations and scales it is a share of the track's reach. */
-static float tolerance_of(const mt_gltf_writer *writer, const mt_track *track) {
-    if (!mt_gltf_quantizes_motion(writer)) {
-        return 0;
-    }
-    if (track->channel == MT_CHANNEL_ROTATION || track->channel == MT_CHANNEL_MORPH) {
-        return track->channel == MT_CHANNEL_ROTATION ? 0x1p-14F : 0x1p-10F;
-    }
-    float reach = 0;
-    for (size_t i = 0; i < mt_count(track->values); i++) {
-        reach = MT_MAX(reach, fabsf(track->values[i]));
-    }
-    return reach * 0x1p-15F;
-}
-
-/* A spline's tangents are neither unit length nor of its values' size, so they stay as they are. */
-static mt_status quantize_values(mt_gltf_writer *writer, const mt_track *track,
-                                 mt_gltf_elements *elements) {
-    if (!mt_gltf_quantizes_motion(writer) || track->interpolation == MT_CUBIC_SPLINE) {
-        return MT_OK;
-    }
-    return track->channel == MT_CHANNEL_ROTATION
-               ? mt_gltf_quantize_rotations(writer, elements)
-               : mt_gltf_round_floats(writer, 2 * tolerance_of(writer, track), elements);
-}
-
 /* `track->target` is a node here, for morph weights too. */
 static mt_status write_channel(animation_writer *state, const mt_track *track) {
-    const size_t width = mt_channel_floats(track->channel);
-    mt_gltf_elements elements = {track->values, mt_count(track->values) / width, width,
-                                 .component = MT_GLTF_FLOAT};
+    mt_gltf_elements elements;
     uint32_t input, output;
-    MT_TRY(find_input(state, track->times, &input));
-    MT_TRY(quantize_values(state->writer, track, &elements));
+    MT_TRY(mt_gltf_write_times(&state->timelines, track->times, &input));
+    MT_TRY(mt_gltf_quantize_keys(state->writer, track, &elements));
     MT_TRY(mt_gltf_add_accessor(state->writer, &elements, &output));
     state->end = MT_MAX(state->end, mt_last(track->times));
 
@@ -115,14 +51,6 @@ static mt_status write_channel(animation_writer *state, const mt_track *track) {
                                     mt_gltf_path_name(track->channel)));
 }
 
-/* A track that loses keys needs times of its own: an accessor, and a float for each key that stays.
- * The keys that go must outweigh those, and compressed they take only about a byte each. */
-static size_t keys_worth_dropping(const mt_gltf_writer *writer, const mt_track *track) {
-    enum { ACCESSOR_BYTES = 110 };
-    const size_t key_bytes = writer->meshopt ? 1 : 8;
-    return (ACCESSOR_BYTES + sizeof(float) * mt_count(track->times)) / (key_bytes + sizeof(float));
-}
-
 static mt_status write_node_track(animation_writer *state, mt_track *track) {
     mt_gltf_writer *writer = state->writer;
     mt_scene_node *node = &writer->nodes[track->target];
@@ -131,12 +59,12 @@ static mt_status write_node_track(animation_writer *state, mt_track *track) {
         MT_TRY(mt_gltf_omit(&writer->lost, "the shear of animated nodes"));
     }
     if (writer->options->quantize) {
-        const float tolerance = tolerance_of(writer, track);
+        const float tolerance = mt_gltf_key_tolerance(writer, track);
         const float *rest = mt_transform_part(&node->rest, track->channel);
         if (mt_gltf_track_stays_at(track, rest, tolerance)) {
             return MT_OK;
         }
-        MT_TRY(mt_gltf_reduce_keys(track, tolerance, keys_worth_dropping(writer, track)));
+        MT_TRY(mt_gltf_shrink_track(&state->timelines, track));
     }
     return write_channel(state, track);
 }
@@ -147,12 +75,6 @@ static const mt_track *morph_track(const animation_writer *state, const mt_scene
     const uint32_t morph = node->first_morph + state->writer->meshes[node->mesh].morphs[target];
     const uint32_t winner = state->winners[slot_of(state, MT_CHANNEL_MORPH, morph)];
     return winner > 0 ? &state->tracks[winner - 1] : NULL;
-}
-
-static int compare_floats(const void *a, const void *b) {
-    const float first = *(const float *)a;
-    const float second = *(const float *)b;
-    return (first > second) - (first < second);
 }
 
 /* Gives the merged channel a key wherever a morph that changes has one. That is exact, unless they
@@ -166,7 +88,7 @@ static mt_status merge_times(animation_writer *state, const mt_scene_node *node,
     for (size_t i = 0; i < mt_count(state->writer->meshes[node->mesh].morphs); i++) {
         const mt_track *track = morph_track(state, node, i);
         if (track && mt_count(track->times) > 1) {
-            const bool adds_times = !lead || !same_times(track->times, lead->times);
+            const bool adds_times = !lead || !mt_gltf_same_times(track->times, lead->times);
             MT_TRY(adds_times ? mt_append_all(merged->times, track->times) : MT_OK);
             *aligned &= !lead || !adds_times;
             lead = lead ? lead : track;
@@ -177,14 +99,7 @@ static mt_status merge_times(animation_writer *state, const mt_scene_node *node,
         merged->interpolation = MT_STEP;
         return mt_push(merged->times, 0);
     }
-    qsort(merged->times, mt_count(merged->times), sizeof(float), compare_floats);
-    size_t count = 1;
-    for (size_t i = 1; i < mt_count(merged->times); i++) {
-        if (merged->times[i] != merged->times[count - 1]) {
-            merged->times[count++] = merged->times[i];
-        }
-    }
-    mt_truncate(merged->times, count);
+    mt_gltf_sort_times(merged->times);
     *aligned &= !mixed;
     const bool exact = *aligned || (!mixed && lead->interpolation != MT_CUBIC_SPLINE);
     merged->interpolation = exact ? lead->interpolation : MT_LINEAR;
@@ -280,6 +195,9 @@ static mt_status write_clip(animation_writer *state, const mt_scene_clip *clip) 
     state->end = -1;
     MT_TRY(mt_gltf_set_carried(state->writer, state->json, clip->carried));
     MT_TRY(fit_tracks(state, clip->animation.tracks));
+    if (state->writer->options->quantize) {
+        MT_TRY(mt_gltf_find_common_times(&state->timelines, state->tracks));
+    }
     MT_TRY(write_tracks(state));
     const float duration = (float)fmax(clip->animation.duration, 0);
     MT_TRY(state->end < duration ? write_idle_key(state, duration) : MT_OK);
@@ -318,7 +236,7 @@ static mt_status find_morph_nodes(animation_writer *state, uint32_t **weights, u
 
 mt_status mt_gltf_write_animations(mt_gltf_writer *writer) {
     const mt_scene_clip *clips = writer->scene->clips;
-    animation_writer state = {.writer = writer, .idle_node = MT_NONE};
+    animation_writer state = {.writer = writer, .idle_node = MT_NONE, .timelines = {writer}};
     uint32_t *weights = NULL;
     uint32_t *nodes = NULL;
     mt_status status = clips ? find_morph_nodes(&state, &weights, &nodes) : MT_OK;
@@ -328,11 +246,7 @@ mt_status mt_gltf_write_animations(mt_gltf_writer *writer) {
         status = write_clip(&state, &clips[i]);
         forget_clip(&state);
     }
-    for (size_t i = 0; i < mt_count(state.inputs); i++) {
-        mt_release(state.inputs[i].times);
-    }
-    mt_release(state.inputs);
-    mt_index_table_free(&state.input_table);
+    mt_gltf_timelines_free(&state.timelines);
     mt_buckets_free(&state.morph_nodes);
     mt_release(state.winners);
     mt_release(state.morphed_nodes);

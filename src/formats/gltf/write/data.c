@@ -1,5 +1,5 @@
 /* Stores elements in buffer views, and describes them with accessors. */
-#include "formats/gltf/write/writer.h"
+#include "formats/gltf/write/meshopt.h"
 
 mt_status mt_gltf_check_size(const mt_gltf_writer *writer, uint64_t size) {
     if (writer->is_glb && size > UINT32_MAX) {
@@ -32,30 +32,52 @@ static mt_status find_view(mt_gltf_writer *writer, mt_gltf_view_kind kind, uint3
 }
 
 /* The filter's form of a float is an 8-bit exponent above a 24-bit mantissa. */
-static void encode_exponential(uint8_t *bytes, size_t size, int exponent) {
+void mt_gltf_apply_filter(const mt_gltf_elements *elements, uint8_t *bytes, size_t size) {
+    if (elements->filter != MT_GLTF_EXPONENTIAL) {
+        return;
+    }
+    const float scale = ldexpf(1, -elements->exponent);
     for (size_t i = 0; i < size; i += sizeof(float)) {
         float number;
         memcpy(&number, bytes + i, sizeof number);
-        const int32_t mantissa = (int32_t)ldexpf(number, -exponent);
-        const uint32_t encoded = (uint32_t)exponent << 24 | ((uint32_t)mantissa & 0xFFFFFF);
+        const int32_t mantissa = (int32_t)(number * scale);
+        const uint32_t encoded =
+            (uint32_t)elements->exponent << 24 | ((uint32_t)mantissa & 0xFFFFFF);
         memcpy(bytes + i, &encoded, sizeof encoded);
     }
+}
+
+static mt_gltf_view_kind kind_of(const mt_gltf_elements *elements) {
+    return (mt_gltf_view_kind){elements->usage, (uint32_t)mt_gltf_stride(elements), elements->codec,
+                               elements->filter, elements->normalized};
+}
+
+static mt_status append(mt_gltf_view *view, const mt_gltf_elements *elements, size_t count) {
+    const size_t offset = mt_count(view->bytes), size = count * view->kind.stride;
+    MT_TRY(mt_append(view->bytes, (const uint8_t *)elements->data, size));
+    mt_gltf_apply_filter(elements, view->bytes + offset, size);
+    return MT_OK;
+}
+
+mt_status mt_gltf_measure(const mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                          size_t *size) {
+    mt_gltf_view view = {.kind = kind_of(elements)};
+    mt_status status = append(&view, elements, elements->count);
+    if (status == MT_OK && writer->meshopt) {
+        status = mt_gltf_meshopt_compress(writer->meshopt, &view);
+    }
+    *size = mt_count(view.bytes);
+    mt_release(view.bytes);
+    return status;
 }
 
 /* Stores `count` of the elements, and tells `owner` where they are. */
 static mt_status store(mt_gltf_writer *writer, const mt_gltf_elements *elements, size_t count,
                        json_t *owner) {
-    const size_t stride = mt_gltf_stride(elements);
-    const mt_gltf_view_kind kind = {elements->usage, (uint32_t)stride, elements->codec,
-                                    elements->filter, elements->normalized};
     uint32_t index;
-    MT_TRY(find_view(writer, kind, &index));
-    mt_gltf_view *view = &writer->views[index];
-    const size_t offset = mt_count(view->bytes);
-    MT_TRY(mt_append(view->bytes, (const uint8_t *)elements->data, count * stride));
-    if (elements->filter == MT_GLTF_EXPONENTIAL) {
-        encode_exponential(view->bytes + offset, count * stride, elements->exponent);
-    }
+    MT_TRY(find_view(writer, kind_of(elements), &index));
+    const size_t offset = mt_count(writer->views[index].bytes);
+    MT_TRY(append(&writer->views[index], elements, count));
     MT_TRY(mt_gltf_set(owner, "bufferView", json_integer(index)));
     return offset > 0 ? mt_gltf_set(owner, "byteOffset", json_integer((json_int_t)offset)) : MT_OK;
 }
@@ -118,8 +140,8 @@ mt_status mt_gltf_add_bare_accessor(mt_gltf_writer *writer, const mt_gltf_elemen
     return mt_gltf_print(writer, MT_GLTF_ACCESSORS, describe(elements, count), accessor);
 }
 
-mt_status mt_gltf_add_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
-                               uint32_t *accessor) {
+static mt_status add_new_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                                  uint32_t *accessor) {
     const size_t numbers = mt_gltf_stored_count(elements) * elements->width;
     if (elements->component == MT_GLTF_FLOAT && !mt_floats_are_finite(elements->data, numbers)) {
         return mt_gltf_fail_infinite(writer);
@@ -133,6 +155,56 @@ mt_status mt_gltf_add_accessor(mt_gltf_writer *writer, const mt_gltf_elements *e
         return status;
     }
     return mt_gltf_print(writer, MT_GLTF_ACCESSORS, entry, accessor);
+}
+
+typedef struct repeat_search {
+    const mt_gltf_repeatable *known;
+    const uint8_t *key;
+} repeat_search;
+
+static bool is_sought_repeat(const void *key, uint32_t index) {
+    const repeat_search *search = key;
+    const uint8_t *known = search->known[index].key;
+    return mt_count(known) == mt_count(search->key) &&
+           memcmp(known, search->key, mt_count(known)) == 0;
+}
+
+/* `*key` is taken if the accessor is new. */
+static mt_status add_once(mt_gltf_writer *writer, const mt_gltf_elements *elements, uint8_t **key,
+                          uint32_t *accessor) {
+    const uint8_t form[] = {(uint8_t)elements->width, (uint8_t)elements->component,
+                            (uint8_t)elements->usage, elements->normalized,
+                            elements->with_bounds,    (uint8_t)elements->codec,
+                            (uint8_t)elements->filter};
+    MT_TRY(mt_append(*key, form, sizeof form));
+    MT_TRY(mt_append(*key, (const uint8_t *)elements->data,
+                     elements->count * mt_gltf_stride(elements)));
+    const uint64_t hash = mt_hash(*key, mt_count(*key));
+    uint32_t index = mt_index_table_find(&writer->repeat_table, hash, is_sought_repeat,
+                                         &(repeat_search){writer->repeatable, *key});
+    if (index != MT_NONE) {
+        *accessor = writer->repeatable[index].accessor;
+        return MT_OK;
+    }
+    index = (uint32_t)mt_count(writer->repeatable);
+    MT_TRY(add_new_accessor(writer, elements, accessor));
+    MT_TRY(mt_push(writer->repeatable, (mt_gltf_repeatable){*key, *accessor}));
+    *key = NULL;
+    return mt_index_table_add(&writer->repeat_table, hash, index);
+}
+
+/* Short lists, such as the one key of a still track, often recur, and their JSON outweighs them. */
+mt_status mt_gltf_add_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                               uint32_t *accessor) {
+    enum { MAX_REPEATED_BYTES = 2048 };
+    if (!writer->options->quantize || elements->sparse_indices ||
+        elements->count * mt_gltf_stride(elements) > MAX_REPEATED_BYTES) {
+        return add_new_accessor(writer, elements, accessor);
+    }
+    uint8_t *key = NULL;
+    const mt_status status = add_once(writer, elements, &key, accessor);
+    mt_release(key);
+    return status;
 }
 
 mt_status mt_gltf_set_accessor(mt_gltf_writer *writer, json_t *object, const char *key,

@@ -82,6 +82,14 @@ static inline size_t mt_gltf_stored_count(const mt_gltf_elements *elements) {
     return elements->sparse_indices ? elements->sparse_count : elements->count;
 }
 
+/* Turns a copy of some of the elements' data into what is stored. */
+void mt_gltf_apply_filter(const mt_gltf_elements *elements, uint8_t *bytes, size_t size);
+
+/* How many bytes the elements would take in a view of their own. */
+mt_status mt_gltf_measure(const struct mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                          size_t *size);
+
+/* In a quantised file, short lists that are equal share an accessor. */
 mt_status mt_gltf_add_accessor(struct mt_gltf_writer *writer, const mt_gltf_elements *elements,
                                uint32_t *accessor);
 

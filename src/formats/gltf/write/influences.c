@@ -7,7 +7,8 @@ typedef struct influence_sets {
     size_t vertex_count, set_count;
     uint16_t *joints;
     float *weights;
-    uint8_t *bytes; /* one set of either, where it is stored in 8 bits */
+    float *remainders; /* of one vertex's weights, as they are rounded */
+    uint8_t *bytes;    /* one set of either, where it is stored in 8 bits */
 } influence_sets;
 
 static size_t slot_of(const influence_sets *sets, size_t vertex, size_t influence) {
@@ -48,24 +49,57 @@ static mt_status gather(const mt_gltf_primitive *primitive, influence_sets *sets
     return MT_OK;
 }
 
-/* Turns the weights into whole 255ths. Rounding their running sum keeps the total exact, and each
- * within one step. */
-static void round_to_bytes(influence_sets *sets) {
+/* Turns a vertex's weights into whole 255ths with the same total. Each is rounded down, and the
+ * steps that are left go to those that lost most. */
+static void round_vertex(influence_sets *sets, size_t vertex) {
+    const size_t count = 4 * sets->set_count;
+    float *remainders = sets->remainders;
+    int left = UINT8_MAX;
+    for (size_t k = 0; k < count; k++) {
+        float *weight = &sets->weights[slot_of(sets, vertex, k)];
+        const float exact = *weight * UINT8_MAX;
+        remainders[k] = exact > 0 ? exact - floorf(exact) : -INFINITY;
+        *weight = floorf(exact);
+        left -= (int)*weight;
+    }
+    for (; left > 0; left--) {
+        size_t most = 0;
+        for (size_t k = 1; k < count; k++) {
+            most = remainders[k] > remainders[most] ? k : most;
+        }
+        remainders[most]--;
+        sets->weights[slot_of(sets, vertex, most)]++;
+    }
+}
+
+static mt_status round_to_bytes(influence_sets *sets) {
+    MT_TRY(mt_resize(sets->remainders, 4 * sets->set_count));
     size_t sets_used = 1;
     for (size_t i = 0; i < sets->vertex_count; i++) {
-        double sum = 0;
-        double before = 0;
+        round_vertex(sets, i);
         for (size_t k = 0; k < 4 * sets->set_count; k++) {
             const size_t slot = slot_of(sets, i, k);
-            sum += sets->weights[slot];
-            const double after = rint(sum * UINT8_MAX);
-            sets->weights[slot] = (float)(after - before);
-            sets->joints[slot] = after > before ? sets->joints[slot] : 0;
-            sets_used = after > before ? MT_MAX(sets_used, k / 4 + 1) : sets_used;
-            before = after;
+            sets->joints[slot] = sets->weights[slot] > 0 ? sets->joints[slot] : 0;
+            sets_used = sets->weights[slot] > 0 ? MT_MAX(sets_used, k / 4 + 1) : sets_used;
         }
     }
     sets->set_count = sets_used;
+    return MT_OK;
+}
+
+/* Within each set. Neighbours then have a joint in the same place, which compresses better. */
+static void sort_by_joint(influence_sets *sets) {
+    for (size_t i = 0; i < 4 * sets->set_count * sets->vertex_count; i++) {
+        const uint16_t joint = sets->joints[i];
+        const float weight = sets->weights[i];
+        size_t to = i;
+        for (; weight > 0 && to % 4 != 0 && sets->joints[to - 1] > joint; to--) {
+            sets->joints[to] = sets->joints[to - 1];
+            sets->weights[to] = sets->weights[to - 1];
+        }
+        sets->joints[to] = joint;
+        sets->weights[to] = weight;
+    }
 }
 
 static mt_status write_set(mt_gltf_primitive *primitive, influence_sets *sets, size_t set,
@@ -106,7 +140,10 @@ static mt_status write_sets(mt_gltf_primitive *primitive, influence_sets *sets) 
     const bool byte_weights = mt_gltf_quantizes_motion(writer) &&
                               mt_gltf_error_limit(writer, MT_WEIGHTS) >= 1.0 / UINT8_MAX;
     if (byte_weights) {
-        round_to_bytes(sets);
+        MT_TRY(round_to_bytes(sets));
+    }
+    if (byte_weights && writer->meshopt) {
+        sort_by_joint(sets);
     }
     bool byte_joints = writer->options->quantize;
     for (size_t i = 0; byte_joints && i < mt_count(sets->joints); i++) {
@@ -123,6 +160,7 @@ mt_status mt_gltf_write_influences(mt_gltf_primitive *primitive) {
     const mt_status status = write_sets(primitive, &sets);
     mt_release(sets.joints);
     mt_release(sets.weights);
+    mt_release(sets.remainders);
     mt_release(sets.bytes);
     return status;
 }

@@ -44,9 +44,13 @@ static void keep_first_key(mt_track *track) {
     track->interpolation = MT_STEP;
 }
 
-mt_status mt_gltf_fit_track(const mt_track *track, mt_track *copy) {
-    *copy = (mt_track){
+static mt_track keyless_copy(const mt_track *track) {
+    return (mt_track){
         .channel = track->channel, .target = track->target, .interpolation = track->interpolation};
+}
+
+mt_status mt_gltf_fit_track(const mt_track *track, mt_track *copy) {
+    *copy = keyless_copy(track);
     size_t first = 0;
     while (track->times[first] < 0 && first + 1 < mt_count(track->times) &&
            track->times[first + 1] <= 0) {
@@ -124,13 +128,18 @@ static bool can_skip(const mt_track *track, size_t first, size_t last, float tol
     return true;
 }
 
-/* Doubles each leap while it fits, then bisects, so that a long straight stretch is not quadratic.
- */
-static mt_status choose_keys(const mt_track *track, float tolerance, size_t **kept) {
+static mt_status copy_key(const mt_track *track, size_t key, mt_track *copy) {
+    MT_TRY(mt_push(copy->times, track->times[key]));
+    return mt_append(copy->values, value_at(track, key), mt_channel_floats(track->channel));
+}
+
+/* Doubles each leap while it fits, then bisects, so that a long straight run is not quadratic. */
+mt_status mt_gltf_reduce_keys(const mt_track *track, float tolerance, mt_track *copy) {
     const size_t last = mt_count(track->times) - 1;
-    MT_TRY(mt_push(*kept, 0));
-    for (size_t key = 0; key < last; key = mt_last(*kept)) {
-        size_t leap = 1;
+    *copy = keyless_copy(track);
+    for (size_t key = 0, leap; key < last; key += leap) {
+        MT_TRY(copy_key(track, key, copy));
+        leap = 1;
         while (key + 2 * leap <= last && can_skip(track, key, key + 2 * leap, tolerance)) {
             leap *= 2;
         }
@@ -138,30 +147,52 @@ static mt_status choose_keys(const mt_track *track, float tolerance, size_t **ke
             const size_t next = key + leap + more;
             leap += next <= last && can_skip(track, key, next, tolerance) ? more : 0;
         }
-        MT_TRY(mt_push(*kept, key + leap));
+    }
+    return copy_key(track, last, copy);
+}
+
+bool mt_gltf_keep_still(mt_track *track, float tolerance) {
+    const bool is_still = mt_gltf_track_stays_at(track, value_at(track, 0), tolerance);
+    if (is_still) {
+        keep_first_key(track);
+    }
+    return is_still;
+}
+
+mt_status mt_gltf_resample(const mt_track *track, const float *times, mt_track *copy) {
+    *copy = keyless_copy(track);
+    MT_TRY(mt_append_all(copy->times, times));
+    MT_TRY(mt_resize(copy->values, mt_count(times) * mt_channel_floats(track->channel)));
+    for (size_t key = 0; key < mt_count(times); key++) {
+        mt_track_sample(track, times[key], value_at(copy, key));
+        if (track->channel == MT_CHANNEL_ROTATION) {
+            mt_quat_make_unit(value_at(copy, key));
+        }
     }
     return MT_OK;
 }
 
-mt_status mt_gltf_reduce_keys(mt_track *track, float tolerance, size_t worthwhile) {
-    if (mt_gltf_track_stays_at(track, value_at(track, 0), tolerance)) {
-        keep_first_key(track);
-        return MT_OK;
+bool mt_gltf_same_times(const float *times, const float *others) {
+    return mt_count(times) == mt_count(others) &&
+           memcmp(times, others, mt_count(times) * sizeof *times) == 0;
+}
+
+static int compare_floats(const void *a, const void *b) {
+    const float first = *(const float *)a;
+    const float second = *(const float *)b;
+    return (first > second) - (first < second);
+}
+
+void mt_gltf_sort_times(float *times) {
+    if (mt_count(times) == 0) {
+        return;
     }
-    if (track->interpolation == MT_CUBIC_SPLINE || mt_count(track->times) <= worthwhile) {
-        return MT_OK;
-    }
-    size_t *kept = NULL;
-    const mt_status status = choose_keys(track, tolerance, &kept);
-    if (status == MT_OK && mt_count(track->times) - mt_count(kept) >= worthwhile) {
-        const size_t width = mt_channel_floats(track->channel);
-        for (size_t i = 0; i < mt_count(kept); i++) {
-            track->times[i] = track->times[kept[i]];
-            memmove(value_at(track, i), value_at(track, kept[i]), width * sizeof(float));
+    qsort(times, mt_count(times), sizeof *times, compare_floats);
+    size_t count = 1;
+    for (size_t i = 1; i < mt_count(times); i++) {
+        if (times[i] != times[count - 1]) {
+            times[count++] = times[i];
         }
-        mt_truncate(track->times, mt_count(kept));
-        mt_truncate(track->values, mt_count(kept) * width);
     }
-    mt_release(kept);
-    return status;
+    mt_truncate(times, count);
 }

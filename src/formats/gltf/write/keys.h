@@ -12,8 +12,17 @@ mt_status mt_gltf_fit_track(const mt_track *track, mt_track *copy);
 /* Whether every key of a fitted track is within `tolerance` of `value`, in each component. */
 bool mt_gltf_track_stays_at(const mt_track *track, const float *value, float tolerance);
 
-/* Drops the keys of a fitted track that their neighbours reproduce within `tolerance`, if at least
- * `worthwhile` of them go. A track that never changes keeps only its first key in any case. */
-mt_status mt_gltf_reduce_keys(mt_track *track, float tolerance, size_t worthwhile);
+/* Leaves a fitted track only its first key if it stays there, and tells whether it does. */
+bool mt_gltf_keep_still(mt_track *track, float tolerance);
+
+/* Both copy a fitted track that is no spline, and the caller releases the copy as above. The first
+ * drops the keys that their neighbours reproduce within `tolerance`. */
+mt_status mt_gltf_reduce_keys(const mt_track *track, float tolerance, mt_track *copy);
+mt_status mt_gltf_resample(const mt_track *track, const float *times, mt_track *copy);
+
+bool mt_gltf_same_times(const float *times, const float *others);
+
+/* Also drops repeats. */
+void mt_gltf_sort_times(float *times);
 
 #endif

@@ -14,22 +14,20 @@ typedef struct mesh_writer {
     json_t *json; /* of the file's mesh at hand */
 } mesh_writer;
 
-/* Rounding makes some vertices equal, and those become one unless morphs might tell them apart. */
 static mt_status write_vertices(mt_gltf_primitive *primitive, uint32_t uv_sets, bool has_morphs) {
-    const mt_gltf_part *part = primitive->part;
-    const bool merges = primitive->writer->options->quantize && !has_morphs;
+    const mt_gltf_writer *writer = primitive->writer;
+    const bool merges = writer->options->quantize || writer->meshopt;
     primitive->holds_back = primitive->for_draco || merges;
     MT_TRY(mt_gltf_write_attributes(primitive, uv_sets));
     MT_TRY(primitive->plan->skinned ? mt_gltf_write_influences(primitive) : MT_OK);
     if (primitive->for_draco) {
         return mt_gltf_draco_write(primitive, has_morphs);
     }
-    return merges ? mt_gltf_write_merged(primitive)
-                  : mt_gltf_write_indices(primitive, part->indices, mt_count(part->vertices));
+    MT_TRY(merges ? mt_gltf_write_merged(primitive, has_morphs) : MT_OK);
+    return mt_gltf_write_indices(primitive);
 }
 
-static mt_status write_primitive(mesh_writer *state, const mt_gltf_mesh *mesh,
-                                 const mt_gltf_part *part) {
+static mt_status write_primitive(mesh_writer *state, const mt_gltf_mesh *mesh, mt_gltf_part *part) {
     mt_gltf_writer *writer = state->writer;
     json_t *json = json_pack("{s{}}", "attributes");
     MT_TRY(mt_gltf_append(state->json, "primitives", json));
@@ -119,8 +117,7 @@ static mt_status check_narrowing(const mesh_writer *state) {
 
 static mt_status write_mesh(mesh_writer *state, size_t index) {
     mt_gltf_writer *writer = state->writer;
-    MT_TRY(mt_gltf_find_parts(writer->scene, index, writer->meshopt != NULL, writer->context,
-                              &state->parts));
+    MT_TRY(mt_gltf_find_parts(writer->scene, index, writer->context, &state->parts));
     MT_TRY(check_narrowing(state));
     MT_TRY(mt_gltf_index_morphs(state->parts.mesh, &state->morphs));
     MT_TRY(list_meshes(state));

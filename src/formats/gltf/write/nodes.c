@@ -1,5 +1,5 @@
 /* Completes the node tree, and writes it and the scenes. */
-#include "formats/gltf/write/writer.h"
+#include "formats/gltf/write/quantize.h"
 #include "mesh/buckets.h"
 #include "rig/rotation.h"
 #include "scene/from_model.h"
@@ -98,6 +98,27 @@ static mt_status split_sheared(mt_gltf_writer *writer, uint32_t index) {
     return MT_OK;
 }
 
+/* To the fewest decimals that keep it within a millionth of `reach`. */
+static double shortened(double number, double reach) {
+    double power = 1;
+    while (power * reach < 5e5 && power < 1e22) {
+        power *= 10;
+    }
+    return rint(number * power) / power + 0.0; /* never -0 */
+}
+
+/* The last digits of a bone's transform are its exporter's noise. Other nodes may be far from what
+ * they hold, and keep theirs. */
+static void shorten_bone(mt_channel channel, double *numbers) {
+    double reach = 0;
+    for (size_t i = 0; i < mt_channel_floats(channel); i++) {
+        reach = fmax(reach, fabs(numbers[i]));
+    }
+    for (size_t i = 0; i < mt_channel_floats(channel); i++) {
+        numbers[i] = shortened(numbers[i], channel == MT_CHANNEL_SCALE ? fabs(numbers[i]) : reach);
+    }
+}
+
 /* Leaves out the parts that are at their defaults. A translation keeps its doubles. */
 static mt_status set_transform(const mt_gltf_writer *writer, const mt_scene_node *node,
                                json_t *json) {
@@ -106,18 +127,26 @@ static mt_status set_transform(const mt_gltf_writer *writer, const mt_scene_node
     if (!mt_quat_make_unit(rest.rotation)) {
         mt_quat_store(rest.rotation, glms_quat_identity());
     }
+    const bool shortens = node->is_joint && node->parent != MT_NONE &&
+                          writer->nodes[node->parent].is_joint && mt_gltf_quantizes_motion(writer);
     for (mt_channel channel = 0; channel < MT_CHANNEL_MORPH; channel++) {
         const float *part = mt_transform_part(&rest, channel);
         const size_t count = mt_channel_floats(channel);
+        MT_TRY(mt_floats_are_finite(part, count) ? MT_OK : mt_gltf_fail_infinite(writer));
+        double numbers[4] = {0};
+        for (size_t i = 0; i < count; i++) {
+            const bool is_origin = channel == MT_CHANNEL_TRANSLATION;
+            numbers[i] = is_origin ? mt_dvec3_axis(node->local.origin, (int)i) : part[i];
+        }
+        if (shortens) {
+            shorten_bone(channel, numbers);
+        }
         bool differs = false;
         for (size_t i = 0; i < count; i++) {
-            differs |= part[i] != mt_transform_part(&identity, channel)[i];
+            differs |= (float)numbers[i] != mt_transform_part(&identity, channel)[i];
         }
-        MT_TRY(mt_floats_are_finite(part, count) ? MT_OK : mt_gltf_fail_infinite(writer));
         for (size_t i = 0; differs && i < count; i++) {
-            const bool is_origin = channel == MT_CHANNEL_TRANSLATION;
-            const double number = is_origin ? mt_dvec3_axis(node->local.origin, (int)i) : part[i];
-            MT_TRY(mt_gltf_append(json, mt_gltf_path_name(channel), mt_gltf_real(number)));
+            MT_TRY(mt_gltf_append(json, mt_gltf_path_name(channel), mt_gltf_real(numbers[i])));
         }
     }
     return MT_OK;

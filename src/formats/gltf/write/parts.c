@@ -13,9 +13,7 @@ typedef struct piece {
 } piece;
 
 typedef struct part_finder {
-    mt_model model;      /* borrows the geometry, but has its own runs and list of materials */
-    uint32_t *materials; /* the scene's index for each of those */
-    bool by_first_use;
+    mt_lone_mesh lone;
     mt_submesh_plan plan;
     piece *pieces;
     uint32_t *numbers; /* per vertex: 1 + its place in the part at hand, else 0 */
@@ -43,14 +41,8 @@ static bool is_smooth(const mt_run *run) {
            run->smoothing != MT_SMOOTHING_UNSET;
 }
 
-static mt_status build_indexed_mesh(part_finder *finder, const mt_scene *scene,
-                                    const mt_context *context, mt_gltf_parts *parts) {
-    mt_model *model = &finder->model;
-    MT_TRY(mt_append_all(model->runs, parts->geometry->runs));
-    MT_TRY(mt_number_own_materials(model->runs, &finder->materials));
-    for (size_t i = 0; i < mt_count(finder->materials); i++) {
-        MT_TRY(mt_push(model->materials, scene->model->materials[finder->materials[i]]));
-    }
+static mt_status build_indexed_mesh(const mt_model *model, const mt_context *context,
+                                    mt_gltf_parts *parts) {
     mt_mesh_options options = {.attributes = mt_model_attributes(model) | MT_BIT(MT_POSITION),
                                .uv_origin = MT_UV_TOP_LEFT,
                                .all_sets = true};
@@ -61,8 +53,8 @@ static mt_status build_indexed_mesh(part_finder *finder, const mt_scene *scene,
 }
 
 static mt_status find_pieces(part_finder *finder) {
-    const mt_run *runs = finder->model.runs;
-    MT_TRY(mt_plan_submeshes(&finder->model, &finder->plan));
+    const mt_run *runs = finder->lone.model.runs;
+    MT_TRY(mt_plan_submeshes(&finder->lone.model, &finder->plan));
     MT_TRY(mt_resize(finder->pieces, mt_count(runs)));
     for (size_t i = 0; i < mt_count(runs); i++) {
         finder->pieces[i] = (piece){runs[i].object + 1, finder->plan.run_submeshes[i], i};
@@ -104,7 +96,7 @@ static void sort_vertices(const uint32_t *numbers, uint32_t *vertices) {
     }
 }
 
-static mt_status renumber(uint32_t *numbers, bool by_first_use, mt_gltf_part *part) {
+static mt_status renumber(uint32_t *numbers, mt_gltf_part *part) {
     uint32_t *indices = part->indices;
     const size_t index_count = mt_count(indices);
     MT_TRY(mt_reserve(part->vertices, 1));
@@ -114,9 +106,7 @@ static mt_status renumber(uint32_t *numbers, bool by_first_use, mt_gltf_part *pa
             MT_TRY(mt_push(part->vertices, indices[i]));
         }
     }
-    if (!by_first_use) {
-        sort_vertices(numbers, part->vertices);
-    }
+    sort_vertices(numbers, part->vertices);
     for (uint32_t i = 0; i < mt_count(part->vertices); i++) {
         numbers[part->vertices[i]] = i + 1;
     }
@@ -130,7 +120,7 @@ static mt_status renumber(uint32_t *numbers, bool by_first_use, mt_gltf_part *pa
 }
 
 static mt_status join_pieces(part_finder *finder, mt_gltf_parts *parts) {
-    const mt_model *model = &finder->model;
+    const mt_model *model = &finder->lone.model;
     MT_TRY(find_pieces(finder));
     for (size_t i = 0; i < mt_count(finder->pieces); i++) {
         const piece *next = &finder->pieces[i];
@@ -149,24 +139,23 @@ static mt_status join_pieces(part_finder *finder, mt_gltf_parts *parts) {
     }
     MT_TRY(mt_resize_zeroed(finder->numbers, parts->mesh->vertex_count));
     for (size_t i = 0; i < mt_count(parts->list); i++) {
-        MT_TRY(renumber(finder->numbers, finder->by_first_use, &parts->list[i]));
+        MT_TRY(renumber(finder->numbers, &parts->list[i]));
     }
     return MT_OK;
 }
 
-mt_status mt_gltf_find_parts(const mt_scene *scene, size_t mesh, bool by_first_use,
-                             const mt_context *context, mt_gltf_parts *parts) {
+mt_status mt_gltf_find_parts(const mt_scene *scene, size_t mesh, const mt_context *context,
+                             mt_gltf_parts *parts) {
     *parts = (mt_gltf_parts){.geometry = scene->meshes[mesh].geometry};
-    part_finder finder = {.model = *parts->geometry, .by_first_use = by_first_use};
-    finder.model.runs = NULL;
-    finder.model.materials = NULL;
-    mt_status status = build_indexed_mesh(&finder, scene, context, parts);
+    part_finder finder = {0};
+    mt_status status = mt_lone_mesh_make(scene, mesh, &finder.lone);
+    if (status == MT_OK) {
+        status = build_indexed_mesh(&finder.lone.model, context, parts);
+    }
     if (status == MT_OK) {
         status = join_pieces(&finder, parts);
     }
-    mt_release(finder.model.runs);
-    mt_release(finder.model.materials);
-    mt_release(finder.materials);
+    mt_lone_mesh_free(&finder.lone);
     mt_submesh_plan_free(&finder.plan);
     mt_release(finder.pieces);
     mt_release(finder.numbers);

@@ -20,10 +20,9 @@ typedef struct mt_gltf_parts {
     mt_gltf_part *list;    /* by object, then by first use of the material */
 } mt_gltf_parts;
 
-/* A part's vertices keep the mesh's order, or else come as its indices first use them, which
- * compresses better. Free the parts after a failure too. */
-mt_status mt_gltf_find_parts(const mt_scene *scene, size_t mesh, bool by_first_use,
-                             const mt_context *context, mt_gltf_parts *parts);
+/* A part's vertices keep the mesh's order. Free the parts after a failure too. */
+mt_status mt_gltf_find_parts(const mt_scene *scene, size_t mesh, const mt_context *context,
+                             mt_gltf_parts *parts);
 void mt_gltf_parts_free(mt_gltf_parts *parts);
 
 /* For qsort and bsearch. */

@@ -1,7 +1,6 @@
 /* Writes a primitive's attributes, at once or after holding them back, and its indices. */
 #include "formats/gltf/write/primitive.h"
 
-#include "base/index_table.h"
 #include "base/text/text.h"
 
 mt_status mt_gltf_set_attribute(mt_gltf_primitive *primitive, const char *semantic,
@@ -28,9 +27,9 @@ void mt_gltf_primitive_free(mt_gltf_primitive *primitive) {
 }
 
 /* 16 bits if no index is 0xFFFF, which restarts a strip. */
-mt_status mt_gltf_write_indices(const mt_gltf_primitive *primitive, const uint32_t *indices,
-                                size_t vertex_count) {
+mt_status mt_gltf_write_indices(const mt_gltf_primitive *primitive) {
     const mt_gltf_part *part = primitive->part;
+    const uint32_t *indices = part->indices;
     mt_gltf_elements elements = {.data = indices,
                                  .count = mt_count(part->indices),
                                  .width = 1,
@@ -39,7 +38,7 @@ mt_status mt_gltf_write_indices(const mt_gltf_primitive *primitive, const uint32
                                  .codec = part->primitive == MT_TRIANGLES ? MT_GLTF_TRIANGLE_CODEC
                                                                           : MT_GLTF_INDEX_CODEC};
     uint16_t *shorts = NULL;
-    if (vertex_count <= UINT16_MAX) {
+    if (mt_count(part->vertices) <= UINT16_MAX) {
         MT_TRY(mt_resize(shorts, elements.count));
         for (size_t i = 0; i < elements.count; i++) {
             shorts[i] = (uint16_t)indices[i];
@@ -50,82 +49,5 @@ mt_status mt_gltf_write_indices(const mt_gltf_primitive *primitive, const uint32
     const mt_status status =
         mt_gltf_set_accessor(primitive->writer, primitive->json, "indices", &elements);
     mt_release(shorts);
-    return status;
-}
-
-typedef struct vertex_search {
-    const mt_gltf_held_attribute *held;
-    size_t vertex;
-} vertex_search;
-
-static uint8_t *bytes_of(const mt_gltf_held_attribute *held, size_t vertex) {
-    return held->bytes + vertex * mt_gltf_stride(&held->elements);
-}
-
-static bool is_sought_vertex(const void *key, uint32_t vertex) {
-    const vertex_search *search = key;
-    bool same = true;
-    for (size_t i = 0; same && i < mt_count(search->held); i++) {
-        const mt_gltf_held_attribute *held = &search->held[i];
-        same = memcmp(bytes_of(held, vertex), bytes_of(held, search->vertex),
-                      mt_gltf_stride(&held->elements)) == 0;
-    }
-    return same;
-}
-
-/* Moves each new vertex down to the next free place, and gives every vertex its new number. */
-static mt_status merge_vertices(mt_gltf_held_attribute *held, mt_index_table *table,
-                                uint32_t *numbers) {
-    uint32_t count = 0;
-    for (size_t vertex = 0; vertex < mt_count(numbers); vertex++) {
-        uint64_t hash = 0;
-        for (size_t i = 0; i < mt_count(held); i++) {
-            hash =
-                31 * hash + mt_hash(bytes_of(&held[i], vertex), mt_gltf_stride(&held[i].elements));
-        }
-        numbers[vertex] =
-            mt_index_table_find(table, hash, is_sought_vertex, &(vertex_search){held, vertex});
-        if (numbers[vertex] == MT_NONE) {
-            for (size_t i = 0; i < mt_count(held); i++) {
-                memmove(bytes_of(&held[i], count), bytes_of(&held[i], vertex),
-                        mt_gltf_stride(&held[i].elements));
-            }
-            MT_TRY(mt_index_table_add(table, hash, count));
-            numbers[vertex] = count++;
-        }
-    }
-    for (size_t i = 0; i < mt_count(held); i++) {
-        held[i].elements.count = count;
-    }
-    return MT_OK;
-}
-
-static mt_status write_merged(mt_gltf_primitive *primitive, mt_index_table *table,
-                              uint32_t **numbers, uint32_t **indices) {
-    const mt_gltf_part *part = primitive->part;
-    MT_TRY(mt_resize(*numbers, mt_count(part->vertices)));
-    MT_TRY(mt_allocated(*numbers));
-    MT_TRY(mt_append_all(*indices, part->indices));
-    MT_TRY(mt_index_table_reserve(table, mt_count(part->vertices)));
-    MT_TRY(merge_vertices(primitive->held, table, *numbers));
-    for (size_t i = 0; i < mt_count(*indices); i++) {
-        (*indices)[i] = (*numbers)[(*indices)[i]];
-    }
-    primitive->holds_back = false;
-    for (size_t i = 0; i < mt_count(primitive->held); i++) {
-        const mt_gltf_held_attribute held = primitive->held[i];
-        MT_TRY(mt_gltf_set_attribute(primitive, held.semantic, held.meaning, &held.elements));
-    }
-    return mt_gltf_write_indices(primitive, *indices, table->used);
-}
-
-mt_status mt_gltf_write_merged(mt_gltf_primitive *primitive) {
-    mt_index_table table = {0};
-    uint32_t *numbers = NULL;
-    uint32_t *indices = NULL;
-    const mt_status status = write_merged(primitive, &table, &numbers, &indices);
-    mt_index_table_free(&table);
-    mt_release(numbers);
-    mt_release(indices);
     return status;
 }

@@ -16,7 +16,7 @@ typedef struct mt_gltf_primitive {
     mt_gltf_writer *writer;
     mt_gltf_mesh_plan *plan;
     const mt_gltf_parts *parts;
-    const mt_gltf_part *part;
+    mt_gltf_part *part;
     json_t *json; /* borrowed; has an object of "attributes" */
     bool for_draco;
     bool holds_back; /* its attributes, until all are there */
@@ -35,11 +35,10 @@ mt_status mt_gltf_write_attributes(mt_gltf_primitive *primitive, uint32_t uv_set
 /* As many sets of four as the part's vertex with the most weights needs. */
 mt_status mt_gltf_write_influences(mt_gltf_primitive *primitive);
 
-/* `indices` are the part's, or stand for them; they count `vertex_count` vertices. */
-mt_status mt_gltf_write_indices(const mt_gltf_primitive *primitive, const uint32_t *indices,
-                                size_t vertex_count);
+mt_status mt_gltf_write_indices(const mt_gltf_primitive *primitive);
 
-/* Writes the attributes that were held back, and the indices, with equal vertices made one. */
-mt_status mt_gltf_write_merged(mt_gltf_primitive *primitive);
+/* Writes the attributes that were held back, and changes the part to match. As the options
+ * ask, triangles are ordered, and equal vertices become one unless morphs might tell them apart. */
+mt_status mt_gltf_write_merged(mt_gltf_primitive *primitive, bool has_morphs);
 
 #endif

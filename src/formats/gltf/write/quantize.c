@@ -197,8 +197,9 @@ mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elem
     const float *floats = elements->data;
     MT_TRY(mt_resize(writer->quantized, count * sizeof(float)));
     float *out = (float *)writer->quantized;
+    const float unit = ldexpf(1, exponent);
     for (size_t i = 0; i < count; i++) {
-        out[i] = ldexpf(rintf(ldexpf(floats[i], -exponent)), exponent) + 0.0F; /* never -0 */
+        out[i] = rintf(floats[i] / unit) * unit + 0.0F; /* never -0 */
     }
     elements->data = out;
     elements->filter = MT_GLTF_EXPONENTIAL;
@@ -262,7 +263,7 @@ mt_status mt_gltf_quantize_deltas(mt_gltf_writer *writer, mt_attribute meaning,
     return may_round ? mt_gltf_round_floats(writer, 1, elements) : MT_OK;
 }
 
-mt_status mt_gltf_quantize_rotations(mt_gltf_writer *writer, mt_gltf_elements *elements) {
+static mt_status quantize_rotations(mt_gltf_writer *writer, mt_gltf_elements *elements) {
     if (!writer->meshopt) {
         return normalize(writer, MT_GLTF_INT16, elements);
     }
@@ -273,4 +274,33 @@ mt_status mt_gltf_quantize_rotations(mt_gltf_writer *writer, mt_gltf_elements *e
     writer->meshopt->encode_quaternions(writer->quantized, elements->count, 4 * sizeof(int16_t),
                                         ROTATION_BITS, floats);
     return MT_OK;
+}
+
+/* For translations and scales it is a share of the track's reach. */
+float mt_gltf_key_tolerance(const mt_gltf_writer *writer, const mt_track *track) {
+    if (!mt_gltf_quantizes_motion(writer)) {
+        return 0;
+    }
+    if (track->channel == MT_CHANNEL_ROTATION || track->channel == MT_CHANNEL_MORPH) {
+        return track->channel == MT_CHANNEL_ROTATION ? 0x1p-14F : 0x1p-10F;
+    }
+    float reach = 0;
+    for (size_t i = 0; i < mt_count(track->values); i++) {
+        reach = MT_MAX(reach, fabsf(track->values[i]));
+    }
+    return reach * 0x1p-15F;
+}
+
+/* A spline's tangents are neither unit length nor of its values' size, so they stay as they are. */
+mt_status mt_gltf_quantize_keys(mt_gltf_writer *writer, const mt_track *track,
+                                mt_gltf_elements *elements) {
+    const size_t width = mt_channel_floats(track->channel);
+    *elements = (mt_gltf_elements){track->values, mt_count(track->values) / width, width,
+                                   .component = MT_GLTF_FLOAT};
+    if (!mt_gltf_quantizes_motion(writer) || track->interpolation == MT_CUBIC_SPLINE) {
+        return MT_OK;
+    }
+    return track->channel == MT_CHANNEL_ROTATION
+               ? quantize_rotations(writer, elements)
+               : mt_gltf_round_floats(writer, 2 * mt_gltf_key_tolerance(writer, track), elements);
 }

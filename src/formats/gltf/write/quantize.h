@@ -23,8 +23,12 @@ mt_status mt_gltf_quantize_deltas(mt_gltf_writer *writer, mt_attribute meaning,
 /* Of all the floats, and 0. */
 void mt_gltf_find_range(const mt_gltf_elements *elements, float *low, float *high);
 
-/* Unit quaternions. */
-mt_status mt_gltf_quantize_rotations(mt_gltf_writer *writer, mt_gltf_elements *elements);
+/* What each component of a key may be off by. */
+float mt_gltf_key_tolerance(const mt_gltf_writer *writer, const mt_track *track);
+
+/* Sets the elements to a fitted track's values. */
+mt_status mt_gltf_quantize_keys(mt_gltf_writer *writer, const mt_track *track,
+                                mt_gltf_elements *elements);
 
 /* Rounds to multiples of the largest power of two up to `step`, where meshopt gains by that. */
 mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elements *elements);

@@ -74,6 +74,7 @@ static mt_status list_joints(skin_writer *state, uint32_t index) {
             MT_TRY(mt_gltf_add_node(state->writer, NULL, node, &node));
         } else if (i < given) {
             state->last_skin[node] = index + 1;
+            state->writer->nodes[node].is_joint = true;
         }
         mt_daffine inverse_bind = i < given ? skin->inverse_binds[i] : MT_DAFFINE_IDENTITY;
         if (use->grid) {
@@ -112,7 +113,8 @@ static mt_status list_other_joints(const skin_writer *state, uint32_t *skin_of_r
         }
         uint32_t *skin = &skin_of_root[state->roots[i]];
         if (*skin == 0) {
-            MT_TRY(mt_gltf_add(writer, "skins", json_object(), skin));
+            MT_TRY(mt_gltf_add(writer, "skins",
+                               json_pack("{s{sb}}", "extras", MT_GLTF_BONES_KEY, true), skin));
             ++*skin;
         }
         json_t *json = json_array_get(json_object_get(writer->root, "skins"), *skin - 1);

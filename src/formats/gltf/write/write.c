@@ -107,6 +107,11 @@ static void free_writer(mt_gltf_writer *writer) {
     for (size_t i = 0; i < mt_count(writer->meshes); i++) {
         mt_release(writer->meshes[i].morphs);
     }
+    for (size_t i = 0; i < mt_count(writer->repeatable); i++) {
+        mt_release(writer->repeatable[i].key);
+    }
+    mt_release(writer->repeatable);
+    mt_index_table_free(&writer->repeat_table);
     mt_release(writer->views);
     mt_release(writer->shared_views);
     mt_release(writer->quantized);

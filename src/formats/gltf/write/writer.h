@@ -65,6 +65,11 @@ typedef struct mt_gltf_printed_list {
     uint32_t count;
 } mt_gltf_printed_list;
 
+typedef struct mt_gltf_repeatable {
+    uint8_t *key; /* the elements' form, then their data */
+    uint32_t accessor;
+} mt_gltf_repeatable;
+
 typedef struct mt_gltf_writer {
     const mt_scene *scene; /* has a node tree */
     const mt_model *model; /* the scene's, with the materials */
@@ -77,13 +82,16 @@ typedef struct mt_gltf_writer {
     json_t *root;
     mt_gltf_printed_list lists[MT_GLTF_LONG_LIST_COUNT];
     mt_gltf_view *views;
-    uint32_t *shared_views;                    /* those that more accessors may join */
+    uint32_t *shared_views;         /* those that more accessors may join */
+    mt_gltf_repeatable *repeatable; /* accessors that may serve again */
+    mt_index_table repeat_table;
     uint8_t *quantized;                        /* the elements that were quantised last */
     const struct mt_gltf_meshopt *meshopt;     /* NULL unless that compresses the views */
     const struct mt_gltf_draco_encoder *draco; /* NULL unless that compresses the triangles */
 
     /* The scene's nodes under their own numbers, then those that glTF needs besides. They own
-     * nothing, and once meshes are attached, their `mesh` is the file's. */
+     * nothing, and once meshes are attached, their `mesh` is the file's. Once skins are written,
+     * all their joints have `is_joint`. */
     mt_scene_node *nodes;
     mt_gltf_mesh_plan *plans;
     mt_gltf_mesh *meshes;
