@@ -44,6 +44,9 @@ typedef struct mt_render_options {
 MT_API mt_status mt_render(const mt_model *model, const char *path,
                            const mt_render_options *options, const mt_context *context);
 
+/* Whether mt_render would write an animation to this path. */
+MT_API bool mt_render_animates(const char *path);
+
 MT_END_DECLARATIONS
 
 #endif

@@ -184,7 +184,8 @@ mt_status export_scene(job *work, mt_scene *scene, poses_visitor *visit) {
                                  .buffers = buffer_options_of(work),
                                  .motion = motion_of(given),
                                  .skin = skins(given),
-                                 .skeleton_only = given->joints && !given->bounds,
+                                 .skeleton_only = (given->joints && !given->bounds) ||
+                                                  (given->command->groups & RENDER_OPTIONS),
                                  .method = (mt_skin_method)given->method.value,
                                  .device = work->device,
                                  .before_output = before_output,

@@ -1,9 +1,10 @@
 /* Drawing poses side by side on a contact sheet, or one after another in an animation. */
 #include "base/image/movie.h"
-#include "base/io/path.h"
 #include "mesh/source_files.h"
 #include "render/stage.h"
 #include "rig/rig.h"
+
+#include <strings.h>
 
 enum { MAX_POSES = 1024, MAX_FRAMES = 100000, LONGEST_SINGLE_ROW = 4, USUAL_FPS = 30 };
 
@@ -150,13 +151,24 @@ static mt_status render_movie(rendering *job) {
     return mt_with_transaction(options->transaction, write_movie, job, job->context);
 }
 
+/* The extension must come last, because nothing here is gzipped. */
+static mt_movie_writer *movie_writer_for(const char *path) {
+    const char *dot = path ? strrchr(path, '.') : NULL;
+    return !dot                            ? NULL
+           : strcasecmp(dot, ".gif") == 0  ? mt_gif_write
+           : strcasecmp(dot, ".apng") == 0 ? mt_apng_write
+                                           : NULL;
+}
+
+bool mt_render_animates(const char *path) {
+    return movie_writer_for(path) != NULL;
+}
+
 mt_status mt_render(const mt_model *model, const char *path, const mt_render_options *options,
                     const mt_context *context) {
     MT_TRY(mt_spare_source_file(model, path, context));
     rendering job = {model, path, options ? *options : (mt_render_options){0}, context,
-                     .write_movie = mt_path_has_extension(path, "gif")    ? mt_gif_write
-                                    : mt_path_has_extension(path, "apng") ? mt_apng_write
-                                                                          : NULL};
+                     .write_movie = movie_writer_for(path)};
     const mt_status status = job.write_movie ? render_movie(&job) : render_sheet(&job);
     mt_stage_free(&job.stage);
     mt_poses_free(job.own_poses);

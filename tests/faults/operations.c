@@ -153,6 +153,22 @@ static mt_status pose_and_diff(mt_model *model, const char *path, const mt_conte
     return status;
 }
 
+/* Two frames, however long a damaged clip may be. */
+static mt_status animate(mt_model *model, const char *path, const mt_context *context) {
+    mt_poses *poses = NULL;
+    mt_status status =
+        mt_model_rig(model) ? mt_poses_create(mt_model_rig(model), NULL, &poses) : MT_OK;
+    for (int i = 0; poses && i < 2 && status == MT_OK; i++) {
+        status = mt_poses_add_rest(poses);
+    }
+    if (status == MT_OK) {
+        const mt_render_options options = {.size = 4, .poses = poses, .show_skeleton = true};
+        status = mt_render(model, path, &options, context);
+    }
+    mt_poses_free(poses);
+    return status;
+}
+
 static mt_status render(mt_model *model, const char *path, const mt_context *context) {
     return mt_render(model, path, &(mt_render_options){.size = 4}, context);
 }
@@ -192,6 +208,8 @@ const operation operations[] = {
     {"bvh", "bvh", write_bvh},
     {"blob", "meshbin", write_blob},
     {"render", "png", render},
+    {"gif", "gif", animate},
+    {"apng", "apng", animate},
     {"pose", NULL, pose_and_diff},
     {"inspect", NULL, inspect},
     {"export", "npy", export_point_cache},

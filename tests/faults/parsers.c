@@ -125,6 +125,8 @@ const parser parsers[] = {
     {"usdz", {"seeds/layers.usdz"}, read_model, MT_FORMAT_USD, NULL},
     {"fbx", {"seeds/binary.fbx", "seeds/binary_6100.fbx"}, read_model, MT_FORMAT_FBX, NULL},
     {"fbx_text", {"seeds/text.fbx", "seeds/text_6100.fbx"}, read_model, MT_FORMAT_FBX, NULL},
+    {"dae", {"seeds/arm.dae"}, read_model, MT_FORMAT_DAE, NULL},
+    {"x", {"seeds/arm.x"}, read_model, MT_FORMAT_X, NULL},
     {"meshbin", {"v1/flag.meshbin", "v1/poses.meshbin"}, read_model, MT_FORMAT_MESHBIN, NULL},
     {"rig", {"v1/arm.rig.json"}, read_rig, MT_FORMAT_OBJ, DATA_FOLDER "/v1/arm.obj"},
     {"poses", {"v1/arm.poses.json"}, read_poses, MT_FORMAT_OBJ, DATA_FOLDER "/v1/arm.obj"},

@@ -1,6 +1,7 @@
 /* Decoding images with gdk-pixbuf, which is loaded on first use. */
 #include "base/array.h"
 #include "base/image/image.h"
+#include "base/io/cursor.h"
 #include "base/library.h"
 #include "libraries.h"
 
@@ -49,6 +50,7 @@ typedef struct decoder {
     functions api;
     const uint8_t *file;
     size_t size;
+    bool is_jpeg;
     uint64_t pixels_decoded;
     const char *problem;
 } decoder;
@@ -95,9 +97,12 @@ static mt_status run_loader(decoder *self, GdkPixbufLoader *loader, mt_image *im
     api->g_signal_connect_data(loader, "size-prepared", (GCallback)check_size, self, NULL, 0);
     api->g_signal_connect_data(loader, "area-updated", (GCallback)count_pixels, self, NULL, 0);
     const bool written = api->gdk_pixbuf_loader_write(loader, self->file, self->size, NULL);
+    const uint64_t pixels_written = self->pixels_decoded;
     const bool closed = api->gdk_pixbuf_loader_close(loader, NULL);
     const GdkPixbuf *pixbuf = api->gdk_pixbuf_loader_get_pixbuf(loader);
-    if (written && closed && pixbuf && !self->problem) {
+    /* On closing, the JPEG loader makes up the rows that a cut file lacks. */
+    const bool made_up = self->is_jpeg && self->pixels_decoded > pixels_written;
+    if (written && closed && pixbuf && !made_up && !self->problem) {
         image->width = (uint32_t)api->gdk_pixbuf_get_width(pixbuf);
         image->height = (uint32_t)api->gdk_pixbuf_get_height(pixbuf);
         if (self->pixels_decoded >= mt_pixel_count(image)) {
@@ -132,6 +137,14 @@ static void unpremultiply(const mt_image *image) {
     }
 }
 
+/* The WebP loader gives no sign of a cut, but the file states its size. */
+static bool is_cut_riff(const decoder *self) {
+    mt_cursor cursor = {.bytes = self->file, .size = self->size};
+    mt_cursor_take(&cursor, 4);
+    const uint32_t stated = mt_cursor_unsigned(&cursor, 4);
+    return stated > mt_cursor_left(&cursor);
+}
+
 static const codec *find_codec(const char *extension) {
     for (size_t i = 0; extension && i < MT_LENGTH(codecs); i++) {
         if (strcmp(extension, codecs[i].extension) == 0) {
@@ -150,6 +163,11 @@ static mt_status decode(decoder *self, const mt_context *context, mt_image *imag
         self->problem = "it is not a PNG, JPEG, BMP, TGA, TIFF, WebP, GIF or Netpbm image";
         return MT_INVALID_INPUT;
     }
+    if (strcmp(found->extension, "webp") == 0 && is_cut_riff(self)) {
+        self->problem = damaged;
+        return MT_INVALID_INPUT;
+    }
+    self->is_jpeg = strcmp(found->extension, "jpg") == 0;
     MT_TRY(mt_library_load(&library, "decoding images", symbols, MT_LENGTH(symbols), &self->api,
                            context));
     GdkPixbufLoader *loader = self->api.gdk_pixbuf_loader_new_with_type(found->loader, NULL);

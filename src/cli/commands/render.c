@@ -58,10 +58,8 @@ static mt_status render_input(job *work) {
 static void settle_render(settings *given) {
     check_output_paths(given);
     const char *extension = strrchr(given->output, '.');
-    const bool is_known =
-        extension && (strcasecmp(extension, ".png") == 0 || strcasecmp(extension, ".gif") == 0 ||
-                      strcasecmp(extension, ".apng") == 0);
-    if (!is_known && !mt_is_direct_output(given->output)) {
+    const bool is_png = extension && strcasecmp(extension, ".png") == 0;
+    if (!is_png && !mt_render_animates(given->output) && !mt_is_direct_output(given->output)) {
         usage_error("render", "'%s' should end in .png, .gif or .apng", given->output);
     }
 }

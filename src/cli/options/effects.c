@@ -65,6 +65,9 @@ static const char *missed_purpose(const settings *given, option_scope scope) {
     case FOR_POSES:
         return unless(asks_for_poses(given), "use with --poses or --animation");
     case FOR_FRAMES:
+        if (takes(given, RENDER_OPTIONS) && mt_render_animates(given->output)) {
+            return NULL;
+        }
         return takes(given, SKINNING_OPTIONS)
                    ? unless(given->animations && !given->times, "the frames of an --animation")
                    : unless(asks_for_poses(given), "use with --poses or --animation");

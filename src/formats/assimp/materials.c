@@ -92,10 +92,33 @@ static mt_status define(assimp_reader *reader, const assimp_part *part, mt_mater
         }
     }
     read_values(reader, from, &phong);
+    /* DirectX multiplies all light by the texture, even what the surface gives off. */
+    if (!reader->collada && !mt_is_black(phong.emission) &&
+        !phong.slots[MT_SLOT_EMISSION].texture) {
+        phong.slots[MT_SLOT_EMISSION] = phong.slots[MT_SLOT_BASE_COLOR];
+    }
     MT_TRY(from->unlit && !phong.slots[MT_SLOT_BASE_COLOR].texture
                ? define_unlit(material, &phong, reader->where)
                : mt_material_define_phong(material, &phong, reader->where));
     return mt_material_locate_textures(material, reader->where, reader->options, reader->context);
+}
+
+/* DirectX repeats a material in each mesh. Gives the scene's one that is the same, or MT_NONE. */
+static uint32_t find_twin(const assimp_reader *reader, const assimp_material *wanted) {
+    char *const *strings = reader->dump.strings;
+    const char *name = strings[wanted->name];
+    const uint32_t twin = mt_names_find(&reader->scene->model->material_names, name, strlen(name));
+    if (twin == MT_NONE) {
+        return MT_NONE;
+    }
+    assimp_material other = reader->dump.materials[reader->material_sources[twin]];
+    other.name = wanted->name;
+    for (size_t i = 0; i < MT_SLOT_COUNT; i++) {
+        const uint32_t a = other.maps[i].path, b = wanted->maps[i].path;
+        other.maps[i].path =
+            a != MT_NONE && b != MT_NONE && !strcmp(strings[a], strings[b]) ? b : a;
+    }
+    return memcmp((const void *)&other, (const void *)wanted, sizeof other) == 0 ? twin : MT_NONE;
 }
 
 mt_status mt_assimp_read_material(assimp_reader *reader, const assimp_part *part,
@@ -110,7 +133,9 @@ mt_status mt_assimp_read_material(assimp_reader *reader, const assimp_part *part
     }
     mt_model *model = reader->scene->model;
     uint32_t *made = &reader->materials[part->material];
+    *made = *made == MT_NONE ? find_twin(reader, &dump->materials[part->material]) : *made;
     if (*made == MT_NONE) {
+        MT_TRY(mt_push(reader->material_sources, part->material));
         mt_warn_unless_utf8(reader->context, reader->where, name);
         MT_TRY(mt_model_add_material(model, name, made));
         MT_TRY(define(reader, part, &model->materials[*made]));

@@ -1,6 +1,7 @@
 /* Reading a Collada or DirectX file into a scene, through assimp. */
 #include "base/io/stream.h"
 #include "formats/assimp/collada/rewrite.h"
+#include "formats/assimp/directx.h"
 #include "formats/assimp/import.h"
 #include "formats/assimp/reader.h"
 #include "formats/formats.h"
@@ -15,8 +16,12 @@ static bool mentions(const char *remark, const char *const *phrases) {
 /* Passes on each distinct line of assimp's log. */
 static mt_status report_remarks(const assimp_reader *reader, mt_names *said) {
     /* Our own rewriting causes the first two, and the others lose nothing. */
-    static const char *const idle[] = {"corresponding node for joint", "No material specified",
-                                       "determine UV channel", "<bind>", NULL};
+    static const char *const idle[] = {"corresponding node for joint",
+                                       "No material specified",
+                                       "determine UV channel",
+                                       "<bind>",
+                                       "Reverting to 2D",
+                                       NULL};
     static const char *const losses[] = {"Unable to", "not resolve", NULL};
     for (size_t i = 0; i < mt_count(reader->dump.remarks); i++) {
         const char *remark = reader->dump.strings[reader->dump.remarks[i]];
@@ -75,6 +80,7 @@ static mt_status read_with_assimp(char **file, collada_document *collada,
     mt_release(reader.next_named);
     mt_release(reader.materials);
     mt_release(reader.images);
+    mt_release(reader.material_sources);
     mt_names_free(&reader.node_names);
     mt_assimp_dump_free(&reader.dump);
     return status;
@@ -103,6 +109,9 @@ mt_status mt_directx_read(const mt_input *input, const mt_read_options *options,
     if (status == MT_OK && (mt_count(file) < HEADER_BYTES || memcmp(file, "xof ", 4) != 0)) {
         status = mt_fail(context, MT_E_NOT_A_MESH, mt_at_byte(scene->model->path, 0),
                          "is not a DirectX file: it does not start with 'xof'");
+    }
+    if (status == MT_OK && memcmp(file + 8, "txt ", 4) == 0) {
+        status = mt_directx_inline_materials(&file, mt_in_file(scene->model->path), context);
     }
     if (status == MT_OK) {
         status = read_with_assimp(&file, NULL, options, context, scene);

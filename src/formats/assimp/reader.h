@@ -21,8 +21,9 @@ typedef struct assimp_reader {
     uint32_t *first_named; /* per name: a node of the dump */
     uint32_t *next_named;  /* per node of the dump: another instance of it, or MT_NONE */
 
-    uint32_t *materials; /* per material of the dump: the scene's, once a mesh has used it */
-    uint32_t *images;    /* likewise */
+    uint32_t *materials;        /* per material of the dump: the scene's, once a mesh has used it */
+    uint32_t *images;           /* likewise */
+    uint32_t *material_sources; /* per material of the scene: the dump's */
 
     /* Per morph of the Collada document, an array of indices into the scene's morph weights. */
     uint32_t **morph_instances;

@@ -88,6 +88,13 @@ static void refuses_what_is_not_an_image(void **state) {
     assert_refused(bmp, sizeof bmp - 8, "cut short");
 }
 
+static void refuses_a_cut_jpeg_or_webp(void **state) {
+    uint8_t *jpeg = grey_jpeg();
+    assert_refused(jpeg, mt_count(jpeg) - 3, "cut short");
+    mt_release(jpeg);
+    assert_refused("RIFF\x1A\0\0\0WEBPVP8L\x0D\0\0\0\x2F\0\0\0\x10", 25, "cut short");
+}
+
 static void checks_dimensions_before_decoding(void **state) {
     uint8_t file[sizeof tga];
     memcpy(file, tga, sizeof tga);
@@ -136,6 +143,7 @@ int main(void) {
         cmocka_unit_test(decodes_each_format_top_row_first),
         cmocka_unit_test(png_keeps_every_byte),
         cmocka_unit_test(refuses_what_is_not_an_image),
+        cmocka_unit_test(refuses_a_cut_jpeg_or_webp),
         cmocka_unit_test(checks_dimensions_before_decoding),
         cmocka_unit_test(refuses_an_overfull_huffman_table),
         cmocka_unit_test(survives_cuts_and_patches),

@@ -109,6 +109,11 @@ static mt_status edit(collada_document *document, const char **copied, const xml
         return mt_collada_print(document, "<node id='$%zu'%s>", mt_collada_index(document, element),
                                 element->end == element->content ? "/" : "");
     }
+    if (mt_word_is(element->tag, "color") && element->end != element->content) {
+        /* assimp refuses a colour that starts with a blank. */
+        return cut_word(document, copied,
+                        (mt_word){element->content, strspn(element->content, " \t\r\n")});
+    }
     if (mt_word_is(element->tag, "instance_node")) {
         const mt_word url = mt_xml_attribute(element, "url");
         const xml_element *node = mt_collada_find(document, &document->node_ids, url);
