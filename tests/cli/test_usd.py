@@ -1,7 +1,9 @@
 """Reading and writing USD. Expected values are worked out by hand."""
 
 import json
+import shutil
 import struct
+import subprocess
 import unittest
 import zipfile
 
@@ -219,11 +221,20 @@ class Writing(UsdTest):
                 self.assertEqual(member.compress_type, zipfile.ZIP_STORED)
         self.assertEqual(self.gltf("b.usdz")["materials"], self.gltf("a.usda")["materials"])
 
+    @unittest.skipUnless(shutil.which("usdchecker"), "OpenUSD is not installed")
+    def test_openusd_accepts_our_packages(self):
+        for source in "gltf/features.glb", "mmd/leg.pmx", "seeds/layers.usdz":
+            self.meshtool("convert", DATA / source, "-o", "a.usdz")
+            result = subprocess.run(["usdchecker", self.folder / "a.usdz"], capture_output=True)
+            self.assertEqual(result.returncode, 0, result.stdout + result.stderr)
+
     def test_every_clip_comes_back(self):
         source = DATA / "gltf" / "features.glb"
         clips = self.gltf(source)["animations"]
         self.meshtool("convert", source, "-o", "a.usda")
         self.assertEqual(len(self.gltf("a.usda")["animations"]), len(clips))
+        for end in "min", "max":  # at rest, where a morph has some weight
+            self.assertNear(self.info("a.usda")["bounds"][end], self.info(source)["bounds"][end], 1e-5)
         self.meshtool("convert", SEEDS / "features.usda", "-o", "b.usdz")
         points = self.posed("b.usdz", 2)
         self.assertNear([points[1], points[3]], [[0, 1, -2], [-0.72, 0.96, 0]], 1e-5)

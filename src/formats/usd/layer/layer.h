@@ -40,8 +40,7 @@
     X(TYPE_NAME, "typeName")                                                                       \
     X(UP_AXIS, "upAxis")                                                                           \
     X(VARIANT_SELECTION, "variantSelection")                                                       \
-    X(VARIANT_SETS, "variantSetNames")                                                             \
-    X(WEIGHT, "weight")
+    X(VARIANT_SETS, "variantSetNames")
 
 #define USD_AS_KEY(identifier, name) USD_KEY_##identifier,
 typedef enum usd_key { USD_KEYS(USD_AS_KEY) USD_KEY_COUNT } usd_key;

@@ -2,7 +2,7 @@
 
 #include "base/text/number_parse.h"
 #include "base/text/text.h"
-#include "formats/usd/clip_ranges.h"
+#include "formats/usd/custom_data.h"
 #include "formats/usd/read/placement.h"
 #include "formats/usd/stage/layer_stack.h"
 #include "rig/rotation.h"
@@ -171,7 +171,7 @@ static mt_status add_weight_track(clip_builder *builder, const usd_moving_weight
         mt_usd_blend_numbers(mt_usd_blend_at(&moving->weights, moment), moving->item, 1, &weight);
         MT_TRY(mt_push(track->times, seconds_at(builder, moment.time)));
         MT_TRY(mt_push(track->values, fabs(weight) <= FLT_MAX ? (float)weight : 0));
-        is_used |= weight != 0;
+        is_used |= mt_last(track->values) != builder->reader->scene->morph_weights[moving->morph];
     }
     if (!is_used) {
         mt_release(track->times);

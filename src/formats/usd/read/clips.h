@@ -10,7 +10,7 @@ typedef struct usd_moving_weight {
     uint32_t morph; /* among the scene's morph weights */
 } usd_moving_weight;
 
-/* All that moves is one clip, unless the root layer divides its time as clip_ranges.h says. */
+/* All that moves is one clip, unless the root layer divides its time as custom_data.h says. */
 mt_status mt_usd_read_clips(usd_reader *reader);
 
 #endif

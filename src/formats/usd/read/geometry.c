@@ -15,13 +15,11 @@ typedef struct mesh_builder {
     mt_scene_mesh *mesh;
     mt_model *model;
     size_t domain_sizes[USD_PER_CORNER + 1];
-    uint32_t *face_materials; /* or HOLE */
+    uint32_t *face_materials;
     corner_origin *origins;
     mt_joint_weight *pairs;
     uint32_t *offset_of_point;
 } mesh_builder;
-
-#define HOLE (MT_NONE - 1)
 
 #define warn_of(builder, ...) mt_usd_warn_in((builder)->reader, (builder)->prim, __VA_ARGS__)
 #define fail_for(builder, ...) mt_usd_fail_in((builder)->reader, (builder)->prim, __VA_ARGS__)
@@ -52,8 +50,8 @@ static mt_status mark_faces(mesh_builder *builder, const usd_value *faces, uint3
         }
     }
     return is_sound ? MT_OK
-                    : warn_of(builder, MT_W_BROKEN_REFERENCE, "%s names a face that is not there",
-                              material == HOLE ? "holeIndices" : "a subset");
+                    : warn_of(builder, MT_W_BROKEN_REFERENCE, "%s",
+                              "a subset names a face that is not there");
 }
 
 static mt_status assign_materials(mesh_builder *builder) {
@@ -66,7 +64,7 @@ static mt_status assign_materials(mesh_builder *builder) {
         MT_TRY(part->shape_name ? MT_OK
                                 : mark_faces(builder, part->indices, (uint32_t)part->material));
     }
-    return mark_faces(builder, builder->surface->holes, HOLE);
+    return MT_OK;
 }
 
 static mt_status add_face(mesh_builder *builder, uint32_t face, uint32_t first, uint32_t size) {
@@ -106,7 +104,7 @@ static mt_status read_faces(mesh_builder *builder) {
                             corner_count);
         }
         has_short_face |= size < 3;
-        if (size >= 3 && builder->face_materials[face] != HOLE) {
+        if (size >= 3) {
             MT_TRY(add_face(builder, face, first, size));
         }
         first += size;
@@ -277,7 +275,8 @@ static mt_status read_shape(mesh_builder *builder, const usd_part *shape) {
     const size_t count = mt_usd_count(shape->offsets, 3), listed = mt_usd_count(shape->indices, 1);
     const bool has_normals = count > 0 && mt_usd_count(shape->normal_offsets, 3) == count;
     MT_TRY(mt_usd_spend(builder->reader->store, 1, point_count + 28 * count));
-    MT_TRY(mt_push(builder->mesh->morphs, (mt_morph){0}));
+    const double rest = fmin(fmax(mt_usd_real(shape->rest_weight, 0), -FLT_MAX), FLT_MAX);
+    MT_TRY(mt_push(builder->mesh->morphs, (mt_morph){.rest_weight = (float)rest}));
     MT_TRY(mt_text_copy(shape->shape_name, &mt_last(builder->mesh->morphs).name));
     MT_TRY(mt_push(builder->model->morph_targets, (mt_morph_target){0}));
     MT_TRY(mt_resize_to_none(&builder->offset_of_point, point_count));

@@ -6,7 +6,7 @@
 
 /* Both have no padding, since their bytes tell whether two prims can share a mesh. */
 typedef struct usd_surface {
-    const usd_value *points, *face_sizes, *corners, *holes;
+    const usd_value *points, *face_sizes, *corners;
     usd_primvars primvars;
     uint32_t material;    /* of the faces that are in no subset */
     uint32_t joint_count; /* 0 if it is not skinned */
@@ -16,7 +16,7 @@ typedef struct usd_surface {
 
 /* A subset, whose `indices` are faces, or a blend shape, whose `indices` are points. */
 typedef struct usd_part {
-    const usd_value *indices, *offsets, *normal_offsets;
+    const usd_value *indices, *offsets, *normal_offsets, *rest_weight;
     const char *shape_name; /* NULL for a subset */
     size_t material;
 } usd_part;

@@ -1,5 +1,6 @@
 #include "formats/usd/read/meshes.h"
 
+#include "formats/usd/custom_data.h"
 #include "formats/usd/read/geometry.h"
 #include "formats/usd/read/materials.h"
 #include "formats/usd/read/skeletons.h"
@@ -35,6 +36,7 @@ static mt_status add_shapes(usd_reader *reader, const usd_prim *mesh, usd_part *
             part = (usd_part){mt_usd_uniform(reader, shape, "pointIndices"),
                               mt_usd_uniform(reader, shape, "offsets"),
                               mt_usd_uniform(reader, shape, "normalOffsets"),
+                              mt_usd_uniform(reader, shape, USD_REST_WEIGHT),
                               .shape_name = label == shape->name ? names->names[i] : label};
         } else {
             MT_TRY(mt_usd_warn_in(reader, mesh, MT_W_BROKEN_REFERENCE,
@@ -49,7 +51,9 @@ static mt_status read_surface(usd_reader *reader, const usd_prim *prim, usd_surf
     MT_TRY(mt_usd_get(reader, prim, "points", &surface->points));
     MT_TRY(mt_usd_get(reader, prim, "faceVertexCounts", &surface->face_sizes));
     MT_TRY(mt_usd_get(reader, prim, "faceVertexIndices", &surface->corners));
-    MT_TRY(mt_usd_get(reader, prim, "holeIndices", &surface->holes));
+    if (mt_usd_count(mt_usd_uniform(reader, prim, "holeIndices"), 1) > 0) {
+        MT_TRY(mt_usd_skip(reader->store, "holeIndices, so those faces are kept"));
+    }
     surface->is_left_handed =
         mt_usd_name_is(mt_usd_uniform(reader, prim, "orientation"), "leftHanded");
     const usd_value *scheme = mt_usd_uniform(reader, prim, "subdivisionScheme");

@@ -1,6 +1,7 @@
 #include "formats/usd/write/meshes.h"
 
 #include "base/math/srgb.h"
+#include "formats/usd/custom_data.h"
 #include "formats/usd/write/skeleton.h"
 #include "mesh/losses.h"
 
@@ -244,6 +245,10 @@ static mt_status write_shapes(mesh_job *job) {
         char name[256];
         snprintf(name, sizeof name, "shape_%s", names[i]);
         mt_usd_begin_prim(job->writer, "BlendShape", name, morphs[i].name, NULL);
+        const double rest = job->writer->scene->morph_weights[job->node->first_morph + i];
+        if (rest != 0) {
+            mt_usd_put_attribute(job->text, "custom float " USD_REST_WEIGHT, &rest, 1);
+        }
         write_offsets(job, "offsets", target->positions, count);
         if (target->normals && job->has_point_normals) {
             write_offsets(job, "normalOffsets", target->normals, count);

@@ -2,7 +2,7 @@
 #include "base/text/number_print.h"
 #include "base/text/text.h"
 #include "formats/formats.h"
-#include "formats/usd/clip_ranges.h"
+#include "formats/usd/custom_data.h"
 #include "formats/usd/phrases.h"
 #include "formats/usd/write/images.h"
 #include "formats/usd/write/materials.h"
