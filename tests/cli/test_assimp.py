@@ -48,6 +48,11 @@ class Collada(ImportTest):
         self.assertNear(self.corners("a.dae", ARM), [(0, 0, 0), (0, 1, 0), (1, 0, 0)])
         self.assertEqual(self.messages, "")
 
+    def test_lists_may_start_with_blanks(self):
+        spaced = re.sub(r">(?=[-\w])", ">\n ", ARM)
+        self.assertNear(self.corners("a.dae", spaced), [(0, 0, 0), (0, 1, 0), (1, 0, 0)])
+        self.assertEqual(self.messages, "")
+
     def test_keeps_names_materials_and_morphs(self):
         gltf = self.gltf("a.dae", ARM)
         self.assertEqual([n["name"] for n in gltf["nodes"]], ["w", "root", "hand & é", "body"])

@@ -36,7 +36,7 @@ static mt_status read_keys(clip_reader *self, assimp_range range, mt_track *trac
         const float time = (float)(key.ticks / self->ticks_per_second), *v = key.value;
         const double factor = track->channel == MT_CHANNEL_TRANSLATION ? self->reader->metres
                               : track->channel == MT_CHANNEL_ROTATION
-                                  ? 1 / sqrt(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + v[3] * v[3])
+                                  ? 1 / sqrtf(v[0] * v[0] + v[1] * v[1] + v[2] * v[2] + v[3] * v[3])
                                   : 1;
         for (size_t c = 0; c < 4; c++) {
             key.value[c] = (float)(key.value[c] * factor);

@@ -109,11 +109,6 @@ static mt_status edit(collada_document *document, const char **copied, const xml
         return mt_collada_print(document, "<node id='$%zu'%s>", mt_collada_index(document, element),
                                 element->end == element->content ? "/" : "");
     }
-    if (mt_word_is(element->tag, "color") && element->end != element->content) {
-        /* assimp refuses a colour that starts with a blank. */
-        return cut_word(document, copied,
-                        (mt_word){element->content, strspn(element->content, " \t\r\n")});
-    }
     if (mt_word_is(element->tag, "instance_node")) {
         const mt_word url = mt_xml_attribute(element, "url");
         const xml_element *node = mt_collada_find(document, &document->node_ids, url);
@@ -124,8 +119,13 @@ static mt_status edit(collada_document *document, const char **copied, const xml
     if (mt_word_is(element->tag, "instance_controller")) {
         return bypass_morph(document, copied, mt_xml_attribute(element, "url"));
     }
-    return mt_word_is(element->tag, "skin")
-               ? bypass_morph(document, copied, mt_xml_attribute(element, "source"))
+    if (mt_word_is(element->tag, "skin")) {
+        return bypass_morph(document, copied, mt_xml_attribute(element, "source"));
+    }
+    /* assimp misreads several kinds of list if they start with a blank. */
+    const mt_word blanks = {element->content, strspn(element->content, " \t\r\n")};
+    return element->extent == 1 && element->end != element->content && blanks.length > 0
+               ? cut_word(document, copied, blanks)
                : MT_OK;
 }
 
@@ -139,11 +139,12 @@ mt_status mt_collada_rewrite(collada_document *document) {
         if (mt_xml_start(each) < copied) {
             continue;
         }
-        MT_TRY(edit(document, &copied, each));
         if (mt_word_is(each->tag, "visual_scene") && each->end != each->content &&
             mt_collada_follow(document, each, "id") == mt_collada_follow(document, shown, "url")) {
             MT_TRY(cut(document, &copied, each->content, each->content));
             MT_TRY(write_own_nodes(document));
+        } else {
+            MT_TRY(edit(document, &copied, each));
         }
     }
     MT_TRY(mt_collada_copy(document, copied, root->content_end));
