@@ -66,6 +66,7 @@ class FbxTest(PosingTest):
             self.meshtool("convert", source, "-o", output)
             joints = json.loads(self.meshtool("list", "joints", output, "--json").out)
             self.assertEqual([joint["name"] for joint in joints], ["hip", "knee"])
+            self.assertEqual(self.read(output).count(b"meshtoolBones"), 1)
 
     def test_names_can_be_in_another_encoding(self):
         self.write("old.fbx", SKELETON.replace("knee", "kn\u00e4").encode("cp1252"))

@@ -53,6 +53,11 @@ class Installed(ConsumerTest):
         self.shell("rm moved/lib*/libmeshtool-draco-*")
         self.assertIn("[missing-dependency]", self.shell("! moved/bin/meshtool info cube.glb 2>&1"))
 
+    def test_no_library_is_taken_from_the_current_folder(self):
+        self.write("libz.so.1", "not a library")
+        for tool in MESHTOOL, "prefix/bin/meshtool":
+            self.shell(f"'{tool}' info samples/cube.obj")
+
     def test_the_manual_and_completions_know_the_options(self):
         for path in "man/man1/meshtool.1", "zsh/vendor-completions/_meshtool":
             self.assertIn(b"--max-triangles", self.read(f"prefix/share/{path}").replace(b"\\", b""))

@@ -18,14 +18,13 @@ enum {
     START_PLACES = 3
 };
 
-/* A byte costs about 16. The figures are fitted to scans, CAD parts and game models. */
+/* The figures are fitted to scans, CAD parts and game models. */
 enum {
-    SMALL_DELTA_COST = 2,
-    MEDIUM_DELTA_COST = 10,
-    BYTE_COST = 16,
+    BIT_COST = 2,
     SPELLING_COST = 90,
     RECENT_GAIN = 12,
     NEIGHBOR_GAIN = 8,
+    STRIP_GAIN = 6,
     CROWD_COST = 4,
     MAX_CROWD = 8
 };
@@ -39,6 +38,7 @@ typedef struct vertex_state {
 /* A recent edge, and the corner that faces it in a triangle beyond. */
 typedef struct gate {
     uint32_t corner, edge;
+    uint32_t from, to, tip; /* the vertices of that triangle */
 } gate;
 
 typedef struct walk {
@@ -70,21 +70,25 @@ static uint32_t before(uint32_t corner) {
     return corner % 3 == 0 ? corner + 2 : corner - 1;
 }
 
-/* The encoder stores the difference of each byte in 0, 2, 4 or 8 bits. */
-static int delta_cost(const walk *w, uint32_t from, uint32_t to) {
+typedef uint8_t byte_lanes __attribute__((vector_size(MT_GLTF_ROW_ALIGNMENT)));
+
+/* The encoder stores the difference of each byte in 0, 2, 4 or 8 bits. With its neighbours' share,
+ * a difference takes about 1 bit if it is 1, 5 bits if it is up to 7, and else 8. */
+static int delta_bits(const walk *w, uint32_t from, uint32_t to) {
     const size_t stride = w->rows->stride;
-    const uint8_t *a = w->rows->bytes + from * stride, *b = w->rows->bytes + to * stride;
-    int cost = 0;
-    for (size_t group = 0; group < stride; group += MT_GLTF_ROW_ALIGNMENT) {
-        for (size_t i = group; i < group + MT_GLTF_ROW_ALIGNMENT; i++) {
-            const uint8_t delta = b[i] - a[i];
-            const uint8_t size = MT_MIN(delta, (uint8_t)-delta);
-            cost += (uint8_t)((size > 0 ? SMALL_DELTA_COST : 0) +
-                              (size > 1 ? MEDIUM_DELTA_COST - SMALL_DELTA_COST : 0) +
-                              (size > 7 ? BYTE_COST - MEDIUM_DELTA_COST : 0));
-        }
+    int total = 0;
+    for (size_t i = 0; i < stride; i += sizeof(byte_lanes)) {
+        byte_lanes a, b;
+        memcpy(&a, w->rows->bytes + from * stride + i, sizeof a);
+        memcpy(&b, w->rows->bytes + to * stride + i, sizeof b);
+        const byte_lanes delta = b - a;
+        const byte_lanes bits =
+            (byte_lanes)(((delta != 0) & 1) + ((delta + 1 > 2) & 4) + ((delta + 7 > 14) & 3));
+        uint64_t halves[2];
+        memcpy(halves, &bits, sizeof halves);
+        total += (int)((halves[0] + halves[1]) * 0x0101010101010101U >> 56); /* adds the bytes */
     }
-    return cost;
+    return total;
 }
 
 static bool is_recent(const walk *w, const vertex_state *vertex) {
@@ -93,18 +97,22 @@ static bool is_recent(const walk *w, const vertex_state *vertex) {
 
 /* A vertex that is left with a triangle or two must be spelt out to come back for them. */
 static int finishing_gain(const vertex_state *vertex) {
-    return vertex->triangles_left <= 2 ? 40 : vertex->triangles_left == 3 ? 16 : 0;
+    static const uint8_t gains[] = {0, 36, 36, 14, 0};
+    return gains[MT_MIN(vertex->triangles_left, MT_LENGTH(gains) - 1)];
 }
 
-static int gate_cost(const walk *w, gate through) {
-    const uint32_t tip = w->indices[through.corner];
-    const vertex_state *a = &w->vertices[w->indices[after(through.corner)]];
-    const vertex_state *b = &w->vertices[w->indices[before(through.corner)]];
-    const vertex_state *c = &w->vertices[tip];
-    const int cost = (int)(w->edge_count - through.edge) - finishing_gain(a) - finishing_gain(b);
+static int gate_cost(const walk *w, const gate *through) {
+
+    const vertex_state *a = &w->vertices[through->from];
+    const vertex_state *b = &w->vertices[through->to];
+    const vertex_state *c = &w->vertices[through->tip];
+    const bool is_strip = a->number == w->spelled || b->number == w->spelled;
+    const int cost = (int)(w->edge_count - through->edge) - finishing_gain(a) - finishing_gain(b) -
+                     (is_strip ? STRIP_GAIN : 0);
     if (c->number == MT_NONE) {
         const bool is_neighbor = MT_MAX(a->number, b->number) + 1 == w->vertex_count;
-        return cost + 2 * delta_cost(w, w->newest, tip) - (is_neighbor ? NEIGHBOR_GAIN : 0);
+        return cost + 2 * BIT_COST * delta_bits(w, w->newest, through->tip) -
+               (is_neighbor ? NEIGHBOR_GAIN : 0);
     }
     if (is_recent(w, c)) {
         return cost - finishing_gain(c) - RECENT_GAIN;
@@ -122,7 +130,7 @@ static uint32_t cheapest_gate(walk *w) {
         const gate each = w->gates[i];
         if (w->edge_count - each.edge <= EDGE_WINDOW && w->slots[each.corner] != MT_NONE) {
             w->gates[kept++] = each;
-            const int cost = gate_cost(w, each);
+            const int cost = gate_cost(w, &each);
             best = cost <= least ? each.corner : best;
             least = MT_MIN(least, cost);
         }
@@ -140,10 +148,10 @@ static int start_cost(const walk *w, uint32_t corner) {
         const uint32_t index = w->indices[corner];
         const vertex_state *vertex = &w->vertices[index];
         if (vertex->number == MT_NONE) {
-            cost += (i == 0 ? 2 : 1) * delta_cost(w, newest, index);
+            cost += (i == 0 ? 2 : 1) * BIT_COST * delta_bits(w, newest, index);
             newest = index;
         } else if (!is_recent(w, vertex)) {
-            cost += BYTE_COST;
+            cost += 8 * BIT_COST;
         }
         cost += CROWD_COST * (int)MT_MIN(w->corners_left[w->places[index]], MAX_CROWD);
     }
@@ -180,7 +188,8 @@ static void add_edge(walk *w, uint32_t from, uint32_t to) {
     for (size_t i = 0; i < MT_MIN(w->corners_left[place], MAX_SCAN); i++) {
         const uint32_t start = at_start ? corners[i] : before(corners[i]);
         if (w->indices[start] == from && w->indices[after(start)] == to) {
-            w->gates[w->gate_count++] = (gate){before(start), edge};
+            w->gates[w->gate_count++] =
+                (gate){before(start), edge, from, to, w->indices[before(start)]};
             return;
         }
     }

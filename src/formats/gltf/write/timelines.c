@@ -85,19 +85,17 @@ static mt_status measure(const mt_gltf_timelines *timelines, const mt_track *tra
     return MT_OK;
 }
 
-/* A rival has more keys than the track, or fewer, or else it is the same. */
-static mt_status keep_smaller(const mt_gltf_timelines *timelines, mt_track *track,
+/* `*size` is the track's, or 0 until it is needed. */
+static mt_status keep_smaller(const mt_gltf_timelines *timelines, mt_track *track, size_t *size,
                               mt_track *rival) {
-    if (!rival->times || mt_count(rival->times) == mt_count(track->times)) {
-        return MT_OK;
-    }
-    size_t size, rival_size;
-    MT_TRY(measure(timelines, track, &size));
+    size_t rival_size;
+    MT_TRY(*size == 0 ? measure(timelines, track, size) : MT_OK);
     MT_TRY(measure(timelines, rival, &rival_size));
-    if (rival_size < size) {
+    if (rival_size < *size) {
         const mt_track loser = *track;
         *track = *rival;
         *rival = loser;
+        *size = rival_size;
     }
     return MT_OK;
 }
@@ -113,8 +111,13 @@ static mt_status try_rivals(const mt_gltf_timelines *timelines, mt_track *track,
         mt_gltf_quantizes_motion(timelines->writer)) {
         MT_TRY(mt_gltf_resample(track, timelines->common, more));
     }
-    MT_TRY(keep_smaller(timelines, track, fewer));
-    return keep_smaller(timelines, track, more);
+    /* Compressed keys are too cheap to pay for new times unless many go. */
+    const size_t worthwhile = timelines->writer->meshopt ? count / 3 : 0;
+    size_t size = 0;
+    if (count - mt_count(fewer->times) > worthwhile) {
+        MT_TRY(keep_smaller(timelines, track, &size, fewer));
+    }
+    return more->times ? keep_smaller(timelines, track, &size, more) : MT_OK;
 }
 
 mt_status mt_gltf_shrink_track(mt_gltf_timelines *timelines, mt_track *track) {
