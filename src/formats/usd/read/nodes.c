@@ -163,6 +163,9 @@ static mt_status visit(usd_reader *reader, usd_prim *prim, ancestry above) {
                               "instances are nested more than %d deep, or hold themselves",
                               USD_MAX_DEPTH);
     }
+    /* Each look-up goes through the opinions, and some through the ancestors. */
+    MT_TRY(mt_usd_spend(reader->store,
+                        prim->opinions.count + reader->store->paths[prim->path].depth, 16));
     const usd_value *visibility, *purpose = mt_usd_uniform(reader, prim, "purpose");
     MT_TRY(mt_usd_get(reader, prim, "visibility", &visibility));
     ancestry own = {above.node, above.depth + 1,

@@ -1,5 +1,7 @@
 #include "formats/usd/read/reader.h"
 
+#include "base/text/text.h"
+
 struct usd_memo {
     const void *key;
     size_t size;
@@ -75,6 +77,9 @@ const char *mt_usd_label(const usd_reader *reader, const usd_prim *prim) {
 mt_status mt_usd_add_node(usd_reader *reader, const char *name, uint32_t parent, uint32_t *node) {
     *node = (uint32_t)mt_count(reader->scene->nodes);
     MT_TRY(mt_usd_spend(reader->store, 1, sizeof(mt_scene_node) + strlen(name)));
+    MT_TRY(mt_text_is_utf8(name)
+               ? MT_OK
+               : mt_usd_warn(reader->store, MT_W_NON_UTF8_NAME, "a name is not UTF-8"));
     MT_TRY(mt_scene_add_node(reader->scene, name));
     mt_last(reader->scene->nodes).parent = parent;
     return MT_OK;

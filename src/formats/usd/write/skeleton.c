@@ -246,11 +246,22 @@ mt_status mt_usd_write_skeleton(usd_writer *writer) {
     return status;
 }
 
+bool mt_usd_is_dual_quaternion(const mt_model *geometry) {
+    bool all = mt_count(geometry->blendings) > 0;
+    for (size_t i = 0; all && i < mt_count(geometry->blendings); i++) {
+        all = geometry->blendings[i].blend == MT_BLEND_DUAL_QUATERNION;
+    }
+    return all;
+}
+
 void mt_usd_write_influences(usd_writer *writer, const mt_scene_node *node) {
     usd_text *text = &writer->text;
     const usd_skin_plan *skin = &writer->skins[node->skin];
     const mt_weight_table *table = &writer->scene->meshes[node->mesh].geometry->weights;
     const uint32_t size = MT_MAX(mt_weight_table_longest_row(table), 1);
+    if (mt_usd_is_dual_quaternion(writer->scene->meshes[node->mesh].geometry)) {
+        mt_usd_line(text, "uniform token primvars:skel:skinningMethod = \"dualQuaternion\"");
+    }
     mt_usd_line(text, "matrix4d primvars:skel:geomBindTransform = ");
     mt_usd_put_matrix(text, &skin->mesh_bind);
     for (int of_weights = 0; of_weights < 2; of_weights++) {

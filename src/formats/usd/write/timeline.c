@@ -51,6 +51,7 @@ mt_status mt_usd_plan_timeline(usd_writer *writer) {
         const mt_track *tracks = scene->clips[clip].animation.tracks;
         for (size_t i = 0; i < mt_count(tracks); i++) {
             const size_t slot = slot_of(writer, tracks[i].channel, tracks[i].target);
+            /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
             MT_TRY(mt_resize_zeroed(writer->tracks[slot], clip_count));
             writer->tracks[slot][clip] = &tracks[i];
         }

@@ -65,7 +65,9 @@ static mt_status warn_of_losses(usd_writer *writer) {
                                 MT_HAS_TEXCOORD_DEPTHS | MT_HAS_MORE_COLORS |
                                 MT_HAS_CUSTOM_ATTRIBUTES | MT_MMD_FEATURES |
                                 (mesh.weights.starts ? 0 : MT_HAS_SOURCE_WEIGHTS);
-        lost |= mt_model_features(&mesh) & unkept;
+        const unsigned kept = mt_usd_is_dual_quaternion(&mesh) ? MT_HAS_QDEF : 0;
+        const unsigned mixed = mesh.blendings && !mesh.rig ? MT_HAS_QDEF : 0;
+        lost |= (mt_model_features(&mesh) | mixed) & unkept & ~kept;
         if (mt_scene_mesh_is_model(scene, i) &&
             (mt_count(mesh.objects.list) > 1 || mt_count(mesh.groups.list) > 1)) {
             mt_note(writer->context, MT_W_LOST_IN_OUTPUT, mt_in_file(writer->path),
