@@ -5,6 +5,7 @@
 
 #include <meshtool/buffers.h>
 #include <meshtool/edit.h>
+#include <meshtool/inspect.h>
 #include <meshtool/scene.h>
 
 MT_BEGIN_DECLARATIONS
@@ -138,6 +139,13 @@ typedef struct mt_export_options {
  * as the calls that it makes do, and with MT_BAD_REQUEST if two outputs would have one name. */
 MT_API mt_status mt_export(mt_scene *scene, const mt_export_options *options,
                            const mt_context *context);
+
+/* Lists the poses that `options->motion` names, for mt_check_deformation or mt_diff, and fails as
+ * mt_export does. Of the other options, only `source` and the transaction count. The model gains
+ * any clips from other files, and must outlive the takes, which the caller frees. */
+MT_API mt_status mt_takes_create(mt_model *model, const mt_export_options *options,
+                                 const mt_context *context, mt_takes **takes);
+MT_API void mt_takes_free(mt_takes *takes);
 
 MT_END_DECLARATIONS
 

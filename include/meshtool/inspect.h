@@ -4,6 +4,7 @@
 
 #include <meshtool/mesh.h>
 #include <meshtool/scene.h>
+#include <meshtool/skin.h>
 
 MT_BEGIN_DECLARATIONS
 
@@ -64,12 +65,48 @@ typedef struct mt_check_options {
     const uint64_t *max_triangles;
     const uint64_t *max_vertices;
     const uint64_t *max_submeshes;
+    const uint64_t *max_joints;
+    const uint64_t *max_weights; /* on one vertex, of those that were read */
+    const uint64_t *max_materials;
+    const uint64_t *max_texture_size; /* pixels along a side */
 } mt_check_options;
 
 /* Reports each rule that the model breaks as one warning, with a count. That is still MT_OK. What a
- * reader warns of is not repeated. Lines are known if the model was read with `keep_lines`. */
+ * reader warns of is not repeated. Lines are known if the model was read with `keep_lines`. If the
+ * context takes notes, a few bad normals, or faces that are doubled back to back, are only that. */
 MT_API mt_status mt_check(const mt_model *model, const mt_check_options *options,
                           const mt_context *context);
+
+/* The poses of one clip, or poses that belong to none. */
+typedef struct mt_take {
+    const char *animation; /* or NULL */
+    const mt_poses *poses;
+} mt_take;
+
+/* export.h makes these from a request such as "all". */
+typedef struct mt_takes {
+    const mt_take *list;
+    size_t count;
+} mt_takes;
+
+/* A limit of 0 means its default. A model's size is the diagonal of its bounds at rest. */
+typedef struct mt_deformation_options {
+    double max_stretch;    /* 8 times an edge's length at rest */
+    double min_growth;     /* 0.1 of the size: an edge that grows by less is not stretched */
+    double min_volume;     /* 0.02 of the volume at rest */
+    double stray_distance; /* 0.1 of the size, from a weight to its joint's bone */
+    double max_jump;       /* 60 degrees; moving by the size counts as 180 */
+    double max_seam;       /* 5 degrees, likewise */
+    mt_skin_method method;
+    mt_device *device; /* NULL for the CPU */
+} mt_deformation_options;
+
+/* Judges how a rigged model deforms, in memory that does not grow with the number of poses. Each
+ * broken rule is one warning, for its worst place and time. A negative limit, or poses of another
+ * rig, is MT_BAD_REQUEST; it also fails as mt_skinner_create and mt_poses_evaluate do. */
+MT_API mt_status mt_check_deformation(const mt_model *model, const mt_takes *takes,
+                                      const mt_deformation_options *options,
+                                      const mt_context *context);
 
 typedef struct mt_tolerance {
     mt_attribute attribute;
@@ -79,6 +116,13 @@ typedef struct mt_tolerance {
 typedef struct mt_diff_options {
     const mt_tolerance *tolerances; /* others get 1e-5, or 0.1 degrees */
     size_t tolerance_count;
+    /* With both set, each model is posed: at rest, and then in the takes that have the same name.
+     * Joints, morphs and takes are compared too. Either list may be empty. */
+    const mt_takes *takes[2];
+    mt_skin_method method;
+    mt_device *device; /* NULL for the CPU */
+    bool keep_heat;    /* fill in the difference's `heat` */
+    bool surface; /* compare only positions, by their distance from the other model's surface */
 } mt_diff_options;
 
 typedef struct mt_attribute_difference {
@@ -89,12 +133,14 @@ typedef struct mt_attribute_difference {
     double max_error; /* infinite where either side is NaN */
     double rms_error;
     uint64_t compared;      /* corners, over all poses */
-    const char *worst_pose; /* NULL unless the models are batches */
+    const char *worst_pose; /* NULL unless the models are batches, or are posed */
     uint32_t worst_vertex;  /* in the first model's indexed mesh */
+    mt_location worst;
 } mt_attribute_difference;
 
 typedef struct mt_mismatch {
-    const char *kind; /* "topology", "material", "attribute" or "poses" */
+    const char
+        *kind; /* "topology", "material", "attribute", "poses", "joint", "morph" or "animation" */
     const char *message;
 } mt_mismatch;
 
@@ -104,6 +150,13 @@ typedef struct mt_difference {
     size_t mismatch_count;
     const mt_attribute_difference *attributes;
     size_t attribute_count;
+    /* What to draw: the first attribute that is past its tolerance, or else the position. */
+    struct {
+        size_t attribute;        /* an index into `attributes` */
+        size_t side;             /* 0 for the first model, and 1 for the second */
+        const double *positions; /* xyz for each of that model's positions, in the worst pose */
+        const float *errors;     /* one for each of those; both are NULL if nothing was compared */
+    } heat;
 } mt_difference;
 
 /* Pairs corners in submesh order, so numbering does not matter. Differing is still MT_OK; a bad

@@ -13,13 +13,22 @@ typedef enum mt_render_mode {
     MT_RENDER_POINTS,
     MT_RENDER_SUBMESHES,
     MT_RENDER_NORMALS,
-    MT_RENDER_WEIGHTS
+    MT_RENDER_WEIGHTS,
+    MT_RENDER_STRETCH /* how far edges are from their lengths at rest */
 } mt_render_mode;
 
 typedef struct mt_view {
     double yaw;   /* 0 looks at the model from +Z, and 90 from +X */
     double pitch; /* 90 looks down on it */
 } mt_view;
+
+/* A value for each of a model's positions, to draw as a colour, with a legend. */
+typedef struct mt_heat_map {
+    const float *values;     /* from 0 */
+    const double *positions; /* xyz, to draw in place of the model's own and its rig; or NULL */
+    double most;             /* the top of the scale; 0 for the largest finite value */
+    const char *caption;     /* letters and digits; or NULL */
+} mt_heat_map;
 
 typedef struct mt_render_options {
     uint32_t size; /* pixels along each side of one picture; 0 means 512, or what fits a sheet */
@@ -34,6 +43,8 @@ typedef struct mt_render_options {
     mt_transaction *transaction; /* NULL commits before returning */
     double fps;                  /* of an animation; 0 means 30 */
     bool show_skeleton;          /* a model without faces shows its skeleton anyway */
+    const char *joint;           /* MT_RENDER_WEIGHTS shows only this one's; NULL for all */
+    const mt_heat_map *heat;     /* in place of `mode`; the default view shows its hottest point */
 } mt_render_options;
 
 /* Writes an anti-aliased picture that frames the model. A path that ends in ".gif" or ".apng" gets

@@ -123,10 +123,26 @@ static mt_buffer_options buffer_options_of(const job *work) {
                                .header_path = given->header};
 }
 
-/* The caller adds the inputs. */
-static mt_motion motion_of(const settings *given) {
+/* What an mt_motion points to. Free `pose_files`, which is an array. */
+typedef struct motion_inputs {
+    mt_input *pose_files;
+    mt_input joint_map;
+    mt_read_options reading;
+} motion_inputs;
+
+static mt_motion motion_of(const job *work, motion_inputs *inputs) {
+    const settings *given = work->given;
+    *inputs = (motion_inputs){.joint_map = input_at(given->joint_map ? given->joint_map : ""),
+                              .reading = read_options(given, work->input)};
+    for (size_t i = 0; i < arrlenu(given->pose_files); i++) {
+        arrput(inputs->pose_files, input_at(given->pose_files[i]));
+    }
     const uint64_t first = given->first_frame.value;
-    return (mt_motion){.animations = given->animations,
+    return (mt_motion){.pose_files = inputs->pose_files,
+                       .pose_file_count = arrlenu(inputs->pose_files),
+                       .reading = &inputs->reading,
+                       .joint_map = given->joint_map ? &inputs->joint_map : NULL,
+                       .animations = given->animations,
                        .animation_count = arrlenu(given->animations),
                        .name = given->animation_name,
                        .fps = given->fps.value,
@@ -169,8 +185,7 @@ static mt_status before_output(void *user, const mt_export_output *output) {
 mt_status export_scene(job *work, mt_scene *scene, poses_visitor *visit) {
     const settings *given = work->given;
     const mt_input rig = input_at(given->rig ? given->rig : "");
-    const mt_input joint_map = input_at(given->joint_map ? given->joint_map : "");
-    const mt_read_options reading = read_options(given, work->input);
+    motion_inputs inputs;
     mt_export_options options = {.path = given->output_format ? given->output : NULL,
                                  .source = work->input,
                                  .write = write_options_of(work),
@@ -182,7 +197,7 @@ mt_status export_scene(job *work, mt_scene *scene, poses_visitor *visit) {
                                                      ? MT_ORDER_INDEXED + given->vertex_order.value
                                                      : MT_ORDER_AUTO,
                                  .buffers = buffer_options_of(work),
-                                 .motion = motion_of(given),
+                                 .motion = motion_of(work, &inputs),
                                  .skin = skins(given),
                                  .skeleton_only = (given->joints && !given->bounds) ||
                                                   (given->command->groups & RENDER_OPTIONS),
@@ -191,15 +206,20 @@ mt_status export_scene(job *work, mt_scene *scene, poses_visitor *visit) {
                                  .before_output = before_output,
                                  .on_poses = visit,
                                  .user = work};
-    mt_input *pose_files = NULL;
-    for (size_t i = 0; i < arrlenu(given->pose_files); i++) {
-        arrput(pose_files, input_at(given->pose_files[i]));
-    }
-    options.motion.pose_files = pose_files;
-    options.motion.pose_file_count = arrlenu(pose_files);
-    options.motion.joint_map = given->joint_map ? &joint_map : NULL;
-    options.motion.reading = &reading;
     const mt_status status = mt_export(scene, &options, &work->context);
-    arrfree(pose_files);
+    arrfree(inputs.pose_files);
+    return status;
+}
+
+mt_status list_takes(job *work, mt_model *model, const char *const *animations, size_t count,
+                     mt_takes **takes) {
+    motion_inputs inputs;
+    mt_export_options options = {.source = work->input,
+                                 .write.transaction = work->transaction,
+                                 .motion = motion_of(work, &inputs)};
+    options.motion.animations = animations;
+    options.motion.animation_count = count;
+    const mt_status status = mt_takes_create(model, &options, &work->context, takes);
+    arrfree(inputs.pose_files);
     return status;
 }

@@ -19,4 +19,8 @@ typedef mt_status poses_visitor(void *user, const mt_export_poses *poses);
 /* Frees the scene. `visit` may be NULL, and is for commands that skin. */
 mt_status export_scene(job *work, mt_scene *scene, poses_visitor *visit);
 
+/* The poses that the options name, with these in place of --animation. The caller frees them. */
+mt_status list_takes(job *work, mt_model *model, const char *const *animations, size_t count,
+                     mt_takes **takes);
+
 #endif

@@ -12,6 +12,12 @@ mt_input input_at(const char *path) {
                                   : (mt_input){.path = path};
 }
 
+/* A budget for weights must see all that the file has. */
+static uint32_t weights_to_keep(const settings *given) {
+    return given->max_weights.given && !given->weights.given ? MT_ALL_WEIGHTS
+                                                             : (uint32_t)given->weights.value;
+}
+
 mt_read_options read_options(const settings *given, const char *path) {
     return (mt_read_options){.format = input_format(given, path),
                              .encoding = given->encoding,
@@ -20,7 +26,7 @@ mt_read_options read_options(const settings *given, const char *path) {
                              .confine = given->confine,
                              .keep_lines = given->command->groups & CHECK_OPTIONS,
                              .keep_frames = given->command->groups & DIFF_OPTIONS,
-                             .max_weights = (uint32_t)given->weights.value};
+                             .max_weights = weights_to_keep(given)};
 }
 
 mt_status load_model(job *work, const char *path, mt_model **model) {

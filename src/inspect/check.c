@@ -1,13 +1,11 @@
-/* Linting a model: runs the geometric stages, then the rules about use, weights, textures and
- * budgets. */
+/* Linting a model: runs the geometric stages, then the rules about use, weights and textures. */
 #include "inspect/check.h"
 
 #include "base/image/image.h"
 #include "base/io/stream.h"
-#include "mesh/model.h"
+#include "inspect/finding.h"
 
 #include <inttypes.h>
-#include <meshtool/inspect.h>
 #include <stdio.h>
 
 static const struct {
@@ -27,6 +25,26 @@ static uint64_t line_of(const uint64_t *lines, size_t index) {
     return index < mt_count(lines) ? lines[index] : 0;
 }
 
+/* Smoothing leaves a few slivers with bad normals, and leaves and cloth are drawn from both sides
+ * by doubling their faces. */
+static bool is_usual(const mt_checker *checker, mt_warning_code code) {
+    const double sliver_share = 0.01;
+    return code == MT_W_BAD_NORMAL ? checker->badly_lit_area < sliver_share * checker->area
+                                   : code == MT_W_DUPLICATE_FACE &&
+                                         checker->back_to_back == checker->tallies[code].count;
+}
+
+static mt_location location_of_face(const mt_model *model, uint32_t face) {
+    const double share = 1.0 / mt_face_size(model, face);
+    mt_dvec3 middle = {0, 0, 0};
+    for (uint32_t corner = model->face_starts[face]; corner < model->face_starts[face + 1];
+         corner++) {
+        const mt_dvec3 position = model->positions[model->corner_positions[corner]];
+        middle = mt_dvec3_add(middle, mt_dvec3_scale(position, share));
+    }
+    return mt_location_at(mt_object_of_face(model, face), middle);
+}
+
 /* Messages count faces and positions from 1, as OBJ does. */
 static void report_faces(const mt_checker *checker, const mt_context *context) {
     const mt_model *model = checker->model;
@@ -35,16 +53,22 @@ static void report_faces(const mt_checker *checker, const mt_context *context) {
         if (tally->count == 0) {
             continue;
         }
-        char other[64] = "";
+        char face[32], other[64] = "";
+        snprintf(face, sizeof face, "face %u", tally->face + 1);
         const uint64_t other_line = line_of(model->face_lines, tally->other);
         if (other_line) {
             snprintf(other, sizeof other, " the face on line %" PRIu64, other_line);
         } else if (tally->other != MT_NONE) {
             snprintf(other, sizeof other, " face %u", tally->other + 1);
         }
-        mt_warn_times(context, face_rules[i].code,
-                      mt_at_line(model->path, line_of(model->face_lines, tally->face)),
-                      tally->count, "face %u %s%s", tally->face + 1, face_rules[i].fault, other);
+        const mt_finding finding = {
+            .code = face_rules[i].code,
+            .place = mt_at_line(model->path, line_of(model->face_lines, tally->face)),
+            .count = tally->count,
+            .subject = face,
+            .location = location_of_face(model, tally->face),
+            .is_usual = is_usual(checker, face_rules[i].code)};
+        mt_report_finding(context, &finding, "%s%s", face_rules[i].fault, other);
     }
 }
 
@@ -56,6 +80,7 @@ static mt_status check_geometry(const mt_model *model, const mt_context *context
     if (status == MT_OK) {
         report_faces(&checker, context);
     }
+    mt_release(checker.objects);
     mt_release(checker.points);
     mt_release(checker.surface);
     mt_release(checker.shells);
@@ -84,9 +109,15 @@ static mt_status check_position_use(const mt_model *model, const mt_context *con
     size_t first = 0;
     const size_t count = count_unused(used, &first);
     if (count > 0) {
-        mt_warn_times(context, MT_W_UNUSED_VERTEX,
-                      mt_at_line(model->path, line_of(model->position_lines, first)), count,
-                      "nothing uses position %zu", first + 1);
+        char position[32];
+        snprintf(position, sizeof position, "position %zu", first + 1);
+        const mt_finding finding = {
+            .code = MT_W_UNUSED_VERTEX,
+            .place = mt_at_line(model->path, line_of(model->position_lines, first)),
+            .count = count,
+            .subject = position,
+            .location = mt_location_at(NULL, model->positions[first])};
+        mt_report_finding(context, &finding, "is used by nothing");
     }
     return MT_OK;
 }
@@ -103,10 +134,6 @@ static mt_status check_source_weights(const mt_model *model, const mt_context *c
     return status;
 }
 
-static mt_place place_of(const mt_model *model, const mt_material *material) {
-    return material->file ? mt_at_line(material->file, material->line) : mt_in_file(model->path);
-}
-
 static mt_status check_material_use(const mt_model *model, const mt_context *context) {
     bool *used = NULL;
     MT_TRY(mt_resize_zeroed(used, mt_count(model->materials)));
@@ -118,8 +145,9 @@ static mt_status check_material_use(const mt_model *model, const mt_context *con
     size_t first = 0;
     const size_t count = count_unused(used, &first);
     if (count > 0) {
-        mt_warn_times(context, MT_W_UNUSED_MATERIAL, place_of(model, &model->materials[first]),
-                      count, "nothing uses material '%s'", model->materials[first].name);
+        mt_warn_times(context, MT_W_UNUSED_MATERIAL,
+                      mt_place_of_material(model, &model->materials[first]), count,
+                      "nothing uses material '%s'", model->materials[first].name);
     }
     return MT_OK;
 }
@@ -160,36 +188,8 @@ static mt_status check_textures(const mt_model *model, const mt_context *context
         }
     }
     if (first_material) {
-        mt_warn_times(context, MT_W_BAD_TEXTURE, place_of(model, first_material), count,
+        mt_warn_times(context, MT_W_BAD_TEXTURE, mt_place_of_material(model, first_material), count,
                       "texture '%s' is not a readable image", first_path);
-    }
-    return MT_OK;
-}
-
-static mt_status check_budgets(const mt_model *model, const mt_check_options *options,
-                               const mt_context *context) {
-    if (!options || !(options->max_triangles || options->max_vertices || options->max_submeshes)) {
-        return MT_OK;
-    }
-    mt_summary *summary;
-    MT_TRY(mt_summarize(model, context, &summary));
-    const struct {
-        mt_warning_code code;
-        const char *what;
-        uint64_t count;
-        const uint64_t *budget;
-    } budgets[] = {
-        {MT_W_MAX_TRIANGLES, "triangle", summary->triangles, options->max_triangles},
-        {MT_W_MAX_VERTICES, "vertex", summary->vertices, options->max_vertices},
-        {MT_W_MAX_SUBMESHES, "submesh", summary->submesh_count, options->max_submeshes},
-    };
-    mt_summary_free(summary);
-    for (size_t i = 0; i < MT_LENGTH(budgets); i++) {
-        if (budgets[i].budget && budgets[i].count > *budgets[i].budget) {
-            mt_warn(context, budgets[i].code, mt_in_file(model->path),
-                    "the %s count is %" PRIu64 ", and the budget is %" PRIu64, budgets[i].what,
-                    budgets[i].count, *budgets[i].budget);
-        }
     }
     return MT_OK;
 }
@@ -199,7 +199,7 @@ mt_status mt_check(const mt_model *model, const mt_check_options *options,
     MT_TRY(check_textures(model, context));
     MT_TRY(check_geometry(model, context));
     MT_TRY(check_position_use(model, context));
-    MT_TRY(model->source_weights ? check_source_weights(model, context) : MT_OK);
+    MT_TRY(model->source_weights && !model->rig ? check_source_weights(model, context) : MT_OK);
     MT_TRY(check_material_use(model, context));
-    return check_budgets(model, options, context);
+    return options ? mt_check_budgets(model, options, context) : MT_OK;
 }

@@ -4,6 +4,8 @@
 
 #include "mesh/model.h"
 
+#include <meshtool/inspect.h>
+
 /* Zeroed is none. */
 typedef struct mt_tally {
     uint64_t count;
@@ -21,7 +23,10 @@ static inline void mt_tally_add(mt_tally *tally, uint32_t face, uint32_t other) 
 typedef struct mt_checker {
     const mt_model *model;
     mt_tally tallies[MT_WARNING_CODE_COUNT];
-    uint32_t *points; /* per corner: its position, with coincident ones made one */
+    double area, badly_lit_area; /* of all polygons, and of those with a bad normal */
+    uint64_t back_to_back;       /* how many of the duplicate faces are another's back */
+    uint32_t *objects;           /* per face */
+    uint32_t *points;            /* per corner: its position, with coincident ones made one */
     /* The polygons that make up the surface. Repeated and collapsed ones are left out, so that one
      * fault is not reported again at each of its edges. */
     uint32_t *surface;
@@ -30,7 +35,7 @@ typedef struct mt_checker {
     uint32_t *shells;
 } mt_checker;
 
-/* Finds degenerate and duplicate faces and bad normals; sets `points` and `surface`. */
+/* Finds degenerate and duplicate faces and bad normals; sets `objects`, `points` and `surface`. */
 mt_status mt_check_faces(mt_checker *checker);
 
 /* Finds open, non-manifold and inconsistently wound edges; sets `shells`. */
@@ -38,5 +43,8 @@ mt_status mt_check_edges(mt_checker *checker);
 
 /* Finds the shells that are inside out. */
 mt_status mt_check_shells(mt_checker *checker);
+
+mt_status mt_check_budgets(const mt_model *model, const mt_check_options *options,
+                           const mt_context *context);
 
 #endif

@@ -1,9 +1,12 @@
 /* The rules about the faces that meet at an edge, and joining faces into shells. */
 #include "inspect/check.h"
 
+#include "base/disjoint_sets.h"
+
 /* One polygon's use of an edge, filed under the edge's lower point. */
 typedef struct side {
     uint32_t higher;
+    uint32_t object;
     uint32_t polygon; /* an index into the checker's `surface` */
     bool upwards;
 } side;
@@ -26,7 +29,8 @@ static void file_sides(const mt_checker *checker, uint32_t *cursors, side *sides
             if (from != to) {
                 const uint32_t slot = cursors[MT_MIN(from, to)]++;
                 if (sides) {
-                    sides[slot] = (side){MT_MAX(from, to), polygon, from < to};
+                    sides[slot] =
+                        (side){MT_MAX(from, to), checker->objects[face], polygon, from < to};
                 }
             }
             from = to;
@@ -46,47 +50,59 @@ static mt_status gather_sides(edge_scan *scan) {
     return MT_OK;
 }
 
-static int by_edge_then_polygon(const void *left, const void *right) {
+static int by_edge_object_and_polygon(const void *left, const void *right) {
     const side *a = left, *b = right;
-    const uint64_t first = (uint64_t)a->higher << 32 | a->polygon;
-    const uint64_t second = (uint64_t)b->higher << 32 | b->polygon;
-    return (first > second) - (first < second);
+    const uint64_t first = (uint64_t)a->higher << 32 | a->object;
+    const uint64_t second = (uint64_t)b->higher << 32 | b->object;
+    return first != second ? (first > second) - (first < second)
+                           : (a->polygon > b->polygon) - (a->polygon < b->polygon);
 }
 
-/* Union-find with path halving. A set's root is its lowest member. */
-static uint32_t root_of(uint32_t *parents, uint32_t member) {
-    while (parents[member] != member) {
-        parents[member] = parents[parents[member]];
-        member = parents[member];
+static bool join_if_consistent(edge_scan *scan, const side *sides, size_t count) {
+    const bool consistent = count == 2 && sides[0].upwards != sides[1].upwards;
+    if (consistent) {
+        mt_sets_join(scan->checker->shells, sides[0].polygon, sides[1].polygon);
     }
-    return member;
+    return consistent;
 }
 
-static void look_at_edge(edge_scan *scan, const side *sides, size_t count) {
+static void look_within_object(edge_scan *scan, const side *sides, size_t count) {
     mt_checker *checker = scan->checker;
-    const uint32_t first = checker->surface[sides[0].polygon];
-    if (count == 2 && sides[0].upwards != sides[1].upwards) {
-        const uint32_t a = root_of(checker->shells, sides[0].polygon);
-        const uint32_t b = root_of(checker->shells, sides[1].polygon);
-        checker->shells[MT_MAX(a, b)] = MT_MIN(a, b);
+    if (join_if_consistent(scan, sides, count)) {
         return;
     }
     for (size_t i = 0; i < count; i++) {
         scan->flawed[sides[i].polygon] = true;
     }
-    if (count == 1) {
-        mt_tally_add(&checker->tallies[MT_W_OPEN_EDGE], first, MT_NONE);
-    } else if (count == 2) {
+    const uint32_t first = checker->surface[sides[0].polygon];
+    if (count == 2) {
         mt_tally_add(&checker->tallies[MT_W_INCONSISTENT_WINDING],
                      checker->surface[sides[1].polygon], first);
-    } else {
+    } else if (count > 2) {
         mt_tally_add(&checker->tallies[MT_W_NON_MANIFOLD_EDGE], checker->surface[sides[2].polygon],
                      first);
     }
 }
 
+/* Objects that touch are no fault of either, but one may close another's open edge. */
+static void look_at_edge(edge_scan *scan, const side *sides, size_t count) {
+    if (join_if_consistent(scan, sides, count)) {
+        return;
+    }
+    if (count == 1) {
+        mt_tally_add(&scan->checker->tallies[MT_W_OPEN_EDGE],
+                     scan->checker->surface[sides[0].polygon], MT_NONE);
+    }
+    for (size_t begin = 0, end = 0; begin < count; begin = end) {
+        while (end < count && sides[end].object == sides[begin].object) {
+            end++;
+        }
+        look_within_object(scan, sides + begin, end - begin);
+    }
+}
+
 static void look_at_point(edge_scan *scan, side *sides, size_t count) {
-    qsort(sides, count, sizeof *sides, by_edge_then_polygon);
+    qsort(sides, count, sizeof *sides, by_edge_object_and_polygon);
     for (size_t begin = 0, end = 0; begin < count; begin = end) {
         while (end < count && sides[end].higher == sides[begin].higher) {
             end++;
@@ -97,7 +113,7 @@ static void look_at_point(edge_scan *scan, side *sides, size_t count) {
 
 static void keep_closed_shells(uint32_t *shells, bool *flawed) {
     for (uint32_t polygon = 0; polygon < mt_count(shells); polygon++) {
-        shells[polygon] = root_of(shells, polygon);
+        shells[polygon] = mt_sets_root(shells, polygon);
         flawed[shells[polygon]] |= flawed[polygon];
     }
     for (uint32_t polygon = 0; polygon < mt_count(shells); polygon++) {
@@ -109,10 +125,7 @@ static mt_status scan_edges(edge_scan *scan) {
     mt_checker *checker = scan->checker;
     MT_TRY(gather_sides(scan));
     MT_TRY(mt_resize_zeroed(scan->flawed, mt_count(checker->surface)));
-    MT_TRY(mt_resize(checker->shells, mt_count(checker->surface)));
-    for (uint32_t polygon = 0; polygon < mt_count(checker->shells); polygon++) {
-        checker->shells[polygon] = polygon;
-    }
+    MT_TRY(mt_sets_create(&checker->shells, mt_count(checker->surface)));
     const size_t point_count = mt_count(checker->model->positions);
     for (size_t point = 0, start = 0; point < point_count; start = scan->ends[point++]) {
         look_at_point(scan, scan->sides + start, scan->ends[point] - start);

@@ -57,6 +57,7 @@ static bool has_same_points(const void *key, uint32_t other) {
     const mt_model *model = scan->checker->model;
     const size_t size = mt_face_size(model, scan->face);
     return size == mt_face_size(model, other) &&
+           scan->checker->objects[scan->face] == scan->checker->objects[other] &&
            memcmp(scan->sorted + model->face_starts[scan->face],
                   scan->sorted + model->face_starts[other], size * sizeof *scan->sorted) == 0;
 }
@@ -70,9 +71,11 @@ static mt_status look_at_face(face_scan *scan) {
     if (degenerate) {
         mt_tally_add(&checker->tallies[MT_W_DEGENERATE_FACE], face, MT_NONE);
     }
+    checker->area += mt_dvec3_length(area);
     if (model->streams[MT_STREAM_NORMAL].indices &&
         has_bad_normal(model, face, degenerate ? (mt_dvec3){0, 0, 0} : mt_dvec3_unit(area))) {
         mt_tally_add(&checker->tallies[MT_W_BAD_NORMAL], face, MT_NONE);
+        checker->badly_lit_area += mt_dvec3_length(area);
     }
 
     uint32_t *points = scan->sorted + model->face_starts[face];
@@ -85,10 +88,11 @@ static mt_status look_at_face(face_scan *scan) {
     if (distinct < 3) {
         return MT_OK;
     }
-    const uint64_t hash = mt_hash(points, size * sizeof *points);
+    const uint64_t hash = mt_hash(points, size * sizeof *points) + checker->objects[face];
     const uint32_t twin = mt_index_table_find(&scan->distinct_faces, hash, has_same_points, scan);
     if (twin != MT_NONE) {
         mt_tally_add(&checker->tallies[MT_W_DUPLICATE_FACE], face, twin);
+        checker->back_to_back += mt_dvec3_dot(area, mt_face_area_vector(model, twin)) <= 0;
         return MT_OK;
     }
     MT_TRY(mt_index_table_add(&scan->distinct_faces, hash, face));
@@ -112,10 +116,12 @@ static mt_status scan_polygons(face_scan *scan) {
     MT_TRY(find_points(scan->checker));
     MT_TRY(mt_append_all(scan->sorted, scan->checker->points));
     MT_TRY(mt_index_table_reserve(&scan->distinct_faces, mt_face_count(model)));
+    MT_TRY(mt_resize(scan->checker->objects, mt_face_count(model)));
     for (size_t run = 0; run < mt_count(model->runs); run++) {
         const uint32_t end =
             model->runs[run].primitive == MT_TRIANGLES ? mt_run_end(model, run) : 0;
         for (scan->face = model->runs[run].first_face; scan->face < end; scan->face++) {
+            scan->checker->objects[scan->face] = model->runs[run].object;
             MT_TRY(look_at_face(scan));
         }
     }

@@ -38,3 +38,14 @@ vec3s mt_distinct_color(uint32_t index) {
     }
     return color;
 }
+
+vec3s mt_heat_color(float level) {
+    static const vec3s stops[] = {{{0.02F, 0.06F, 0.7F}},
+                                  {{0.08F, 0.35F, 0.75F}},
+                                  {{0.36F, 0.37F, 0.4F}},
+                                  {{0.95F, 0.62F, 0.03F}},
+                                  {{0.85F, 0.015F, 0.01F}}};
+    const float along = 4 * mt_saturate((level + 1) / 2);
+    const size_t below = along < 3 ? (size_t)along : 3;
+    return glms_vec3_lerp(stops[below], stops[below + 1], along - (float)below);
+}

@@ -30,4 +30,7 @@ vec3s mt_srgb_decode(const mt_srgb *srgb, vec3s encoded);
 /* A linear colour that stands apart from those of nearby indices. */
 vec3s mt_distinct_color(uint32_t index);
 
+/* Blue at -1, grey at 0, and through yellow to red at 1. */
+vec3s mt_heat_color(float level);
+
 #endif

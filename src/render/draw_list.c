@@ -25,7 +25,9 @@ static uint32_t attributes_for(const mt_model *model, mt_render_mode mode) {
     optional |= mode == MT_RENDER_POINTS ? MT_BIT(MT_COLOR) : 0;
     uint32_t attributes = MT_BIT(MT_POSITION) | (mt_model_attributes(model) & optional);
     attributes |= has_smoothing_groups(model) ? MT_BIT(MT_NORMAL) : 0;
-    return attributes | (mode == MT_RENDER_WIREFRAME ? MT_BIT(MT_SOURCE_INDEX) : 0);
+    const bool needs_positions =
+        mode == MT_RENDER_WIREFRAME || mode == MT_RENDER_WEIGHTS || mode == MT_RENDER_STRETCH;
+    return attributes | (needs_positions ? MT_BIT(MT_SOURCE_INDEX) : 0);
 }
 
 /* Fits the positions around the origin, so that floats hold a model of any place and size. */

@@ -29,6 +29,7 @@ typedef struct mt_render_pass {
     float line_radius, point_radius;
     vec3s *points;                    /* per vertex, projected */
     const float *normals, *texcoords; /* per vertex, or NULL */
+    const float *heat;                /* per vertex, from -1 to 1, in place of colours; or NULL */
     mt_band_range *bins;              /* per shape */
     mt_sample *order; /* the shapes, nearest first; empty to draw them as listed, with no culling */
 } mt_render_pass;

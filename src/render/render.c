@@ -24,7 +24,7 @@ typedef struct rendering {
 
 static mt_status resolve_options(mt_render_options *options, const mt_context *context) {
     options->view = options->view ? options->view : &three_quarter_view;
-    if ((unsigned)options->mode > MT_RENDER_WEIGHTS) {
+    if ((unsigned)options->mode > MT_RENDER_STRETCH) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "there is no such mode of drawing");
     }
     if (!isfinite(options->view->yaw) || !isfinite(options->view->pitch)) {
@@ -167,11 +167,18 @@ bool mt_render_animates(const char *path) {
 mt_status mt_render(const mt_model *model, const char *path, const mt_render_options *options,
                     const mt_context *context) {
     MT_TRY(mt_spare_source_file(model, path, context));
+    mt_heat_subject subject = {0};
+    if (options && options->heat) {
+        MT_TRY(mt_heat_subject_init(&subject, model, options));
+        model = &subject.model;
+        options = &subject.options;
+    }
     rendering job = {model, path, options ? *options : (mt_render_options){0}, context,
                      .write_movie = movie_writer_for(path)};
     const mt_status status = job.write_movie ? render_movie(&job) : render_sheet(&job);
     mt_stage_free(&job.stage);
     mt_poses_free(job.own_poses);
     mt_image_free(&job.image);
+    mt_heat_subject_free(&subject);
     return status;
 }

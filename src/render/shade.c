@@ -94,6 +94,13 @@ static vec3s textured(const mt_render_pass *pass, const mt_barycentric *point,
 static vec3s unlit_color(const mt_render_pass *pass, const mt_barycentric *point,
                          const mt_surface *surface) {
     const mt_draw_list *list = pass->list;
+    if (pass->heat) {
+        float level = 0;
+        for (size_t corner = 0; corner < point->corner_count; corner++) {
+            level += point->weights[corner] * pass->heat[point->shape->vertices[corner]];
+        }
+        return mt_heat_color(level);
+    }
     if (list->mode == MT_RENDER_WEIGHTS) {
         return weights_color(list->mesh, point);
     }
@@ -118,7 +125,7 @@ static vec3s color_at(const mt_render_pass *pass, const mt_drawn_shape *shape, f
     vec3s normal = normal_at(pass, &point);
     if (point.area > 0) {
         normal = glms_vec3_negate(normal);
-        if (!surface->two_sided) {
+        if (!surface->two_sided && !pass->heat) {
             const vec3s stripe = back_face_stripes[(size_t)(x + y) / STRIPE_WIDTH % 2];
             return glms_vec3_scale(stripe, light_on(normal));
         }

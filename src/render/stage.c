@@ -106,6 +106,12 @@ mt_status mt_stage_set(mt_stage *stage, const mt_model *model, const mt_render_o
     MT_TRY(mt_poser_init(&stage->poser, model->rig, stage->list.mesh, options, context));
     MT_TRY(set_up_skeleton(stage, model));
     MT_TRY(set_up_pass(stage));
+    MT_TRY(mt_heat_init(&stage->heat, model, &stage->list, options, context));
+    if (stage->heat.stretches) {
+        MT_TRY(take_pose(stage, stage->poser.rest, 0));
+        MT_TRY(mt_heat_set_rest(&stage->heat, stage->poser.values[MT_POSED_POSITIONS]));
+    }
+    stage->pass.heat = stage->heat.levels;
     return frame_poses(stage, has_ground);
 }
 
@@ -117,12 +123,14 @@ mt_status mt_stage_draw(mt_stage *stage, size_t pose, const mt_canvas *canvas) {
         pass->depth =
             mt_camera_project(&pass->camera, pass->side, stage->poser.values[MT_POSED_POSITIONS],
                               stage->list.mesh->vertex_count, pass->points);
+        mt_heat_follow(&stage->heat, stage->poser.values[MT_POSED_POSITIONS]);
         mt_pass_bin_shapes(pass);
         MT_TRY(mt_pass_order_shapes(pass));
         stage->canvas = canvas;
         mt_parallel_for(mt_pool_of(stage->context), canvas->size, MT_BAND_PIXELS, draw_band, stage);
     }
     mt_drawn_skeleton_draw(&stage->skeleton, &pass->camera, &stage->list.srgb, canvas);
+    mt_heat_draw_legend(&stage->heat, pass, canvas);
     return MT_OK;
 }
 
@@ -132,6 +140,7 @@ void mt_stage_free(mt_stage *stage) {
     mt_release(stage->pass.bins);
     mt_release(stage->pass.order);
     mt_drawn_skeleton_free(&stage->skeleton);
+    mt_heat_free(&stage->heat);
     mt_poser_free(&stage->poser);
     mt_draw_list_free(&stage->list);
 }

@@ -3,6 +3,7 @@
 #define MT_RENDER_STAGE_H
 
 #include "render/ground.h"
+#include "render/heat.h"
 #include "render/pass.h"
 #include "render/poser.h"
 #include "render/skeleton.h"
@@ -17,6 +18,7 @@ typedef struct mt_stage {
     mt_poser poser;
     mt_drawn_skeleton skeleton;
     mt_ground ground;
+    mt_heat heat;
     mt_render_pass pass;
     size_t pose;             /* the one that the model is in */
     const mt_canvas *canvas; /* the one being drawn on */

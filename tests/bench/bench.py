@@ -137,6 +137,17 @@ def merge(plan: Plan) -> None:
     race_merging(plan.files, min(plan.runs, 3))
 
 
+def gate(plan: Plan) -> None:
+    for path in plan.files or [inputs.character(), inputs.large_robot()]:
+        for fps in 30, 1000:
+            clips: Command = [path, "--animation=all", f"--fps={fps}"]
+            commands: dict[str, Command] = {
+                "skin --bounds": [MESHTOOL, "skin", *clips, "--bounds"],
+                "check": [MESHTOOL, "check", *clips],
+            }
+            report(f"all clips of {path.name} at {fps} frames a second", race(commands, plan.runs))
+
+
 def cold(plan: Plan) -> None:
     for path in plan.inputs(200):
         commands = {"meshtool": loading(path)} | plan.other_loaders(path)
@@ -166,7 +177,7 @@ def gpu(plan: Plan) -> None:
 
 
 PARTS: dict[str, Callable[[Plan], None]] = {
-    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, pack, frames, merge, cold, scale, gpu)
+    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, pack, frames, merge, gate, cold, scale, gpu)
 }
 
 

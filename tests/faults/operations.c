@@ -169,6 +169,38 @@ static mt_status animate(mt_model *model, const char *path, const mt_context *co
     return status;
 }
 
+static mt_status compare_takes(const mt_model *model, const mt_takes *takes, bool surface,
+                               const char *path, const mt_context *context) {
+    const mt_diff_options options = {
+        .takes = {takes, takes}, .keep_heat = true, .surface = surface};
+    mt_difference *difference;
+    MT_TRY(mt_diff(model, model, &options, context, &difference));
+    const mt_heat_map heat = {.values = difference->heat.errors,
+                              .positions = difference->heat.positions};
+    const mt_status status =
+        heat.values
+            ? mt_render(model, path, &(mt_render_options){.size = 4, .heat = &heat}, context)
+            : MT_OK;
+    mt_difference_free(difference);
+    return status;
+}
+
+static mt_status gate(mt_model *model, const char *path, const mt_context *context) {
+    const char *const clip = "0";
+    const mt_export_options options = {
+        .motion = {.animations = &clip,
+                   .animation_count = mt_rig_animation_count(model->rig) > 0,
+                   .frame_count = 3}};
+    mt_takes *takes;
+    MT_TRY(mt_takes_create(model, &options, context, &takes));
+    mt_status status = mt_check_deformation(model, takes, NULL, context);
+    for (int surface = 0; status == MT_OK && surface < 2; surface++) {
+        status = compare_takes(model, takes, surface, path, context);
+    }
+    mt_takes_free(takes);
+    return status;
+}
+
 static mt_status render(mt_model *model, const char *path, const mt_context *context) {
     return mt_render(model, path, &(mt_render_options){.size = 4}, context);
 }
@@ -212,6 +244,7 @@ const operation operations[] = {
     {"apng", "apng", animate},
     {"pose", NULL, pose_and_diff},
     {"inspect", NULL, inspect},
+    {"gate", "png", gate},
     {"export", "npy", export_point_cache},
     {"retarget", NULL, retarget},
     {"edit", NULL, edit},

@@ -1,11 +1,14 @@
 /* meshtool diff */
 #include "cli/commands.h"
+#include "cli/export.h"
 #include "cli/load.h"
 #include "cli/print/diff_report.h"
 #include "cli/print/terminal.h"
-#include "cli/run/batch.h"
+#include "cli/run/output_paths.h"
 
 #include <fts.h>
+#include <math.h>
+#include <strings.h>
 #include <sys/stat.h>
 
 static bool is_folder(const char *path) {
@@ -103,32 +106,118 @@ static bool passed_unseen(const mt_difference *difference) {
            difference->attributes[0].compared == 0;
 }
 
+static bool can_play(const mt_model *model, const char *animation) {
+    const mt_rig *rig = mt_model_rig(model);
+    size_t found;
+    return mt_clip_path_length(animation) > 0 ||
+           (strcmp(animation, "all") == 0 && mt_rig_animation_count(rig) > 0) ||
+           (rig && mt_rig_find_animation(rig, animation, NULL, &found) == MT_OK);
+}
+
+/* A clip that only one side has is a difference. A name that neither has is still an error. */
+static mt_status list_takes_of_both(job *work, mt_model *const models[2], mt_takes *takes[2]) {
+    const char **wanted[2] = {NULL, NULL};
+    for (size_t i = 0; i < arrlenu(work->given->animations); i++) {
+        const char *animation = work->given->animations[i];
+        const bool can[2] = {can_play(models[0], animation), can_play(models[1], animation)};
+        for (size_t side = 0; side < 2; side++) {
+            if (can[side] || (!can[!side] && strcmp(animation, "all") != 0)) {
+                arrput(wanted[side], animation);
+            }
+        }
+    }
+    mt_status status = MT_OK;
+    for (size_t side = 0; side < 2; side++) {
+        if (status == MT_OK) {
+            status =
+                list_takes(work, models[side], wanted[side], arrlenu(wanted[side]), &takes[side]);
+        }
+        arrfree(wanted[side]);
+    }
+    return status;
+}
+
+static mt_status draw_difference(job *work, mt_model *const models[2],
+                                 const mt_difference *difference) {
+    if (!difference->heat.errors) {
+        job_note(work, "unused-option",
+                 "no corners pair, so --image has nothing to draw; try --surface");
+        return MT_OK;
+    }
+    const mt_attribute_difference *shown = &difference->attributes[difference->heat.attribute];
+    const bool has_limit = shown->within_tolerance && isfinite(shown->tolerance);
+    const mt_heat_map heat = {.values = difference->heat.errors,
+                              .positions = difference->heat.positions,
+                              .most = has_limit ? shown->tolerance : 0,
+                              .caption = mt_attribute_name(shown->attribute)};
+    char *path = must(mt_path_expand(work->given->image, &(mt_path_names){.source = work->input}));
+    const mt_status status = mt_render(
+        models[difference->heat.side], path,
+        &(mt_render_options){.transaction = work->transaction, .heat = &heat}, &work->context);
+    free(path);
+    return status;
+}
+
+static mt_status compare_models(job *work, mt_model *const models[2], mt_takes *takes[2],
+                                mt_difference **difference) {
+    const settings *given = work->given;
+    const bool has_rig = mt_model_rig(models[0]);
+    TRY(asks_for_poses(given) ? list_takes_of_both(work, models, takes)
+                              : pose_at_rest(models, &work->context));
+    const mt_diff_options options = {.tolerances = given->tolerances,
+                                     .tolerance_count = arrlenu(given->tolerances),
+                                     .takes = {takes[0], takes[1]},
+                                     .method = (mt_skin_method)given->method.value,
+                                     .device = work->device,
+                                     .keep_heat = given->image != NULL,
+                                     .surface = given->surface};
+    TRY(mt_diff(models[0], models[1], &options, &work->context, difference));
+    if (has_rig && passed_unseen(*difference)) {
+        mt_difference_free(*difference);
+        *difference = NULL;
+        return job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
+                        "the file has joints or clips, but no mesh to compare");
+    }
+    const comparison *all = work->shared;
+    const bool draws = given->image && (arrlenu(all->seconds) == 1 || !(*difference)->equal);
+    return draws ? draw_difference(work, models, *difference) : MT_OK;
+}
+
 static mt_status compare_pair(job *work) {
     comparison *all = work->shared;
     const char *paths[2] = {work->input, all->seconds[work->index]};
     mt_model *models[2] = {NULL, NULL};
+    mt_takes *takes[2] = {NULL, NULL};
     mt_status status = MT_OK;
     for (size_t side = 0; side < 2 && status == MT_OK; side++) {
         status = load_model(work, paths[side], &models[side]);
     }
-    const bool has_rig = status == MT_OK && mt_model_rig(models[0]);
     if (status == MT_OK) {
-        status = pose_at_rest(models, &work->context);
+        status = compare_models(work, models, takes, &all->differences[work->index]);
     }
-    if (status == MT_OK) {
-        const mt_diff_options options = {work->given->tolerances, arrlenu(work->given->tolerances)};
-        status =
-            mt_diff(models[0], models[1], &options, &work->context, &all->differences[work->index]);
+    for (size_t side = 0; side < 2; side++) {
+        mt_takes_free(takes[side]);
+        mt_model_free(models[side]);
     }
-    if (status == MT_OK && has_rig && passed_unseen(all->differences[work->index])) {
-        mt_difference_free(all->differences[work->index]);
-        all->differences[work->index] = NULL;
-        status = job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
-                          "the file has joints or clips, but no mesh to compare");
-    }
-    mt_model_free(models[0]);
-    mt_model_free(models[1]);
     return status;
+}
+
+static void keep_verdict(job *work, bool succeeded) {
+    comparison *all = work->shared;
+    all->verdicts[work->index] = verdict_of(all->seconds[work->index], succeeded, work->messages);
+}
+
+static void settle_diff(settings *given) {
+    if (given->write_joint_map) {
+        usage_error("diff", "each side has its own joint map; write one with skin or convert");
+    }
+    const char *extension = given->image ? strrchr(given->image, '.') : ".png";
+    if (!extension || strcasecmp(extension, ".png") != 0) {
+        usage_error("diff", "--image writes PNG, so '%s' should end in .png", given->image);
+    }
+    if (given->image && is_folder(given->operands[0]) && !has_placeholder(given->image, "{stem}")) {
+        usage_error("diff", "each pair of files needs its own picture: put {stem} in --image");
+    }
 }
 
 static exit_code run_diff(settings *given) {
@@ -142,17 +231,21 @@ static exit_code run_diff(settings *given) {
     }
     const size_t count = arrlenu(all.firsts);
     all.differences = must(calloc(count + 1, sizeof(mt_difference *)));
+    all.verdicts = must(calloc(count + arrlenu(all.unpaired), sizeof *all.verdicts));
     exit_code code = run_batch(given, &(batch){.inputs = (const char *const *)all.firsts,
                                                .count = count,
                                                .shared = &all,
-                                               .run = compare_pair});
-    if ((code == EXIT_DONE || count > 1) && !report_comparison(given, &all)) {
+                                               .run = compare_pair,
+                                               .report = keep_verdict});
+    if ((code == EXIT_DONE || count > 1 || given->report.given) &&
+        !report_comparison(given, &all)) {
         code = worse_of(code, EXIT_REJECTED);
     }
     for (size_t i = 0; i < count; i++) {
         mt_difference_free(all.differences[i]);
     }
     free(all.differences);
+    free_verdicts(all.verdicts, count + arrlenu(all.unpaired));
     free_strings(all.firsts);
     free_strings(all.seconds);
     free_strings(all.unpaired);
@@ -162,12 +255,15 @@ static exit_code run_diff(settings *given) {
 const command diff_command = {
     .name = "diff",
     .operands = "A B",
-    .summary = "compare two meshes, pose batches or folders, within tolerances",
+    .summary = "compare two meshes, characters, batches or folders, within tolerances",
     .examples = "diff golden.meshbin poses.meshbin\n"
                 "diff model.obj model.glb --tolerance position=1e-4,normal=0.5deg\n"
+                "diff old.glb new.fbx --animation all --image changes.png\n"
+                "diff model.obj optimized.glb --surface\n"
                 "diff golden/ walk/ --json\n",
     .least_operands = 2,
     .most_operands = 2,
-    .groups = DIFF_OPTIONS | JSON_OPTIONS | INPUT_OPTIONS,
+    .groups = DIFF_OPTIONS | JSON_OPTIONS | INPUT_OPTIONS | POSE_OPTIONS | SKINNING_OPTIONS,
+    .settle = settle_diff,
     .run = run_diff,
 };

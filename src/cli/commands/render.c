@@ -35,7 +35,8 @@ static mt_status render_poses(void *user, const mt_export_poses *posed) {
                                  .device = work->device,
                                  .transaction = work->transaction,
                                  .fps = given->fps.value,
-                                 .show_skeleton = given->show_skeleton};
+                                 .show_skeleton = given->show_skeleton,
+                                 .joint = given->joint};
     if (!has_placeholder(given->output, "{pose}")) {
         return render_picture(work, posed, &options, NULL);
     }
@@ -57,6 +58,10 @@ static mt_status render_input(job *work) {
 
 static void settle_render(settings *given) {
     check_output_paths(given);
+    if (given->joint && given->mode.given && given->mode.value != MT_RENDER_WEIGHTS) {
+        usage_error("render", "--joint goes with --mode weights");
+    }
+    given->mode.value = given->joint ? MT_RENDER_WEIGHTS : given->mode.value;
     const char *extension = strrchr(given->output, '.');
     const bool is_png = extension && strcasecmp(extension, ".png") == 0;
     if (!is_png && !mt_render_animates(given->output) && !mt_is_direct_output(given->output)) {

@@ -100,6 +100,7 @@ static void check_combinations(const settings *given) {
     forbid(given,
            given->crease.given && given->normals.given && given->normals.value != NORMALS_SMOOTH,
            "--crease goes with --normals smooth");
+    forbid(given, given->json && given->report.given, "give --json or --report, not both");
     forbid(given, given->quick && given->rig, "--quick reads no rig");
 }
 
@@ -109,10 +110,12 @@ static bool adds_to_other_clips(const char *animation) {
     return strcmp(animation, "all") == 0 || (length > 0 && !is_whole_vmd);
 }
 
-/* Of several plain names or VMD files, the last one wins, unless each has an output to go to. */
+/* Of several plain names or VMD files, the last one wins, unless each has an output to go to or
+ * is only looked at. */
 static void settle_animations(settings *given) {
     const size_t count = arrlenu(given->animations);
-    bool adds = given->output && strstr(given->output, "{animation}");
+    bool adds = (given->output && strstr(given->output, "{animation}")) ||
+                (given->command->groups & (CHECK_OPTIONS | DIFF_OPTIONS));
     for (size_t i = 0; i < count; i++) {
         adds |= adds_to_other_clips(given->animations[i]);
     }

@@ -120,11 +120,17 @@ struct settings {
 
     bool quick, rules;
     optional_count max_triangles, max_vertices, max_submeshes;
+    optional_count max_joints, max_weights, max_materials, texture_budget;
+    optional_number max_stretch, min_growth, min_volume, stray_distance, max_jump, max_seam;
     rule_setting *rule_settings; /* the last for a rule counts */
     mt_tolerance *tolerances;
+    const char *image;
+    bool surface;
+    choice report;
 
     optional_count size;
     choice mode;
+    const char *joint;
     bool has_view, show_skeleton;
     mt_view view;
 

@@ -45,6 +45,24 @@ json_t *bounds_json(const mt_bounds *bounds) {
                      numbers_json(bounds->max, 3));
 }
 
+void add_location_json(json_t *object, const mt_location *location) {
+    if (location->object) {
+        json_object_set_new(object, "object", text_json(location->object));
+    }
+    if (location->has_position) {
+        json_object_set_new(object, "position", numbers_json(location->position, 3));
+    }
+    if (location->joint) {
+        json_object_set_new(object, "joint", text_json(location->joint));
+    }
+    if (location->animation) {
+        json_object_set_new(object, "animation", text_json(location->animation));
+    }
+    if (location->has_time) {
+        json_object_set_new(object, "time", number_json(location->time));
+    }
+}
+
 void print_json(FILE *out, json_t *value, int significant_digits) {
     json_dumpf(value, out, (size_t)JSON_REAL_PRECISION(significant_digits));
     fputc('\n', out);

@@ -17,6 +17,9 @@ json_t *numbers_json(const double *numbers, size_t count);
 json_t *floats_json(const float *numbers, size_t count);
 json_t *bounds_json(const mt_bounds *bounds);
 
+/* Adds those of `object`, `position`, `joint`, `animation` and `time` that apply. */
+void add_location_json(json_t *object, const mt_location *location);
+
 /* Prints `value` as one line, and frees it. */
 void print_json(FILE *out, json_t *value, int significant_digits);
 

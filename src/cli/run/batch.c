@@ -164,7 +164,7 @@ static mt_status set_up(job *work) {
 }
 
 exit_code run_batch(const settings *given, const batch *plan) {
-    const bool writes_files = given->output || given->write_joint_map;
+    const bool writes_files = given->output || given->write_joint_map || given->image;
     batch_run run = {.given = given,
                      .plan = plan,
                      .outputs = writes_files ? must(begin_outputs()) : NULL,

@@ -74,6 +74,12 @@ mt_status job_fail(job *work, mt_status status, const char *code, const char *fo
     return status;
 }
 
+void job_note(job *work, const char *code, const char *message) {
+    record_diagnostic(
+        work, &(mt_diagnostic){
+                  .severity = MT_NOTE, .code = code, .message = message, .offset = -1, .count = 1});
+}
+
 mt_status require_no_warnings(job *work) {
     return work->given->strict && has_message(work->messages, MT_WARNING)
                ? job_fail(work, MT_INVALID_INPUT, "strict", "--strict allows no warning")

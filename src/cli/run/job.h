@@ -44,6 +44,8 @@ FILE *job_output(const job *work);
 mt_status job_fail(job *work, mt_status status, const char *code, const char *format, ...)
     PRINTF_LIKE(4, 5);
 
+void job_note(job *work, const char *code, const char *message);
+
 /* Fails under --strict if there has been a warning. Call it before printing or writing. */
 mt_status require_no_warnings(job *work);
 

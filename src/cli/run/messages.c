@@ -22,6 +22,27 @@ static bool has_many_topics(const char *code) {
     return false;
 }
 
+static const char *copy_unless_null(const char *text) {
+    return text ? copy_of(text) : NULL;
+}
+
+static const mt_location *copy_of_location(const mt_location *location) {
+    mt_location *copy = must(malloc(sizeof *copy));
+    *copy = *location;
+    copy->object = copy_unless_null(location->object);
+    copy->joint = copy_unless_null(location->joint);
+    copy->animation = copy_unless_null(location->animation);
+    return copy;
+}
+
+mt_diagnostic copy_of_message(const mt_diagnostic *diagnostic) {
+    mt_diagnostic copy = *diagnostic;
+    copy.message = copy_of(diagnostic->message);
+    copy.file = copy_unless_null(diagnostic->file);
+    copy.location = diagnostic->location ? copy_of_location(diagnostic->location) : NULL;
+    return copy;
+}
+
 void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic) {
     size_t texts_left = has_many_topics(diagnostic->code) ? MOST_TEXTS_OF_A_CODE : 1;
     for (size_t i = 0; i < arrlenu(*messages); i++) {
@@ -33,16 +54,20 @@ void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic) {
             return;
         }
     }
-    mt_diagnostic kept = *diagnostic;
-    kept.message = copy_of(diagnostic->message);
-    kept.file = diagnostic->file ? copy_of(diagnostic->file) : NULL;
-    arrput(*messages, kept);
+    arrput(*messages, copy_of_message(diagnostic));
 }
 
 void free_messages(mt_diagnostic *messages) {
     for (size_t i = 0; i < arrlenu(messages); i++) {
         free((char *)messages[i].message);
         free((char *)messages[i].file);
+        const mt_location *location = messages[i].location;
+        if (location) {
+            free((char *)location->object);
+            free((char *)location->joint);
+            free((char *)location->animation);
+            free((mt_location *)location);
+        }
     }
     arrfree(messages);
 }
@@ -95,6 +120,9 @@ json_t *messages_json(const mt_diagnostic *messages) {
                       text_json(each->message), "count", count_json(each->count));
         if (each->offset >= 0) {
             json_object_set_new(object, "offset", json_integer(each->offset));
+        }
+        if (each->location) {
+            add_location_json(object, each->location);
         }
         json_array_append_new(array, object);
     }

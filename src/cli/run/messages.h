@@ -6,6 +6,9 @@
 
 /* `messages` is an stb_ds array whose elements own their `message` and `file`. */
 void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic);
+
+/* For an array that free_messages will free. */
+mt_diagnostic copy_of_message(const mt_diagnostic *diagnostic);
 void free_messages(mt_diagnostic *messages);
 
 bool has_message(const mt_diagnostic *messages, mt_severity severity);

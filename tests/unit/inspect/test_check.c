@@ -86,7 +86,7 @@ static void finds_degenerate_faces(void **state) {
 
 static void finds_duplicate_faces(void **state) {
     expect(SQUARE "f 1 2 3 4\nf 2 3 4 1\nf 4 3 2 1\n", "duplicate-face:6*2 ");
-    assert_logged(&found, "duplicate-face", "face 2 has the same corners as the face on line 5");
+    assert_logged(&found, "duplicate-face", "has the same corners as the face on line 5");
     expect(SQUARE SQUARE "f 1 2 3 4\nf 5 6 7 8\n", "duplicate-face:10*1 ");
     expect(SQUARE "f 1 2 3\nf 1 3 4\n", "");
 }
@@ -170,7 +170,8 @@ static void finds_textures_that_are_not_images(void **state) {
 static void holds_a_model_to_budgets(void **state) {
     const char *cube_path = SOURCE_ROOT "/samples/cube.obj";
     uint64_t triangles = 12, vertices = 24, submeshes = 1;
-    const mt_check_options budgets = {&triangles, &vertices, &submeshes};
+    const mt_check_options budgets = {
+        .max_triangles = &triangles, .max_vertices = &vertices, .max_submeshes = &submeshes};
     check_with(cube_path, NULL, &budgets);
     assert_int_equal(found.count, 0);
     triangles--, vertices--, submeshes--;

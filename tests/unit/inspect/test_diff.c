@@ -22,7 +22,8 @@ static mt_model *obj(const char *text) {
 
 /* Frees the models, so the result cannot lean on them. */
 static bool equal_within(mt_model *a, mt_model *b, mt_attribute attribute, double limit) {
-    const mt_diff_options options = {&(mt_tolerance){attribute, limit}, attribute ? 1 : 0};
+    const mt_diff_options options = {.tolerances = &(mt_tolerance){attribute, limit},
+                                     .tolerance_count = attribute ? 1 : 0};
     diagnostic_log log;
     mt_difference_free(result);
     assert_ok(mt_diff(a, b, &options, log_begin(&log), &result));
@@ -265,8 +266,11 @@ static void refuses_senseless_tolerances(void **state) {
     mt_model *model = obj(TRIANGLE);
     for (size_t i = 0; i < MT_LENGTH(tolerances); i++) {
         mt_difference *none;
-        assert_int_equal(mt_diff(model, model, &(mt_diff_options){&tolerances[i], 1}, NULL, &none),
-                         MT_BAD_REQUEST);
+        assert_int_equal(
+            mt_diff(model, model,
+                    &(mt_diff_options){.tolerances = &tolerances[i], .tolerance_count = 1}, NULL,
+                    &none),
+            MT_BAD_REQUEST);
         assert_null(none);
     }
     mt_model_free(model);

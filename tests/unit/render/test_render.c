@@ -391,7 +391,7 @@ static void refuses_what_it_cannot_draw(void **state) {
     mt_model *model = slider(&poses), *plain = obj(SQUARE("0"));
     const char *bad = "bad-argument";
     assert_refused(plain, (mt_render_options){.mode = MT_RENDER_WEIGHTS}, "missing-attribute", "");
-    assert_refused(plain, (mt_render_options){.mode = 6}, bad, "mode");
+    assert_refused(plain, (mt_render_options){.mode = 99}, bad, "mode");
     assert_refused(plain, (mt_render_options){.view = &(mt_view){NAN, 0}}, bad, "finite");
     assert_refused(plain, (mt_render_options){.size = 8193}, bad, "size of 8192");
     assert_refused(model, (mt_render_options){.poses = poses, .size = 4097}, bad, "size of 4096");
