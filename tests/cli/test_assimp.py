@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import unittest
 
 from harness import DATA
 from posing import PosingTest
@@ -34,13 +35,14 @@ class ImportTest(PosingTest):
         return self.read_json("out.gltf")
 
     def faces(self, name, text):
-        """The corners of each face, in order, by way of OBJ."""
+        """The corners of each face, in order from the least, by way of OBJ."""
         self.write(name, text)
         self.meshtool("convert", name, "-o", "out.obj", "--textures", "keep")
         lines = [line.split() for line in self.read("out.obj").decode().splitlines() if line]
         points = [tuple(map(float, line[1:4])) for line in lines if line[0] == "v"]
         faces = [line[1:] for line in lines if line[0] == "f"]
-        return [[points[int(corner.split("/")[0]) - 1] for corner in face] for face in faces]
+        faces = [[points[int(corner.split("/")[0]) - 1] for corner in face] for face in faces]
+        return [min(face[i:] + face[:i] for i in range(len(face))) for face in faces]
 
 
 class Collada(ImportTest):
@@ -103,7 +105,7 @@ class Collada(ImportTest):
         )
         faces = self.faces("a.dae", with_nodes(node % "m" + node % "o", without(text, "library_controllers")))
         front = [(0, 0, 0), (3, 0, 0), (0, 1, 0)]
-        self.assertNear(faces, [front, front[::-1]] * 2)
+        self.assertNear(faces, [front, [front[0], front[2], front[1]]] * 2)
 
     def test_damage_is_an_error(self):
         for words, text in [
@@ -135,7 +137,7 @@ class Collada(ImportTest):
 
 class DirectX(ImportTest):
     def test_z_is_negated_and_faces_are_reversed(self):
-        self.assertNear(self.faces("a.x", ARM_X), [[(2, 0, -1), (0, 2, -1), (0, 0, -1)]])
+        self.assertNear(self.faces("a.x", ARM_X), [[(0, 0, -1), (2, 0, -1), (0, 2, -1)]])
 
     def test_a_mirroring_frame_does_not_reverse_faces(self):
         mirror = "Frame root { FrameTransformMatrix { -1,0,0,0, 0,1,0,0, 0,0,1,0, 0,0,0,1;; }"
@@ -162,3 +164,6 @@ class DirectX(ImportTest):
         for text in "xof", ARM_X[: ARM_X.index("MeshTex")], ARM_X.replace("1; 1; 1;", "1; 999999999; 1;"):
             self.write("a.x", text)
             self.assertRefused("a.x", "a.x")
+
+
+unittest.main()

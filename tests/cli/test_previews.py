@@ -1,6 +1,7 @@
 """Animations and skeletons from `render`, read back as the GIF and PNG specifications say."""
 
 import struct
+import unittest
 import zlib
 
 from harness import DATA, SAMPLES, CliTest
@@ -100,7 +101,7 @@ class Previews(CliTest):
         return (read_gif if name.endswith("gif") else read_png)(self.read(name))
 
     def test_a_gif_shows_what_the_apng_does(self):
-        arguments = [*WALK, "--fps", 8, "--frames", "0:5"]
+        arguments = [*WALK, "--fps", 8, "--frames", "0..5"]
         exact, delays = self.render("a.apng", *arguments)
         self.assertEqual(delays, [1 / 8] * 6)
         self.assertNotEqual(exact[0], exact[2])
@@ -113,7 +114,7 @@ class Previews(CliTest):
             self.assertLess(sum(errors) / len(errors), 1)
 
     def test_a_fast_gif_leaves_frames_out_and_keeps_its_speed(self):
-        self.assertEqual(self.render("a.gif", *WALK, "--fps", 100, "--frames", "0:9")[1], [2] * 5)
+        self.assertEqual(self.render("a.gif", *WALK, "--fps", 100, "--frames", "0..9")[1], [2] * 5)
 
     def test_all_frames_share_one_camera(self):
         # The hand is at z = -1 - 2t, so from +X the shape grows to the right, and its left stays.
@@ -131,9 +132,9 @@ class Previews(CliTest):
         self.assertEqual([y for y, row in enumerate(frame) if row[1] != BACKGROUND], [59, 60])
 
     def test_the_skeleton_is_drawn_on_request_or_without_a_mesh(self):
-        robot = [SAMPLES / "robot.glb", "--size", 300]
+        robot = [SAMPLES / "robot.glb", "--size", 240]
         counts = []
-        for arguments in robot, [*robot, "--show-skeleton"], [FIGURE, "--size", 300]:
+        for arguments in robot, [*robot, "--show-skeleton"], [FIGURE, "--size", 240]:
             (frame,), _ = self.render("a.png", *arguments)
             counts.append(sum(is_bone(pixel) for row in frame for pixel in row))
         self.assertGreater(counts[1], counts[0] + 100)
@@ -156,4 +157,7 @@ class Previews(CliTest):
         self.write("a.dae", text.replace('<texture texture="i" texcoord="T0"/>', ""))
         for view in "0,0", "40,20":
             (frame,), _ = self.render("a.png", "a.dae", "--view", view, "--size", 32)
-            self.assertIn((0, 0, 188), sum(frame, []))  # 0.5 in sRGB
+            self.assertTrue(any((0, 0, 188) in row for row in frame))  # 0.5 in sRGB
+
+
+unittest.main()

@@ -69,6 +69,10 @@ static mt_status rewrite(rewriter *self, const char *text, mt_place where,
             MT_TRY(mt_push(self->rewritten, ' '));
             MT_TRY(mt_append(self->rewritten, material->text, material->length));
             copied = self->at;
+        } else if (self->at[0] == ',' && !memchr(token.text, '.', token.length)) {
+            MT_TRY(mt_append(self->rewritten, copied, (size_t)(++self->at - copied)));
+            MT_TRY(mt_push(self->rewritten, ' '));
+            copied = self->at;
         }
         if (mt_count(self->rewritten) / MOST_GROWTH > mt_count(text)) {
             return mt_fail(context, MT_E_TOO_LARGE, where,
@@ -78,7 +82,7 @@ static mt_status rewrite(rewriter *self, const char *text, mt_place where,
     return mt_append(self->rewritten, copied, mt_count(text) - (size_t)(copied - text));
 }
 
-mt_status mt_directx_inline_materials(char **text, mt_place where, const mt_context *context) {
+mt_status mt_directx_rewrite(char **text, mt_place where, const mt_context *context) {
     rewriter self = {0};
     const mt_status status = rewrite(&self, *text, where, context);
     mt_release(*text);

@@ -4,9 +4,9 @@
 
 #include "base/report.h"
 
-/* assimp takes a mesh's nth reference to a material for the file's nth material, whatever it names.
- * This puts a copy of the material in each reference's place. `*text` is an array that a NUL
- * follows, and is replaced. */
-mt_status mt_directx_inline_materials(char **text, mt_place where, const mt_context *context);
+/* assimp takes a mesh's nth reference to a material for the file's nth material, whatever it names,
+ * so a copy of the material takes each reference's place. It also reads "1,0" as one number, so a
+ * blank goes after such a comma. `*text` is an array that a NUL follows, and is replaced. */
+mt_status mt_directx_rewrite(char **text, mt_place where, const mt_context *context);
 
 #endif

@@ -111,7 +111,7 @@ mt_status mt_directx_read(const mt_input *input, const mt_read_options *options,
                          "is not a DirectX file: it does not start with 'xof'");
     }
     if (status == MT_OK && memcmp(file + 8, "txt ", 4) == 0) {
-        status = mt_directx_inline_materials(&file, mt_in_file(scene->model->path), context);
+        status = mt_directx_rewrite(&file, mt_in_file(scene->model->path), context);
     }
     if (status == MT_OK) {
         status = read_with_assimp(&file, NULL, options, context, scene);

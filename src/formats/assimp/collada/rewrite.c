@@ -94,6 +94,18 @@ static mt_status bypass_morph(collada_document *document, const char **copied, m
     return mt_collada_copy(document, base.text, base.text + base.length);
 }
 
+/* A skin's matrix is the identity by default, but assimp would take it to be zero. */
+static mt_status edit_skin(collada_document *document, const char **copied,
+                           const xml_element *skin) {
+    MT_TRY(bypass_morph(document, copied, mt_xml_attribute(skin, "source")));
+    if (skin->extent == 1 || mt_xml_child(skin, "bind_shape_matrix")) {
+        return MT_OK;
+    }
+    MT_TRY(cut(document, copied, skin->content, skin->content));
+    return mt_collada_print(
+        document, "<bind_shape_matrix>1 0 0 0 0 1 0 0 0 0 1 0 0 0 0 1</bind_shape_matrix>");
+}
+
 static bool is_left_out(const xml_element *element) {
     return mt_word_is(element->tag, "library_animation_clips") ||
            mt_word_is(element->tag, "channel") || mt_word_is(element->tag, "sampler") ||
@@ -120,7 +132,7 @@ static mt_status edit(collada_document *document, const char **copied, const xml
         return bypass_morph(document, copied, mt_xml_attribute(element, "url"));
     }
     if (mt_word_is(element->tag, "skin")) {
-        return bypass_morph(document, copied, mt_xml_attribute(element, "source"));
+        return edit_skin(document, copied, element);
     }
     /* assimp misreads several kinds of list if they start with a blank. */
     const mt_word blanks = {element->content, strspn(element->content, " \t\r\n")};
