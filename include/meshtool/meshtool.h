@@ -2,6 +2,7 @@
 #ifndef MESHTOOL_MESHTOOL_H
 #define MESHTOOL_MESHTOOL_H
 
+#include <meshtool/autorig.h>
 #include <meshtool/buffers.h>
 #include <meshtool/clip.h>
 #include <meshtool/core.h>

@@ -33,6 +33,7 @@
     X(CANNOT_REPRESENT,   "cannot-represent",   MT_INVALID_INPUT) \
     X(NOTHING_BOUND,      "nothing-bound",      MT_INVALID_INPUT) \
     X(CANNOT_RETARGET,    "cannot-retarget",    MT_INVALID_INPUT) \
+    X(CANNOT_RIG,         "cannot-rig",         MT_INVALID_INPUT) \
     X(CANNOT_READ,        "cannot-read",        MT_IO_ERROR) \
     X(CANNOT_WRITE,       "cannot-write",       MT_IO_ERROR) \
     X(MISSING_DEPENDENCY, "missing-dependency", MT_IO_ERROR) \
@@ -66,6 +67,7 @@
     X(UNBOUND_NAME,         "unbound-name",         WARN, "a motion or pose names bones or morphs that the model lacks") \
     X(BOUND_TRACKS,         "bound-tracks",         WARN, "how much of a clip from another file was used") \
     X(OTHER_SKELETON,       "other-skeleton",       WARN, "a clip was bound by name, but made for another rest pose") \
+    X(POOR_FIT,             "poor-fit",             WARN, "a skeleton, or the source of weights, does not fit the mesh") \
     X(UNMATCHED_SELECTOR,   "unmatched-selector",   WARN, "a selector matches no face") \
     X(PRECISION_LOSS,       "precision-loss",       WARN, "positions lose visible precision as float32") \
     X(LOST_IN_OUTPUT,       "lost-in-output",       WARN, "the output cannot hold something that the model has") \

@@ -4,8 +4,8 @@
 
 #include "cli/options/settings.h"
 
-extern const command info_command, list_command, convert_command, skin_command, check_command,
-    diff_command, render_command, generate_command, formats_command, manual_command,
+extern const command info_command, list_command, convert_command, skin_command, rig_command,
+    check_command, diff_command, render_command, generate_command, formats_command, manual_command,
     completions_command;
 
 #define TOOL_SUMMARY "convert, inspect and skin meshes"

@@ -10,10 +10,19 @@
 #include <signal.h>
 #include <unistd.h>
 
-static const command *const all_commands[] = {
-    &info_command,    &list_command,   &convert_command,     &skin_command,
-    &check_command,   &diff_command,   &render_command,      &generate_command,
-    &formats_command, &manual_command, &completions_command, NULL};
+static const command *const all_commands[] = {&info_command,
+                                              &list_command,
+                                              &convert_command,
+                                              &skin_command,
+                                              &rig_command,
+                                              &check_command,
+                                              &diff_command,
+                                              &render_command,
+                                              &generate_command,
+                                              &formats_command,
+                                              &manual_command,
+                                              &completions_command,
+                                              NULL};
 
 static const command *find_command(const char *name) {
     mt_suggestion nearest = {.wanted = name};

@@ -34,4 +34,8 @@ mt_status mt_vmd_read(const mt_input *input, const mt_context *context, mt_clips
 mt_status mt_poses_json_read(mt_poses *poses, const mt_input *input, const mt_context *context);
 mt_status mt_vpd_read(mt_poses *poses, const mt_input *input, const mt_context *context);
 
+/* Reads a rig file's joints, and not its weights. Free `*skeleton` even if this fails. */
+mt_status mt_rig_json_read_skeleton(const mt_input *input, const mt_context *context,
+                                    mt_rig **skeleton);
+
 #endif

@@ -13,7 +13,7 @@ ROBOT = (SAMPLES / "robot.obj", "--rig", SAMPLES / "robot.rig.json")
 class Samples(CliTest):
     def test_they_pass_every_rule(self):
         every_rule = ("--strict", "--deny", "open-edge", "--deny", "unused-material")
-        for model in ([SAMPLES / "cube.obj"], ROBOT, [SAMPLES / "robot.glb"]):
+        for model in ([SAMPLES / "cube.obj"], [SAMPLES / "figure.obj"], ROBOT, [SAMPLES / "robot.glb"]):
             self.assertEqual(self.meshtool("check", *model, *every_rule).err, "")
 
     def test_the_script_makes_the_robot(self):
@@ -21,6 +21,11 @@ class Samples(CliTest):
         self.meshtool("diff", SAMPLES / "robot.obj", "robot.obj", "--tolerance", "position=2e-4")
         for name in ("robot.rig.json", "robot.poses.json", "robot.walk.json"):
             self.assertEqual(self.read(name), (SAMPLES / name).read_bytes(), name)
+
+    def test_the_script_makes_the_figure(self):
+        subprocess.run([sys.executable, SAMPLES / "make_figure.py", self.folder], check=True)
+        self.meshtool("diff", SAMPLES / "figure.obj", "figure.obj", "--tolerance", "position=2e-4")
+        self.assertEqual(self.read("walk.bvh"), (SAMPLES / "walk.bvh").read_bytes())
 
     def test_the_glb_walks_as_the_obj_does(self):
         self.meshtool("skin", *ROBOT, "--poses", SAMPLES / "robot.walk.json", "-o", "obj.meshbin")

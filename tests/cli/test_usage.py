@@ -10,7 +10,7 @@ from harness import MESHTOOL, SAMPLES, CliTest
 
 CUBE = SAMPLES / "cube.obj"
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
-COMMANDS = "info list convert skin check diff render generate formats".split()
+COMMANDS = "info list convert skin rig check diff render generate formats".split()
 
 
 class Usage(CliTest):

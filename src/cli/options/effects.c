@@ -36,7 +36,7 @@ static const char *unless(bool met, const char *purpose) {
 
 /* What an option of this scope is for, or NULL if the run is just that. */
 static const char *missed_purpose(const settings *given, option_scope scope) {
-    const bool is_rigged = given->rig || reads(given, MT_TRAIT_JOINTS);
+    const bool is_rigged = given->rig || takes(given, RIG_OPTIONS) || reads(given, MT_TRAIT_JOINTS);
     switch (scope) {
     case ALWAYS:
         return NULL;

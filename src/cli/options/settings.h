@@ -25,7 +25,8 @@ typedef enum option_group {
     DIFF_OPTIONS = 1 << 13,
     RENDER_OPTIONS = 1 << 14,
     GENERATE_OPTIONS = 1 << 15,
-    FORMATS_OPTIONS = 1 << 16
+    FORMATS_OPTIONS = 1 << 16,
+    RIG_OPTIONS = 1 << 17
 } option_group;
 
 typedef struct settings settings;
@@ -117,6 +118,8 @@ struct settings {
     double *times;
     choice method, device;
     bool no_ik, retarget, in_place, bounds, joints;
+
+    const char *skeleton, *weights_from;
 
     bool quick, rules;
     optional_count max_triangles, max_vertices, max_submeshes;

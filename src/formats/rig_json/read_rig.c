@@ -1,4 +1,5 @@
 /* Reading a rig file into a model. */
+#include "formats/formats.h"
 #include "formats/rig_json/document.h"
 #include "mesh/model.h"
 
@@ -208,15 +209,21 @@ static void install(rig_reader *reader) {
     reader->weights = (mt_weight_table){0};
 }
 
-static mt_status read_root(void *user, const mt_field *root) {
+static mt_status read_skeleton(void *user, const mt_field *root) {
     static const char *const keys[] = {"schema", "joints", "weights", NULL};
     rig_reader *reader = user;
     const mt_field joints = mt_field_member(root, "joints");
-    const mt_field rows = mt_field_member(root, "weights");
     reader->where = mt_in_file(root->document->file);
     MT_TRY(mt_field_check_keys(root, keys));
     MT_TRY(mt_rig_create(&reader->rig));
-    MT_TRY(read_joints(reader, &joints));
+    return read_joints(reader, &joints);
+}
+
+static mt_status read_root(void *user, const mt_field *root) {
+    rig_reader *reader = user;
+    const mt_field joints = mt_field_member(root, "joints");
+    const mt_field rows = mt_field_member(root, "weights");
+    MT_TRY(read_skeleton(reader, root));
     MT_TRY(mt_weight_table_reserve(&reader->weights, mt_count(reader->model->positions), 0));
     MT_TRY(rows.value                      ? read_rows(reader, &rows)
            : reader->model->weights.starts ? rebind_weights(reader, &joints)
@@ -235,5 +242,14 @@ mt_status mt_model_read_rig(mt_model *model, const mt_input *input, const mt_con
     mt_weight_table_free(&reader.weights);
     mt_release(reader.rest_matrices);
     mt_release(reader.pairs);
+    return status;
+}
+
+mt_status mt_rig_json_read_skeleton(const mt_input *input, const mt_context *context,
+                                    mt_rig **skeleton) {
+    rig_reader reader = {.context = context};
+    const mt_status status = mt_document_read(input, MT_E_BAD_RIG, context, read_skeleton, &reader);
+    mt_release(reader.rest_matrices);
+    *skeleton = reader.rig;
     return status;
 }
