@@ -77,7 +77,8 @@ class Geometry(UsdTest):
     def test_what_is_not_shown_is_left_out(self):
         body = mesh("A", moved(1)) + mesh("B", metadata="active = false")
         body += mesh("C", 'uniform token purpose = "proxy"') + f'class "D" {{ {mesh()} }}'
-        body += f'def Xform "E" {{ token visibility = "invisible"\n{mesh()} }} over "F" {{ {mesh()} }}'
+        body += f'def Xform "E" {{ token visibility = "invisible"\n{mesh()} }}'
+        body += f'over "F" {{ {mesh()} }}'
         self.assertEqual(self.first_xs(body), [1])
 
     def test_instances_share_a_mesh(self):
@@ -171,7 +172,8 @@ class Containers(UsdTest):
         for method in zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED:
             document = self.gltf(self.write("a.usdz", package(members, method)))
             pbr = document["materials"][0]["pbrMetallicRoughness"]
-            self.assertEqual((pbr["baseColorFactor"], pbr["metallicFactor"]), ([0.5, 1, 1, 1], 0.25))
+            self.assertEqual(pbr["baseColorFactor"], [0.5, 1, 1, 1])
+            self.assertEqual(pbr["metallicFactor"], 0.25)
             self.assertEqual(document["samplers"][0]["wrapS"], 33648)
             self.assertEqual(self.read(document["images"][0]["uri"]), png([1, 2, 3]))
 
@@ -234,7 +236,7 @@ class Writing(UsdTest):
         self.meshtool("convert", source, "-o", "a.usda")
         self.assertEqual(len(self.gltf("a.usda")["animations"]), len(clips))
         for end in "min", "max":  # at rest, where a morph has some weight
-            self.assertNear(self.info("a.usda")["bounds"][end], self.info(source)["bounds"][end], 1e-5)
+            self.assertNear(*(self.info(path)["bounds"][end] for path in ("a.usda", source)), 1e-5)
         self.meshtool("convert", SEEDS / "features.usda", "-o", "b.usdz")
         points = self.posed("b.usdz", 2)
         self.assertNear([points[1], points[3]], [[0, 1, -2], [-0.72, 0.96, 0]], 1e-5)

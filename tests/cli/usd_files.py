@@ -35,7 +35,8 @@ def package(members, method=zipfile.ZIP_STORED):
 
 def png(rgb):
     def chunk(name, data):
-        return struct.pack(">I", len(data)) + name + data + struct.pack(">I", zlib.crc32(name + data))
+        crc = struct.pack(">I", zlib.crc32(name + data))
+        return struct.pack(">I", len(data)) + name + data + crc
 
     header = chunk(b"IHDR", struct.pack(">2I5B", 1, 1, 8, 2, 0, 0, 0))
     pixels = chunk(b"IDAT", zlib.compress(bytes([0, *rgb])))
@@ -81,10 +82,12 @@ def crate(minor, points, indices, path_steps=(-1, -1, 0, 0, -2)):
     def ints(numbers):
         if minor >= 5 and len(numbers) >= 16:
             return store(array | compressed | 3 << 48, size(len(numbers)) + integers(numbers))
-        return store(array | 3 << 48, size(len(numbers)) + struct.pack(f"<{len(numbers)}i", *numbers))
+        plain = struct.pack(f"<{len(numbers)}i", *numbers)
+        return store(array | 3 << 48, size(len(numbers)) + plain)
 
     packed_points = b"".join(struct.pack("<3f", *point) for point in points)
-    values = [store(41 << 48, u64(1) + struct.pack("<I", 1)), inline | 42 << 48, inline | 11 << 48 | 5]
+    values = [store(41 << 48, u64(1) + struct.pack("<I", 1))]
+    values += [inline | 42 << 48, inline | 11 << 48 | 5]
     values += [store(array | 24 << 48, size(len(points)) + packed_points)]
     values += [ints([3] * (len(indices) // 3)), ints(indices)]
     text = "\0".join([*tokens, ""]).encode()

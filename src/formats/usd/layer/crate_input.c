@@ -75,11 +75,12 @@ mt_status mt_usd_take_compressed(usd_crate_input *input, mt_cursor *at, uint64_t
 }
 
 static uint64_t take_signed(mt_cursor *at, size_t size) {
-    const uint64_t sign = (uint64_t)1 << (8 * size - 1);
+
     const uint8_t *bytes = mt_cursor_take(at, size);
-    uint64_t bits = 0;
+    uint64_t bits = 0, sign = 0;
     for (size_t i = 0; bytes && i < size; i++) {
         bits |= (uint64_t)bytes[i] << 8 * i;
+        sign = (uint64_t)0x80 << 8 * i;
     }
     return (bits ^ sign) - sign;
 }

@@ -82,7 +82,7 @@ static mt_status animate_joints(usd_reader *reader, const usd_skeleton *skeleton
     const usd_value *names = mt_usd_uniform(reader, skeleton->animation, "joints");
     usd_placement placement;
     MT_TRY(mt_usd_read_arrays(reader, skeleton->animation, arrays, &placement));
-    for (size_t i = 0; i < placement.count && mt_usd_name_count(names) > 0; i++) {
+    for (size_t i = 0; i < MT_LENGTH(arrays) && mt_usd_name_count(names) > 0; i++) {
         const usd_value *first =
             mt_usd_blend_at(&placement.operations[i].attribute, (usd_moment){0}).before;
         if (mt_usd_count(first, i == USD_ORIENT ? 4 : 3) != names->count) {
@@ -130,7 +130,7 @@ static const usd_value *inherited(const usd_reader *reader, const usd_prim *prim
 mt_status mt_usd_read_binding(usd_reader *reader, const usd_prim *mesh, uint32_t node,
                               usd_deformed *deformed) {
     *deformed = (usd_deformed){.mesh = mesh, .node = node};
-    const usd_prim *root = mesh;
+    const usd_prim *root = mesh->parent;
     while (root && !mt_usd_is_a(root, "SkelRoot")) {
         root = root->parent;
     }

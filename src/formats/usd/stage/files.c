@@ -20,6 +20,7 @@ static mt_status intern_file(usd_files *files, char *name, usd_file **file) {
     MT_TRY(status);
     if (index == mt_count(files->list)) {
         MT_TRY(mt_usd_new(files->store, *file, 1));
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         MT_TRY(mt_push(files->list, *file));
         (*file)->bytes.name = files->names.list[index];
     }
@@ -231,6 +232,7 @@ mt_status mt_usd_open_layer(usd_files *files, usd_file *from, const char *asset,
     MT_TRY(status);
     MT_TRY(mt_usd_spend(files->store, strlen(asset), 1));
     if (index == mt_count(files->answers)) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         MT_TRY(mt_push(files->answers, NULL));
         MT_TRY(answer(files, from, asset, &files->answers[index]));
     }

@@ -94,11 +94,6 @@ static mt_status attach(usd_store *store, usd_site *site) {
 /* A site behind an arc from `parent`. It is not yet among the parent's children. */
 static mt_status new_site(usd_store *store, usd_site *parent, arc_kind arc,
                           const usd_layer_stack *stack, usd_path path, usd_site **site) {
-    if (parent->depth == USD_MAX_ARC_DEPTH) {
-        return mt_fail(store->context, MT_E_TOO_LARGE, mt_in_file(store->root_name),
-                       "%s: composition arcs are nested more than %d deep",
-                       mt_usd_path_text(store, parent->path).text, USD_MAX_ARC_DEPTH);
-    }
     MT_TRY(mt_usd_new(store, *site, 1));
     **site = (usd_site){stack,
                         parent->map,
@@ -107,6 +102,11 @@ static mt_status new_site(usd_store *store, usd_site *parent, arc_kind arc,
                         .path = path,
                         .arc = arc,
                         .depth = parent->depth + 1};
+    if (parent->depth == USD_MAX_ARC_DEPTH) {
+        return mt_fail(store->context, MT_E_TOO_LARGE, mt_in_file(store->root_name),
+                       "%s: composition arcs are nested more than %d deep",
+                       mt_usd_path_text(store, parent->path).text, USD_MAX_ARC_DEPTH);
+    }
     if (arc != VARIANT) {
         usd_path_map *map;
         MT_TRY(mt_usd_new(store, map, 1));
@@ -306,7 +306,7 @@ mt_status mt_usd_root_site(usd_files *files, usd_file *root, usd_site **tree) {
 
 mt_status mt_usd_child_sites(usd_files *files, const usd_site *parent, bool is_instanceable,
                              const char *name, usd_site **tree) {
-    const usd_site *own_arc = is_instanceable ? parent : NULL;
+    const usd_site *own_arc = is_instanceable ? parent->first_child : NULL;
     while (own_arc && own_arc->is_ancestral) {
         own_arc = next_site(own_arc, parent);
     }
@@ -328,8 +328,8 @@ static void list_opinions(const usd_site *site, bool specialized, bool wanted, u
 
 mt_status mt_usd_site_opinions(usd_store *store, const usd_site *tree, usd_opinions *opinions) {
     usd_opinion *list;
-    opinions->count = 0;
-    for (const usd_site *site = tree; site; site = next_site(site, tree)) {
+    opinions->count = tree->opinions.count;
+    for (const usd_site *site = tree->first_child; site; site = next_site(site, tree)) {
         opinions->count += site->opinions.count;
     }
     MT_TRY(mt_usd_new(store, list, opinions->count));

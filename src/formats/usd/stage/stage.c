@@ -46,6 +46,7 @@ static mt_status add_prim(usd_stage *stage, usd_prim *parent, const usd_site *pa
     }
     describe(prim);
     if (prim->path >= mt_count(stage->by_path)) {
+        /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         MT_TRY(mt_resize_zeroed(stage->by_path, 2 * (size_t)prim->path));
     }
     *link = stage->by_path[prim->path] = prim;
