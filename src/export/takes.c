@@ -7,22 +7,21 @@
 typedef struct owned_takes {
     mt_takes view;
     mt_take *list;
-    mt_poses **poses;
 } owned_takes;
 
 static mt_status add_take(const mt_export_job *job, const mt_chosen_clip *clip,
                           owned_takes *takes) {
     MT_TRY(mt_push(takes->list, (mt_take){0}));
-    MT_TRY(mt_push(takes->poses, NULL));
     mt_take *take = &mt_last(takes->list);
     if (clip) {
         take->animation = mt_animation_label(job->scene, clip->animation);
         MT_TRY(mt_allocated(take->animation));
     }
-    MT_TRY(mt_gather_poses(job->scene->model, &job->options.motion, clip, job->context,
-                           &mt_last(takes->poses)));
-    take->poses = mt_last(takes->poses);
-    return MT_OK;
+    mt_poses *poses = NULL;
+    const mt_status status =
+        mt_gather_poses(job->scene->model, &job->options.motion, clip, job->context, &poses);
+    take->poses = poses;
+    return status;
 }
 
 static mt_status list_takes(mt_export_job *job, owned_takes *takes) {
@@ -71,11 +70,8 @@ void mt_takes_free(mt_takes *takes) {
     }
     for (size_t i = 0; i < mt_count(owned->list); i++) {
         mt_free_const(owned->list[i].animation);
-    }
-    for (size_t i = 0; i < mt_count(owned->poses); i++) {
-        mt_poses_free(owned->poses[i]);
+        mt_poses_free((mt_poses *)owned->list[i].poses);
     }
     mt_release(owned->list);
-    mt_release(owned->poses);
     free(owned);
 }

@@ -102,7 +102,7 @@ static void look_at_edge(edge_scan *scan, const side *sides, size_t count) {
 }
 
 static void look_at_point(edge_scan *scan, side *sides, size_t count) {
-    qsort(sides, count, sizeof *sides, by_edge_object_and_polygon);
+    mt_sort_few(sides, count, sizeof *sides, by_edge_object_and_polygon);
     for (size_t begin = 0, end = 0; begin < count; begin = end) {
         while (end < count && sides[end].higher == sides[begin].higher) {
             end++;

@@ -80,7 +80,7 @@ static mt_status look_at_face(face_scan *scan) {
 
     uint32_t *points = scan->sorted + model->face_starts[face];
     const size_t size = mt_face_size(model, face);
-    qsort(points, size, sizeof *points, ascending);
+    mt_sort_few(points, size, sizeof *points, ascending);
     size_t distinct = 1;
     for (size_t i = 1; i < size; i++) {
         distinct += points[i] != points[i - 1];
@@ -103,7 +103,7 @@ static mt_status find_points(mt_checker *checker) {
     const mt_model *model = checker->model;
     MT_TRY(mt_resize(checker->points, mt_count(model->corner_positions)));
     uint32_t *firsts = NULL;
-    const mt_status status = mt_find_coincident(model, NULL, &firsts);
+    const mt_status status = mt_find_coincident(model, checker->pool, &firsts);
     for (size_t corner = 0; status == MT_OK && corner < mt_count(checker->points); corner++) {
         checker->points[corner] = firsts[model->corner_positions[corner]];
     }

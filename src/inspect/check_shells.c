@@ -27,6 +27,7 @@ static void add_face(const mt_model *model, uint32_t face, shell *to) {
     for (size_t i = 0; i < size; i++) {
         const mt_dvec3 position = model->positions[corners[i]];
         middle = mt_dvec3_add(middle, mt_dvec3_sub(position, apex));
+#pragma GCC unroll 6
         for (int way = 0; way < 6; way++) {
             const double beyond = mt_dvec3_axis(position, way / 2) -
                                   mt_dvec3_axis(model->positions[to->extremes[way]], way / 2);

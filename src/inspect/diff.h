@@ -91,8 +91,8 @@ mt_status mt_pair_takes(mt_differ *differ, uint32_t **partners);
 /* Points both sides at a pose of their batches, or at the models as they are for pose 0. */
 mt_status mt_set_batch_pose(mt_differ *differ, size_t pose);
 
-/* After that, puts a side in a pose of a list. The first call gives NULL, for the rest pose. */
-mt_status mt_set_skinned_pose(mt_differ *differ, size_t side, const mt_poses *poses, size_t pose);
+/* After that, puts one side in a pose of a list. The first call gives NULL, for the rest pose. */
+mt_status mt_set_skinned_pose(mt_differ *differ, size_t index, const mt_poses *poses, size_t pose);
 void mt_diff_side_free(mt_diff_side *side);
 
 #endif

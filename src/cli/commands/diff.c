@@ -231,7 +231,7 @@ static exit_code run_diff(settings *given) {
     }
     const size_t count = arrlenu(all.firsts);
     all.differences = must(calloc(count + 1, sizeof(mt_difference *)));
-    all.verdicts = must(calloc(count + arrlenu(all.unpaired), sizeof *all.verdicts));
+    all.verdicts = must(calloc(count + arrlenu(all.unpaired) + 1, sizeof *all.verdicts));
     exit_code code = run_batch(given, &(batch){.inputs = (const char *const *)all.firsts,
                                                .count = count,
                                                .shared = &all,

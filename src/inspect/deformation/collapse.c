@@ -44,6 +44,9 @@ static uint32_t joint_to_blame(const mt_character *character, mt_influences row)
 static void judge_position(mt_collapse_rule *rule, const mt_character *character,
                            uint32_t position) {
     const mt_influences row = mt_character_weights(character, position);
+    if (row.count < 2) {
+        return;
+    }
     mat3s blend = {0};
     float whole = 1; /* less where a joint is itself squashed */
     for (uint32_t i = 0; i < row.count; i++) {

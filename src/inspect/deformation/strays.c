@@ -142,7 +142,12 @@ static mt_status search_strays(stray_search *search, const mt_context *context) 
     }
     MT_TRY(mt_resize_zeroed(search->is_stray, mt_count(search->patches)));
     find_near_patches(search);
-    for (size_t i = 0; i < mt_count(character->edges); i++) {
+    bool has_far_patch = false;
+    for (uint32_t entry = 0; entry < mt_count(search->patches); entry++) {
+        has_far_patch |= search->table->weights[entry] >= least_stray_weight &&
+                         !search->is_near[mt_sets_root(search->patches, entry)];
+    }
+    for (size_t i = 0; has_far_patch && i < mt_count(character->edges); i++) {
         const uint32_t *ends = character->edges[i].ends;
         judge_end(search, ends);
         judge_end(search, (const uint32_t[]){ends[1], ends[0]});
