@@ -178,7 +178,7 @@ static mt_status compare_takes(const mt_model *model, const mt_takes *takes, boo
     const mt_heat_map heat = {.values = difference->heat.errors,
                               .positions = difference->heat.positions};
     const mt_status status =
-        heat.values
+        surface && heat.values
             ? mt_render(model, path, &(mt_render_options){.size = 4, .heat = &heat}, context)
             : MT_OK;
     mt_difference_free(difference);
