@@ -113,7 +113,9 @@ const parser parsers[] = {
     {"mtl", {"seeds/features.mtl"}, read_model, MT_FORMAT_MTL, NULL},
     {"gltf", {"gltf/features.gltf"}, read_model, MT_FORMAT_GLTF, NULL},
     {"glb", {"gltf/features.glb", "gltf/scene.glb"}, read_model, MT_FORMAT_GLB, NULL},
+#ifdef HAS_DRACO
     {"draco", {"gltf/draco.glb"}, read_model, MT_FORMAT_GLB, NULL},
+#endif
     {"pmx", {"mmd/leg.pmx"}, read_model, MT_FORMAT_PMX, NULL},
     {"pmd", {"mmd/leg.pmd"}, read_model, MT_FORMAT_PMD, NULL},
     {"vpd", {"mmd/lift.vpd"}, read_poses, MT_FORMAT_PMX, DATA_FOLDER "/mmd/leg.pmx"},
