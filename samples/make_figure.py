@@ -8,7 +8,7 @@ Y is up, and both face +Z. The figure is in metres and in an A pose; the walk is
 
 import math
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from pathlib import Path
 
@@ -23,8 +23,8 @@ CONES = [
     ((0, 1.38, 0), 0.05, (0, 1.26, -0.01), 0.055),  # neck
     ((0.06, 1.17, 0), 0.11, (0.03, 0.98, 0), 0.1),  # chest
     ((0.03, 0.98, 0), 0.1, (0.055, 0.84, -0.005), 0.105),  # belly
-    ((0.18, 1.22, -0.01), 0.06, (0.37, 1.07, -0.02), 0.044),  # upper arm
-    ((0.37, 1.07, -0.02), 0.044, (0.54, 0.94, 0), 0.032),  # forearm
+    ((0.18, 1.22, -0.01), 0.06, (0.37, 1.07, -0.02), 0.048),  # upper arm
+    ((0.37, 1.07, -0.02), 0.048, (0.54, 0.94, 0), 0.032),  # forearm
     ((0.57, 0.915, 0.005), 0.04, (0.63, 0.87, 0.01), 0.034),  # hand
     ((0.565, 0.915, 0.03), 0.028, (0.575, 0.905, 0.065), 0.025),  # thumb
     ((0.092, 0.8, 0), 0.078, (0.11, 0.45, 0.01), 0.057),  # thigh
@@ -100,18 +100,30 @@ def eye(side: int) -> list[Quad]:
     return surface_net(lambda point: math.dist(point, middle) - 0.019, 0.01, low, high)
 
 
+def smooth_normals(quads: Iterable[Quad]) -> dict[Vector, Vector]:
+    """Each corner's, from the cross products of its quads' diagonals."""
+    around: dict[Vector, list[Vector]] = {}
+    for quad in quads:
+        u, v = ([b - a for a, b in zip(quad[i], quad[i + 2])] for i in (0, 1))
+        for corner in quad:
+            around.setdefault(corner, []).append(tuple(u[i - 2] * v[i - 1] - u[i - 1] * v[i - 2] for i in range(3)))
+    means = {corner: mean(normals) for corner, normals in around.items()}
+    return {corner: tuple(round(x / math.hypot(*each), 3) + 0 for x in each) for corner, each in means.items()}
+
+
 def obj_lines() -> Iterator[str]:
     groups: dict[str, list[Quad]] = {name: [] for name in COLOURS}
     for quad in surface_net(body, STEP, (-0.7, -0.03, -0.17), (0.7, 1.68, 0.2)):
         groups[material(quad)].append(quad)
     groups["dark"] += eye(1) + eye(-1)
-    corners = dict.fromkeys(corner for quads in groups.values() for quad in quads for corner in quad)
-    numbers = {corner: number for number, corner in enumerate(corners, 1)}
+    normals = smooth_normals(quad for quads in groups.values() for quad in quads)
+    numbers = {corner: f"{number}//{number}" for number, corner in enumerate(normals, 1)}
     yield "mtllib figure.mtl"
-    yield from ("v {:g} {:g} {:g}".format(*corner) for corner in corners)
+    yield from ("v {:g} {:g} {:g}".format(*corner) for corner in normals)
+    yield from ("vn {:g} {:g} {:g}".format(*normal) for normal in normals.values())
     for name, quads in groups.items():
         yield f"usemtl {name}"
-        yield from ("f " + " ".join(str(numbers[corner]) for corner in quad) for quad in quads)
+        yield from ("f " + " ".join(numbers[corner] for corner in quad) for quad in quads)
 
 
 def mtl_lines() -> Iterator[str]:

@@ -8,8 +8,8 @@
 enum { LANES = 4, MOST_ITERATIONS = 1000 };
 
 /* Solving stops when no node is this far from what its neighbours and its source ask of it. */
-#define TOLERANCE 3e-6
-#define LEAST_WEIGHT 1e-3
+#define TOLERANCE 1e-5
+#define LEAST_WEIGHT 4e-3
 
 typedef struct lanes {
     double at[LANES];
@@ -196,7 +196,7 @@ static void gather_row(const void *user, size_t node, mt_mix *mix) {
         const mt_joint_weight pair = job->pairs[job->by_node.items[i]];
         mt_mix_add(mix, pair.joint, pair.weight);
     }
-    if (mix->count == 0) { /* a thousand joints have an equal share */
+    if (mix->count == 0) { /* hundreds of joints have an equal share */
         mt_mix_add_row(mix, mt_influences_at(job->sources, node), 1);
     }
 }

@@ -43,6 +43,13 @@ static int steps_over(const mt_voxels *voxels, double length) {
     return (int)(MT_MIN(length, 2) * SAMPLING / voxels->size) + 1;
 }
 
+static void mark(mt_voxels *voxels, mt_dvec3 point) {
+    uint8_t *voxel = find_voxel(voxels, point);
+    if (voxel) {
+        *voxel = MT_VOXEL_SKIN;
+    }
+}
+
 /* Marks lines that run parallel to the triangle's shortest side. */
 static void mark_triangle(mt_voxels *voxels, const mt_dvec3 *points, const uint32_t triangle[3]) {
     double sides[3];
@@ -52,7 +59,8 @@ static void mark_triangle(mt_voxels *voxels, const mt_dvec3 *points, const uint3
         apex = sides[k] < sides[apex] ? k : apex;
     }
     const int lines = steps_over(voxels, MT_MAX(sides[0], MT_MAX(sides[1], sides[2])));
-    for (int line = 0; line <= lines; line++) {
+    mark(voxels, points[triangle[apex]]);
+    for (int line = 1; line <= lines; line++) {
         const double share = (double)line / lines;
         const mt_dvec3 from =
             mt_between(points[triangle[apex]], points[triangle[(apex + 1) % 3]], share);
@@ -60,30 +68,34 @@ static void mark_triangle(mt_voxels *voxels, const mt_dvec3 *points, const uint3
             mt_between(points[triangle[apex]], points[triangle[(apex + 2) % 3]], share);
         const int steps = steps_over(voxels, share * sides[apex]);
         for (int step = 0; step <= steps; step++) {
-            uint8_t *voxel = find_voxel(voxels, mt_between(from, to, (double)step / steps));
-            if (voxel) {
-                *voxel = MT_VOXEL_SKIN;
+            mark(voxels, mt_between(from, to, (double)step / steps));
+        }
+    }
+}
+
+/* Adds 1 to each voxel that has skin before it along the axis, and 1 if it has skin after it. Whole
+ * layers go at once, so that memory is read in order. */
+static void count_across(uint8_t *restrict layers, size_t count, size_t size,
+                         uint8_t *restrict met) {
+    for (int backwards = 0; backwards < 2; backwards++) {
+        memset(met, 0, size);
+        for (size_t i = 0; i < count; i++) {
+            uint8_t *layer = layers + (backwards ? count - 1 - i : i) * size;
+            for (size_t k = 0; k < size; k++) {
+                const uint8_t is_skin = layer[k] == MT_VOXEL_SKIN;
+                layer[k] = (uint8_t)(layer[k] + (met[k] & ~is_skin));
+                met[k] |= is_skin;
             }
         }
     }
 }
 
-/* Adds 1 to each voxel that has skin before it along the axis, and 1 if it has skin after it. The
- * grid is taken as slabs of `layers` layers, so that memory is read in order. */
-static void count_along(mt_voxels *voxels, size_t layers, size_t layer_size, uint8_t *met) {
-    for (size_t slab = 0; slab < mt_count(voxels->values); slab += layers * layer_size) {
-        for (int backwards = 0; backwards < 2; backwards++) {
-            memset(met, 0, layer_size);
-            for (size_t i = 0; i < layers; i++) {
-                uint8_t *layer =
-                    voxels->values + slab + (backwards ? layers - 1 - i : i) * layer_size;
-                for (size_t k = 0; k < layer_size; k++) {
-                    const bool is_skin = layer[k] == MT_VOXEL_SKIN;
-                    layer[k] = (uint8_t)(layer[k] + (is_skin ? 0 : met[k]));
-                    met[k] |= is_skin;
-                }
-            }
-        }
+/* The same along z, where the voxels of a line are neighbours. Most lines are empty. */
+static void count_along(uint8_t *line, size_t count) {
+    const uint8_t *first = memchr(line, MT_VOXEL_SKIN, count);
+    const uint8_t *last = memrchr(line, MT_VOXEL_SKIN, count);
+    for (uint8_t *voxel = line; first && voxel < line + count; voxel++) {
+        *voxel = *voxel == MT_VOXEL_SKIN ? *voxel : (uint8_t)((voxel > first) + (voxel < last));
     }
 }
 
@@ -94,13 +106,16 @@ mt_status mt_voxels_fill(const mt_unit_shape *shape, mt_voxels *voxels) {
     for (size_t i = 0; i < mt_count(shape->triangles); i += 3) {
         mark_triangle(voxels, shape->points, shape->triangles + i);
     }
+    const size_t line = (size_t)voxels->counts[2], slab = mt_voxel_index(voxels, 1, 0, 0);
     uint8_t *met = NULL;
-    MT_TRY(mt_resize(met, mt_voxel_index(voxels, 1, 0, 0)));
-    size_t layer_size = 1;
-    for (int axis = 2; axis >= 0; axis--) {
-        count_along(voxels, (size_t)voxels->counts[axis], layer_size, met);
-        layer_size *= (size_t)voxels->counts[axis];
+    MT_TRY(mt_resize(met, slab));
+    for (size_t i = 0; i < mt_count(voxels->values); i += line) {
+        count_along(voxels->values + i, line);
     }
+    for (size_t i = 0; i < mt_count(voxels->values); i += slab) {
+        count_across(voxels->values + i, (size_t)voxels->counts[1], line, met);
+    }
+    count_across(voxels->values, (size_t)voxels->counts[0], slab, met);
     mt_release(met);
     return MT_OK;
 }

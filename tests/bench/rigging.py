@@ -6,6 +6,8 @@ from pathlib import Path
 
 from inputs import MESHTOOL, ROOT, made
 
+SCALE = "--scale=100"  # in metres, the faces are too small for Blender to find a solution
+
 # Blender reads the same two files. A bone ends at its first child, or else goes on a little.
 BLENDER_SCRIPT = """
 import bpy, json, time
@@ -35,14 +37,14 @@ print("unweighted vertices:", sum(not vertex.groups for vertex in mesh.data.vert
 
 def figure(vertices: int) -> Path:
     """The sample figure with about this many vertices, up to 250,000."""
-    edits = "--subdivide=3", f"--simplify={vertices / 250_000}"
+    edits = SCALE, "--normals=none", "--subdivide=3", f"--simplify={vertices / 250_000}"
     command = [MESHTOOL, "convert", "-q", ROOT / "samples/figure.obj", *edits, "-o"]
     return made(f"figure-{vertices}.obj", lambda path: subprocess.run([*command, path], check=True))
 
 
 def skeleton() -> Path:
     def make(path: Path) -> None:
-        fit = [MESHTOOL, "rig", ROOT / "samples/figure.obj", "--skeleton=humanoid", "-o/dev/null"]
+        fit = [MESHTOOL, "rig", ROOT / "samples/figure.obj", "--skeleton=humanoid", SCALE, "-o/dev/null"]
         subprocess.run([*fit, "--to=glb", "--write-rig", path], check=True)
         path.write_text(json.dumps({"schema": 1, "joints": json.loads(path.read_text())["joints"]}))
 

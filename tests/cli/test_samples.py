@@ -24,7 +24,7 @@ class Samples(CliTest):
 
     def test_the_script_makes_the_figure(self):
         subprocess.run([sys.executable, SAMPLES / "make_figure.py", self.folder], check=True)
-        self.meshtool("diff", SAMPLES / "figure.obj", "figure.obj", "--tolerance", "position=2e-4")
+        self.meshtool("diff", SAMPLES / "figure.obj", "figure.obj", "--tolerance", "position=2e-4,normal=1deg")
         self.assertEqual(self.read("walk.bvh"), (SAMPLES / "walk.bvh").read_bytes())
 
     def test_the_glb_walks_as_the_obj_does(self):

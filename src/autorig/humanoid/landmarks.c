@@ -79,9 +79,10 @@ static const char *find_crotch(figure *body) {
     return body->crotch >= view->height * 2 / 3 ? "it has no trunk above its legs" : NULL;
 }
 
-static void find_fingertip(figure *body) {
+static void find_fingertip(figure *body, int ceiling) {
     const mt_silhouette *view = body->view;
-    for (int y = MT_MAX(body->crotch / 2, view->height / 5); y < view->height * 9 / 10; y++) {
+    body->fingertip = (pixel){0};
+    for (int y = MT_MAX(body->crotch / 2, view->height / 5); y < ceiling; y++) {
         for (int x = body->fingertip.x + 1; x < view->width; x++) {
             body->fingertip = mt_is_filled(view, x, y) ? (pixel){x, y} : body->fingertip;
         }
@@ -172,17 +173,48 @@ static double girth_at(const mt_silhouette *view, int y) {
     return run.begin > 0 ? 0 : run.end;
 }
 
-/* The lowest row above the arms that is about as narrow as any below the middle of the head. */
-static void find_neck(figure *body) {
-    const mt_silhouette *view = body->view;
-    const int low = body->armpit.y + 1, high = low + (view->height - low) * 2 / 3;
-    double narrowest = INFINITY;
+/* The lowest row in the range that is about as narrow as any. */
+static int narrow_row(const mt_silhouette *view, int low, int high) {
+    double narrowest = girth_at(view, low);
     for (int y = low; y <= high; y++) {
         narrowest = MT_MIN(narrowest, girth_at(view, y));
     }
-    for (body->neck = low; girth_at(view, body->neck) > 1.15 * narrowest + 1;) {
-        body->neck++;
+    while (girth_at(view, low) > 1.15 * narrowest + 1) {
+        low++;
     }
+    return low;
+}
+
+/* Takes the widest thing below `ceiling` for the arms, and looks for the neck above them. */
+static const char *find_arms(figure *body, int ceiling) {
+    const int height = body->view->height;
+    find_fingertip(body, ceiling);
+    const char *flaw = NULL;
+    for (int attempt = 0; attempt < 2; attempt++) {
+        memset(body->regions, UNMARKED, mt_count(body->regions));
+        body->widest_gap = attempt * height / 40;
+        flaw = find_armpit(body);
+        if (!flaw) {
+            const int low = body->armpit.y + 1;
+            body->neck = narrow_row(body->view, low, low + (height - low) * 2 / 3);
+            break;
+        }
+    }
+    return flaw;
+}
+
+/* Ears or a hat can be wider than the arms. The figure is then narrower somewhere below them than
+ * at its supposed neck, and has arms below that place too. */
+static const char *find_upper_body(figure *body) {
+    const mt_silhouette *view = body->view;
+    const int ceiling = view->height * 9 / 10;
+    const char *flaw = find_arms(body, ceiling);
+    const int top = flaw ? body->fingertip.y : body->armpit.y;
+    const int pinch = narrow_row(view, (body->crotch + top) / 2, top);
+    if (!flaw && girth_at(view, pinch) >= girth_at(view, body->neck)) {
+        return NULL;
+    }
+    return find_arms(body, pinch) ? find_arms(body, ceiling) : NULL;
 }
 
 /* The middle of the arm's cross-section at a distance from the shoulder. */
@@ -292,20 +324,10 @@ static const char *check_build(const mt_silhouette *view) {
 static const char *measure(figure *body, bool *faces_back) {
     const char *flaw = check_build(body->view);
     flaw = flaw ? flaw : find_crotch(body);
+    flaw = flaw ? flaw : find_upper_body(body);
     if (flaw) {
         return flaw;
     }
-    find_fingertip(body);
-    flaw = find_armpit(body);
-    if (flaw) {
-        memset(body->regions, UNMARKED, mt_count(body->regions));
-        body->widest_gap = body->view->height / 40;
-        flaw = find_armpit(body);
-    }
-    if (flaw) {
-        return flaw;
-    }
-    find_neck(body);
     flaw = place_arm(body);
     *faces_back = place_leg(body);
     place_trunk(body);
