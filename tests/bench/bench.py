@@ -11,6 +11,7 @@ from typing import Callable
 
 import exported
 import inputs
+import rigging
 import packing
 from inputs import FOLDER, KINDS, MESHTOOL, ROOT
 from merge import race_merging
@@ -148,6 +149,21 @@ def gate(plan: Plan) -> None:
             report(f"all clips of {path.name} at {fps} frames a second", race(commands, plan.runs))
 
 
+def rig(plan: Plan) -> None:
+    mesh, skeleton = rigging.figure(200_000), rigging.skeleton()
+    blender = [*exported.BLENDER, rigging.BLENDER_SCRIPT.format(mesh=str(mesh), skeleton=str(skeleton))]
+    binding: Command = [MESHTOOL, "rig", "--skeleton", skeleton, "-o", OUT / "ours.glb"]
+    commands: dict[str, Command] = {
+        "meshtool": [*binding, mesh],
+        "meshtool, one thread": [*binding, mesh, "--threads=1"],
+        "meshtool, half as many": [*binding, rigging.figure(100_000)],
+        "Blender": blender,
+    }
+    report("weights for 200,000 vertices", race(commands, min(plan.runs, 3)))
+    lines = subprocess.run(blender, check=True, capture_output=True, text=True).stdout.splitlines()
+    print("\n".join(f"  Blender's {line}" for line in lines if line.startswith(("weights", "unweighted"))))
+
+
 def cold(plan: Plan) -> None:
     for path in plan.inputs(200):
         commands = {"meshtool": loading(path)} | plan.other_loaders(path)
@@ -177,7 +193,7 @@ def gpu(plan: Plan) -> None:
 
 
 PARTS: dict[str, Callable[[Plan], None]] = {
-    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, pack, frames, merge, gate, cold, scale, gpu)
+    part.__name__: part for part in (real, folder, load, quick, skin, start, convert, pack, frames, merge, gate, rig, cold, scale, gpu)
 }
 
 

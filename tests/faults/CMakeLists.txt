@@ -7,8 +7,12 @@ endif()
 
 add_executable(test_faults test_faults.c failing_memory.c)
 target_link_libraries(test_faults PRIVATE test_parsers)
+add_executable(test_rigging_faults test_rigging_faults.c failing_memory.c)
+target_link_libraries(test_rigging_faults PRIVATE test_support)
 foreach(allocator malloc calloc realloc aligned_alloc strdup strndup vasprintf json_loadb)
     target_link_options(test_faults PRIVATE LINKER:--wrap=${allocator})
+    target_link_options(test_rigging_faults PRIVATE LINKER:--wrap=${allocator})
 endforeach()
+add_test(NAME faults/rigging COMMAND test_rigging_faults)
 add_test(NAME faults COMMAND test_faults)
 set_tests_properties(faults PROPERTIES COST 100) # the longest starts first
