@@ -121,12 +121,24 @@ static void look_ahead(const mt_rig *rig, joint_facts *joints) {
     }
 }
 
+/* An end bone stops at any joint in its way, as a twist joint's does at the wrist. */
+static double room_ahead(const mt_voxels *voxels, const joint_facts *joints,
+                         const joint_facts *joint) {
+    double room = mt_depth_along(voxels, joint->place, joint->heading);
+    for (size_t i = 0; i < mt_count(joints); i++) {
+        if (is_apart(joint, &joints[i]) && is_ahead(joint, &joints[i])) {
+            room = MT_MIN(room, mt_distance(joint->place, joints[i].place));
+        }
+    }
+    return room;
+}
+
 static mt_status add_bones(const mt_rig *rig, const mt_voxels *voxels, const joint_facts *joints,
                            mt_bone **bones) {
     for (uint32_t i = 0; i < mt_count(joints); i++) {
         const joint_facts *joint = &joints[i];
         const uint32_t parent = rig->joints[i].parent;
-        double length = END_SHARE * mt_depth_along(voxels, joint->place, joint->heading);
+        double length = END_SHARE * room_ahead(voxels, joints, joint);
         bool is_end = joint->children == 0;
         if (parent != MT_NONE && !joints[parent].is_in_air && is_apart(joint, &joints[parent])) {
             const joint_facts *above = &joints[parent];

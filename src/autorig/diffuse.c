@@ -15,8 +15,6 @@ typedef struct lanes {
     double at[LANES];
 } lanes;
 
-#define EACH_LANE(k) _Pragma("GCC unroll 4") for (int k = 0; (k) < LANES; (k)++)
-
 typedef struct diffusion {
     const mt_surface *surface;
     const mt_weight_table *sources;
@@ -41,15 +39,15 @@ static lanes multiply(const diffusion *job, const lanes *restrict in, lanes *res
     lanes dot = {0};
     for (size_t node = 0; node < job->count; node++) {
         lanes sum;
-        EACH_LANE(k) {
+        for (int k = 0; k < LANES; k++) {
             sum.at[k] = job->diagonal[node] * in[node].at[k];
         }
         for (uint32_t i = starts[node]; i < starts[node + 1]; i++) {
-            EACH_LANE(k) {
+            for (int k = 0; k < LANES; k++) {
                 sum.at[k] -= links[i].conductance * in[links[i].node].at[k];
             }
         }
-        EACH_LANE(k) {
+        for (int k = 0; k < LANES; k++) {
             dot.at[k] += sum.at[k] * in[node].at[k];
         }
         out[node] = sum;
@@ -58,7 +56,7 @@ static lanes multiply(const diffusion *job, const lanes *restrict in, lanes *res
 }
 
 static lanes quotient(lanes above, lanes below) {
-    EACH_LANE(k) {
+    for (int k = 0; k < LANES; k++) {
         above.at[k] = below.at[k] > 0 ? above.at[k] / below.at[k] : 0;
     }
     return above;
@@ -71,7 +69,7 @@ static lanes advance(const diffusion *job, const vectors *v, lanes step, bool *c
     for (size_t node = 0; node < job->count; node++) {
         const double inverse = 1 / job->diagonal[node];
         lanes weight = v->weights[node], residual = v->residual[node], scaled;
-        EACH_LANE(k) {
+        for (int k = 0; k < LANES; k++) {
             weight.at[k] += step.at[k] * v->direction[node].at[k];
             residual.at[k] -= step.at[k] * v->product[node].at[k];
             scaled.at[k] = residual.at[k] * inverse;
@@ -83,7 +81,7 @@ static lanes advance(const diffusion *job, const vectors *v, lanes step, bool *c
         v->product[node] = scaled;
     }
     *converged = true;
-    EACH_LANE(k) {
+    for (int k = 0; k < LANES; k++) {
         *converged &= worst.at[k] < TOLERANCE;
     }
     return dot;
@@ -93,7 +91,7 @@ static lanes advance(const diffusion *job, const vectors *v, lanes step, bool *c
 static void solve(const diffusion *job, const vectors *v) {
     multiply(job, v->weights, v->product);
     for (size_t node = 0; node < job->count; node++) {
-        EACH_LANE(k) {
+        for (int k = 0; k < LANES; k++) {
             v->residual[node].at[k] =
                 job->pulls[node] * v->weights[node].at[k] - v->product[node].at[k];
         }
@@ -108,7 +106,7 @@ static void solve(const diffusion *job, const vectors *v) {
         const lanes kept = quotient(dot, previous);
         for (size_t node = 0; node < job->count; node++) {
             lanes next = v->product[node];
-            EACH_LANE(k) {
+            for (int k = 0; k < LANES; k++) {
                 next.at[k] += kept.at[k] * v->direction[node].at[k];
             }
             v->direction[node] = next;
@@ -167,13 +165,14 @@ static mt_status set_up(diffusion *job, const double *heat) {
             MT_TRY(mt_push(job->joints, joint));
         }
     }
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
     return mt_resize_zeroed(job->solved, mt_block_count(mt_count(job->joints), LANES));
 }
 
 /* Groups are solved in waves, between which the calling thread reports progress. */
 static mt_status solve_groups(diffusion *job, const mt_context *context) {
     mt_pool *pool = context ? context->pool : NULL;
-    const size_t groups = mt_count(job->solved), wave = 4 * (size_t)mt_pool_size(pool);
+    const size_t groups = mt_count(job->solved), wave = 2 * (size_t)mt_pool_size(pool);
     for (; job->first_group < groups; job->first_group += wave) {
         const size_t done = (MT_AFTER_DIFFUSION - MT_BEFORE_DIFFUSION) * job->first_group / groups;
         mt_report_progress(context, MT_BEFORE_DIFFUSION + done, MT_RIGGED);

@@ -85,6 +85,10 @@ mt_status mt_install_skeleton(mt_model *model, const mt_rig *skeleton, uint32_t 
                        "the skeleton has %zu joints, and rigging takes at most %d", count,
                        MOST_JOINTS);
     }
+    if (mt_count(skeleton->mmd.bones) > 0) {
+        mt_note(context, MT_W_IGNORED_DATA, MT_NOWHERE,
+                "the new rig has the skeleton's joints, but none of MMD's IK and append rules");
+    }
     mt_rig *rig;
     MT_TRY(mt_rig_copy_for_export(skeleton, context, &rig));
     drop_morphs(rig);

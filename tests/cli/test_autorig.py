@@ -122,6 +122,10 @@ class Weights(RigTest):
         skeleton = chain(("root", None, [0, -3, 0.3]), ("upper", "root", [0, 3.1, -0.3]), ("lower", "upper", [0, 0.9, 0]))
         self.assertFalse(any("root" in row for _, row in self.bind(tube(), skeleton)))
 
+    def test_a_twist_joint_stops_at_the_next_joint(self):
+        skeleton = chain(("upper", None, [0, 0, 0]), ("twist", "upper", [0, 0.5, 0]), ("lower", "upper", [0, 1, 0]))
+        self.assertFalse(any("twist" in row for (_, y, _), row in self.bind(tube(), skeleton) if y > 1.6))
+
     def test_the_number_of_weights(self):
         spine = chain(("0", None, [0, 0, 0]), *((str(i), str(i - 1), [0, 0.05, 0]) for i in range(1, 40)))
         for most in 1, 2, 4, 6:

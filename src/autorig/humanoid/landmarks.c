@@ -237,7 +237,8 @@ static mt_dvec3 arm_middle(const figure *body, size_t count, mt_dvec3 shoulder, 
     return middle;
 }
 
-/* The shoulder is above the armpit, half of the arm's thickness below the skin. */
+/* The shoulder is above the armpit, half of the arm's thickness below the skin. A thick arm starts
+ * deeper in the trunk. */
 static const char *place_arm(figure *body) {
     const mt_silhouette *view = body->view;
     const pixel pit = body->armpit;
@@ -252,20 +253,26 @@ static const char *place_arm(figure *body) {
     const mt_dvec3 upper = arm_middle(body, count, shoulder, 0.3);
     const double thickness = mt_stretch_at(view, (int)upper.x, (int)upper.y).depth;
     shoulder.y = MT_MAX(shoulder.y, top - 0.6 * MT_MAX(thickness, 0.05 * view->height));
+    shoulder.x -= MT_MIN(0.6 * MT_MAX(thickness - 0.06 * view->height, 0), 0.3 * shoulder.x);
     body->joints[MT_AT_SHOULDER] = shoulder;
     body->joints[MT_AT_ELBOW] = arm_middle(body, count, shoulder, 0.38);
     body->joints[MT_AT_WRIST] = arm_middle(body, count, shoulder, 0.73);
     return view->height - top < 0.04 * view->height ? "it has no head above its shoulders" : NULL;
 }
 
-/* A skirt, or thighs that meet, hide the crotch. Figures with larger heads have shorter legs. */
+/* The hips are a little above the crotch, unless a skirt or thighs that meet hide it. They are then
+ * where they usually are, which is lower in figures with larger heads. */
 static double hip_height(const figure *body) {
     const mt_silhouette *view = body->view;
     const double shoulder = body->joints[MT_AT_SHOULDER].y;
     const double usual =
         shoulder * MT_MIN(MT_MAX(0.8 * shoulder / view->height - 0.02, 0.42), 0.63);
     const double seen = body->crotch + 0.16 * (shoulder - body->crotch);
-    return seen < 0.8 * usual ? usual : seen;
+    const bool is_stout = inner_span(view, (int)usual).deepest > 0.4 * shoulder;
+    if (seen < 0.8 * usual) {
+        return is_stout ? seen : usual;
+    }
+    return MT_MAX(seen + 0.25 * (usual - seen), body->crotch);
 }
 
 /* Returns whether the feet point backwards. */

@@ -58,12 +58,28 @@ static mt_status rig_model(job *work, mt_model *model) {
     return given->skeleton ? bind_skeleton(work, model) : transfer_weights(work, model);
 }
 
-static mt_status rig_input(job *work) {
+static mt_status read_flat(job *work, mt_model **model) {
     const mt_input input = input_at(work->input);
     mt_read_options options = read_options(work->given, work->input);
     options.max_weights = MT_ALL_WEIGHTS; /* any that it has only give its rest pose */
+    mt_scene *scene;
+    TRY(mt_scene_read(&input, &options, &work->context, &scene));
+    if (mt_scene_count(scene).nodes > 1 && !work->given->flatten) {
+        const mt_diagnostic note = {
+            .severity = MT_NOTE,
+            .code = "flattened",
+            .message = "rigging needs one space, so the output lacks the scene's node tree, "
+                       "cameras and lights",
+            .offset = -1,
+            .count = 1};
+        work->context.on_diagnostic(work->context.user, &note);
+    }
+    return mt_scene_flatten(scene, &work->context, model);
+}
+
+static mt_status rig_input(job *work) {
     mt_model *model;
-    TRY(mt_model_read(&input, &options, &work->context, &model));
+    TRY(read_flat(work, &model));
     const mt_status status = rig_model(work, model);
     if (status != MT_OK) {
         mt_model_free(model);
