@@ -4,10 +4,6 @@ include(CMakePackageConfigHelpers)
 install(TARGETS meshtool meshtool_shared meshtool_cli EXPORT meshtool-targets)
 if(TARGET meshtool_draco)
     install(TARGETS meshtool_draco DESTINATION ${CMAKE_INSTALL_LIBDIR})
-    file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-    # CMake would otherwise pad the built tool's path with empty entries, which mean the current folder.
-    set_target_properties(meshtool_cli PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries_from_tool}"
-        BUILD_WITH_INSTALL_RPATH ON)
 endif()
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/meshtool TYPE INCLUDE)
 install(FILES ${PROJECT_SOURCE_DIR}/README.md ${PROJECT_SOURCE_DIR}/LICENSE TYPE DOC)

@@ -15,7 +15,7 @@ function(meshtool_load_on_first_use name header package)
     find_path(${key}_INCLUDE_DIR ${header} ${required})
     if(NOT ${key}_LIBRARY OR NOT ${key}_INCLUDE_DIR)
         string(APPEND libraries_text "#define MT_FOUND_${key} 0\n"
-               "#define MT_LIBRARY_${key} {\"${ARGN}\", NULL, \"${package}\"}\n")
+               "#define MT_LIBRARY_${key} {\"${ARGN}\", {NULL}, \"${package}\"}\n")
         set(libraries_text "${libraries_text}" PARENT_SCOPE)
         return()
     endif()
@@ -34,6 +34,6 @@ function(meshtool_load_on_first_use name header package)
     endif()
 
     string(APPEND libraries_text "#define MT_FOUND_${key} 1\n"
-           "#define MT_LIBRARY_${key} {\"${soname}\", ${path}, \"${package}\"}\n")
+           "#define MT_LIBRARY_${key} {\"${soname}\", {${path}},  \"${package}\"}\n")
     set(libraries_text "${libraries_text}" PARENT_SCOPE)
 endfunction()

@@ -42,7 +42,7 @@ static void report_no_device(void *context, const mt_diagnostic *cause) {
 }
 
 mt_status mt_opencl_load(mt_opencl *cl, const mt_context *context) {
-    static const mt_library library = {"libOpenCL.so.1", NULL, "ocl-icd-libopencl1"};
+    static const mt_library library = {"libOpenCL.so.1", {NULL}, "ocl-icd-libopencl1"};
     const mt_context explaining = {.on_diagnostic = report_no_device, .user = (void *)context};
     return mt_library_load(&library, "OpenCL", functions, MT_LENGTH(functions), cl, &explaining);
 }

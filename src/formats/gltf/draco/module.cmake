@@ -5,15 +5,18 @@ check_language(CXX)
 find_library(DRACO_LIBRARY draco)
 find_path(DRACO_INCLUDE_DIR draco/compression/decode.h)
 
-# It lies beside the tool or the shared library, or else where the loader looks. A sanitizer stands
-# between us and the loader, and so hides where we are.
+# It lies beside the shared library or the built tool, in the installed tool's library folder, or else
+# where the loader looks. A run path would slow down every start. A sanitizer stands between us and
+# the loader, and so hides where we are.
 set(draco_module libmeshtool-draco-${PROJECT_VERSION}.so)
 set(draco_folder "$ORIGIN")
 if(MESHTOOL_SANITIZE)
     set(draco_folder ${PROJECT_BINARY_DIR})
 endif()
-string(APPEND libraries_text "#define MT_LIBRARY_DRACO "
-       "{\"${draco_module}\", \"${draco_folder}/${draco_module}\", \"libdraco7\"}\n")
+file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+string(APPEND libraries_text "#define MT_LIBRARY_DRACO {\"${draco_module}\", "
+       "{\"${draco_folder}/${draco_module}\", \"$ORIGIN/${libraries_from_tool}/${draco_module}\"}, "
+       "\"libdraco7\"}\n")
 
 if(CMAKE_CXX_COMPILER AND DRACO_LIBRARY AND DRACO_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
     enable_language(CXX)
