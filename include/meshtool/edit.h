@@ -82,6 +82,16 @@ MT_API mt_status mt_model_subdivide(mt_model *model, unsigned levels, const mt_c
  * without opening cracks. This and the next are MT_IO_ERROR if meshoptimizer is not installed. */
 MT_API mt_status mt_model_simplify(mt_model *model, double ratio, const mt_context *context);
 
+typedef struct mt_simplify_options {
+    double ratio;     /* 0 goes as far as `max_error` allows */
+    double max_error; /* as a share of the longest side of the model's bounds; 0 sets no limit */
+    bool hard;        /* also collapse across seams, borders, materials and flat shading */
+} mt_simplify_options;
+
+/* The same with options. The ratio is that of the whole model, and no submesh vanishes. */
+MT_API mt_status mt_model_simplify_with(mt_model *model, const mt_simplify_options *options,
+                                        const mt_context *context);
+
 /* Triangulates, then orders each submesh for the vertex cache, overdraw and vertex fetch. */
 MT_API mt_status mt_model_optimize(mt_model *model, const mt_context *context);
 

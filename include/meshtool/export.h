@@ -27,6 +27,8 @@ typedef struct mt_edits {
     bool optimize;
     bool set_primitive;
     mt_primitive primitive;
+    double simplify_error; /* as in mt_simplify_options; alone, it simplifies as far as it can */
+    bool simplify_hard;
 } mt_edits;
 
 /* Which poses to take. Zeroed is the rest pose. */
@@ -69,6 +71,7 @@ typedef struct mt_buffer_options {
     size_t limit_count;
     const char *manifest_path;
     const char *header_path;
+    mt_blob_extras extras;
 } mt_buffer_options;
 
 typedef enum mt_vertex_order {
@@ -130,6 +133,10 @@ typedef struct mt_export_options {
     mt_status (*before_output)(void *user, const mt_export_output *output);
     mt_status (*on_poses)(void *user, const mt_export_poses *poses); /* with `skin` */
     void *user;
+
+    /* Each texture becomes a DDS file with mipmaps. Only .meshbin, OBJ and MTL can name one. */
+    bool compress_textures;
+    uint32_t max_texture_size; /* scales larger textures down; 0 leaves them */
 } mt_export_options;
 
 /* Frees the scene, even if it fails. mt_scene_of_model makes one of a model.

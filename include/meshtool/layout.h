@@ -63,6 +63,8 @@ typedef struct mt_vertex_attribute {
 typedef struct mt_vertex_descriptor {
     mt_vertex_attribute attributes[MT_MAX_ATTRIBUTES];
     uint32_t strides[MT_MAX_BUFFERS];
+    uint32_t defaulted;    /* the set of attributes that a mesh may lack */
+    float defaults[32][4]; /* by mt_attribute: what mt_layout_build_mesh then gives each vertex */
 } mt_vertex_descriptor;
 
 /* float32 position, normal, texcoord and color, as far as the set has them: in one buffer, or
@@ -86,6 +88,12 @@ MT_API mt_status mt_layout_validate(const mt_vertex_descriptor *layout, mt_targe
 
 /* The set of attributes to build a mesh with for this layout. */
 MT_API uint32_t mt_layout_attributes(const mt_vertex_descriptor *layout);
+
+/* As mt_indexed_mesh_build, for the layout's attributes and any more in `options`. One that the
+ * model lacks takes the layout's default, if it has one, and the mesh is then not lazy. */
+MT_API mt_status mt_layout_build_mesh(const mt_vertex_descriptor *layout, const mt_model *model,
+                                      const mt_mesh_options *options, const mt_context *context,
+                                      mt_indexed_mesh **mesh);
 
 /* Fills each buffers[b] with strides[b] * vertex_count bytes, padding zeroed, unless it is NULL.
  * `errors`, if given, takes the largest quantisation error of each of the layout's attributes.

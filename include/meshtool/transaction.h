@@ -42,6 +42,10 @@ typedef struct mt_memory_file {
  * and last until it is freed. `path` is NULL past the last one. */
 MT_API mt_memory_file mt_transaction_file(mt_transaction *transaction, size_t index);
 
+/* The paths of the images that writers have put beside their outputs, or found there already, in
+ * order. Each lasts until the transaction is freed. NULL past the last one. */
+MT_API const char *mt_transaction_image(mt_transaction *transaction, size_t index);
+
 /* Whether a commit would change a file that exists. A batch puts such a commit off until it has
  * read all its inputs, because a later one may turn out to need that file. */
 MT_API bool mt_transaction_replaces_files(mt_transaction *transaction);

@@ -90,6 +90,7 @@ mt_status read_for_export(job *work, mt_scene **scene) {
 
 static mt_edits edits_of(const settings *given) {
     const unsigned normals = given->crease.given ? NORMALS_SMOOTH : given->normals.value;
+    const bool only_levels = given->lod_ratios && !given->simplify.given;
     return (mt_edits){.selectors = given->selectors,
                       .selector_count = arrlenu(given->selectors),
                       .weld = given->weld.given,
@@ -104,7 +105,19 @@ static mt_edits edits_of(const settings *given) {
                       .simplify = given->simplify.value,
                       .optimize = given->optimize,
                       .set_primitive = given->primitive.given,
-                      .primitive = (mt_primitive)given->primitive.value};
+                      .primitive = (mt_primitive)given->primitive.value,
+                      .simplify_error = only_levels ? 0 : given->simplify_error.value,
+                      .simplify_hard = given->simplify_hard};
+}
+
+static mt_blob_extras extras_of(const settings *given) {
+    return (mt_blob_extras){.keep = given->keep,
+                            .lod_ratios = given->lod_ratios,
+                            .lod_count = arrlenu(given->lod_ratios),
+                            .lod_max_error = given->simplify_error.value,
+                            .lod_hard = given->simplify_hard,
+                            .meshlet_vertices = given->meshlet_limits[0],
+                            .meshlet_triangles = given->meshlet_limits[1]};
 }
 
 static mt_buffer_options buffer_options_of(const job *work) {
@@ -120,7 +133,8 @@ static mt_buffer_options buffer_options_of(const job *work) {
                                .limits = given->error_limits,
                                .limit_count = arrlenu(given->error_limits),
                                .manifest_path = given->manifest,
-                               .header_path = given->header};
+                               .header_path = given->header,
+                               .extras = extras_of(given)};
 }
 
 /* What an mt_motion points to. Free `pose_files`, which is an array. */
@@ -161,7 +175,9 @@ static mt_write_options write_options_of(const job *work) {
     const settings *given = work->given;
     return (mt_write_options){.format = given->output_format,
                               .transaction = work->transaction,
-                              .textures = (mt_texture_mode)given->textures.value,
+                              .textures = given->textures.value == TEXTURES_BC
+                                              ? MT_TEXTURES_REBASE
+                                              : (mt_texture_mode)given->textures.value,
                               .ascii = given->ascii,
                               .fixed_decimals = given->precision.given,
                               .decimals = (unsigned)given->precision.value,
@@ -205,7 +221,9 @@ mt_status export_scene(job *work, mt_scene *scene, poses_visitor *visit) {
                                  .device = work->device,
                                  .before_output = before_output,
                                  .on_poses = visit,
-                                 .user = work};
+                                 .user = work,
+                                 .compress_textures = given->textures.value == TEXTURES_BC,
+                                 .max_texture_size = (uint32_t)given->max_texture_size.value};
     const mt_status status = mt_export(scene, &options, &work->context);
     arrfree(inputs.pose_files);
     return status;

@@ -17,7 +17,8 @@ static bool moves_anything(const mt_placement *placement) {
 
 static bool changes_faces(const mt_edits *edits) {
     return edits->flip_winding || edits->set_normals || edits->triangulate ||
-           edits->simplify != 0 || edits->optimize || edits->set_primitive;
+           edits->simplify != 0 || edits->simplify_error != 0 || edits->optimize ||
+           edits->set_primitive;
 }
 
 static mt_status take_bounds(void *bounds, size_t pose, const mt_model *posed,
@@ -64,7 +65,11 @@ static mt_status change_faces(void *user, mt_model *mesh, const mt_context *cont
     if (edits->triangulate) {
         MT_TRY(mt_model_set_primitive(mesh, MT_TRIANGLES, context));
     }
-    if (edits->simplify != 0) {
+    if (edits->simplify_error != 0 || (edits->simplify != 0 && edits->simplify_hard)) {
+        const mt_simplify_options options = {edits->simplify, edits->simplify_error,
+                                             edits->simplify_hard};
+        MT_TRY(mt_model_simplify_with(mesh, &options, context));
+    } else if (edits->simplify != 0) {
         MT_TRY(mt_model_simplify(mesh, edits->simplify, context));
     }
     if (edits->optimize) {

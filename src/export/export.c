@@ -4,6 +4,7 @@
 #include "export/poses.h"
 #include "export/prepare.h"
 #include "export/write_model.h"
+#include "export/write_tree.h"
 #include "scene/scene.h"
 
 #include <meshtool/format.h>
@@ -11,6 +12,9 @@
 static mt_status write_scene(const mt_scene *scene, const mt_output *output) {
     if (scene->flat) {
         return mt_write_model_files(output);
+    }
+    if (output->options->buffers.extras.keep & MT_KEEP_NODES) {
+        return mt_write_tree(scene, output);
     }
     MT_TRY(mt_announce_output(output, &output->names));
     char *path = mt_path_expand(output->options->path, &output->names);
@@ -116,13 +120,21 @@ static const char *find_mistake(const mt_export_options *options) {
     if (options->rig_path && mt_format_has(format, MT_TRAIT_RENUMBERS)) {
         return "the output's format numbers vertices anew, so a rig's weights would not fit";
     }
+    const bool is_meshbin =
+        mt_format_has(format, MT_TRAIT_BUFFERS) && mt_format_has(format, MT_TRAIT_JOINTS);
+    if (options->buffers.extras.keep && (options->skin || !is_meshbin)) {
+        return "only a .meshbin without poses can keep a rig, morphs, clips or nodes";
+    }
+    if (options->compress_textures && mt_format_has(format, MT_TRAIT_COMPRESSION)) {
+        return "glTF cannot have DDS textures; a .meshbin or an OBJ can";
+    }
     if (options->skin) {
         return mt_format_has(format, MT_TRAIT_CLIPS) && !mt_format_has(format, MT_TRAIT_GEOMETRY)
                    ? "the output's format has no vertices to bake poses into"
                    : NULL;
     }
     return motion->pose_file_count + motion->animation_count > 0 &&
-                   !mt_format_has(format, MT_TRAIT_CLIPS)
+                   !mt_output_has(options, MT_TRAIT_CLIPS)
                ? "the output's format holds no clips, so poses must be baked into its vertices"
                : NULL;
 }

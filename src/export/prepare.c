@@ -4,16 +4,18 @@
 #include "export/paths.h"
 #include "export/poses.h"
 #include "export/source_order.h"
+#include "export/textures.h"
+#include "formats/blob_tree.h"
+#include "mesh/attributes.h"
 #include "scene/scene.h"
 
 #include <meshtool/format.h>
 
-enum {
-    RIGGING = MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS) | MT_BIT(MT_JOINTS1) | MT_BIT(MT_WEIGHTS1)
-};
-
-static bool output_has(const mt_export_options *options, unsigned traits) {
-    return mt_format_has(options->write.format, traits);
+bool mt_output_has(const mt_export_options *options, unsigned traits) {
+    const unsigned keep = options->buffers.extras.keep;
+    const unsigned kept =
+        (keep & MT_KEEP_CLIPS ? MT_TRAIT_CLIPS : 0) | (keep & MT_KEEP_NODES ? MT_TRAIT_NODES : 0);
+    return (kept & traits) || mt_format_has(options->write.format, traits);
 }
 
 static bool layout_has(const mt_export_options *options, uint32_t attributes) {
@@ -21,8 +23,8 @@ static bool layout_has(const mt_export_options *options, uint32_t attributes) {
 }
 
 bool mt_writes_each_clip(const mt_export_options *options) {
-    return options->skin || !output_has(options, MT_TRAIT_NODES) ||
-           mt_pattern_has(options->path, "{animation}");
+    const bool holds_many = mt_output_has(options, MT_TRAIT_NODES) || options->buffers.extras.keep;
+    return options->skin || !holds_many || mt_pattern_has(options->path, "{animation}");
 }
 
 static bool sets_timing(const mt_motion *motion) {
@@ -50,7 +52,7 @@ static mt_status flatten_if_needed(mt_export_job *job) {
     if (job->scene->flat) {
         return MT_OK;
     }
-    if (output_has(&job->options, MT_TRAIT_NODES) && !job->options.flatten) {
+    if (mt_output_has(&job->options, MT_TRAIT_NODES) && !job->options.flatten) {
         const char *reason = reason_to_flatten(job);
         if (!reason) {
             return MT_OK;
@@ -83,7 +85,7 @@ static void note_rig_data_left_out(const mt_export_job *job) {
     if (mt_rig_animation_count(model->rig) > 0) {
         lost[count++] = "animation clips";
     }
-    if (count > 0 && output_has(&job->options, MT_TRAIT_GEOMETRY)) {
+    if (count > 0 && mt_output_has(&job->options, MT_TRAIT_GEOMETRY)) {
         mt_note(job->context, MT_W_LOST_IN_OUTPUT, MT_NOWHERE,
                 "the %s output is the rest pose, without the model's %s%s%s%s%s",
                 mt_format_name(job->options.write.format), lost[0], count > 2 ? ", " : "",
@@ -96,13 +98,15 @@ static void note_rig_data_left_out(const mt_export_job *job) {
 static mt_status pose_at_rest_if_needed(const mt_export_job *job) {
     const mt_export_options *options = &job->options;
     mt_model *model = job->scene->model;
-    if (!model->rig || options->skin || options->rig_path || output_has(options, MT_TRAIT_CLIPS) ||
-        layout_has(options, RIGGING)) {
+    if (!model->rig || options->skin || options->rig_path ||
+        mt_output_has(options, MT_TRAIT_CLIPS) || layout_has(options, MT_WEIGHT_ATTRIBUTES) ||
+        mt_kept(&options->buffers.extras) & MT_KEEP_RIG) {
         return MT_OK;
     }
     note_rig_data_left_out(job);
-    return output_has(options, MT_TRAIT_JOINTS) ? mt_model_bake_keeping_joints(model, job->context)
-                                                : mt_model_bake_rest_pose(model, job->context);
+    return mt_output_has(options, MT_TRAIT_JOINTS)
+               ? mt_model_bake_keeping_joints(model, job->context)
+               : mt_model_bake_rest_pose(model, job->context);
 }
 
 static mt_status check_flat_model(const mt_export_job *job) {
@@ -110,9 +114,9 @@ static mt_status check_flat_model(const mt_export_job *job) {
     const mt_model *model = job->scene->model;
     const bool has_mesh = mt_count(model->positions) > 0;
     const bool wants_vertices =
-        options->path ? output_has(options, MT_TRAIT_GEOMETRY) : !options->skeleton_only;
+        options->path ? mt_output_has(options, MT_TRAIT_GEOMETRY) : !options->skeleton_only;
     if (!has_mesh && model->rig && wants_vertices &&
-        (options->skin || !output_has(options, MT_TRAIT_NODES))) {
+        (options->skin || !mt_output_has(options, MT_TRAIT_NODES))) {
         return mt_fail(job->context, MT_E_NOT_A_MESH, MT_NOWHERE,
                        "the file has joints or clips, but no mesh");
     }
@@ -148,7 +152,7 @@ static mt_status edit_scene(mt_export_job *job) {
     }
     const bool needs_normals = layout_has(options, MT_BIT(MT_NORMAL));
     MT_TRY(mt_apply_edits(job->scene, &edits, needs_normals, job->context));
-    const bool keeps_attributes = !output_has(options, MT_TRAIT_POINT_CACHE);
+    const bool keeps_attributes = !mt_output_has(options, MT_TRAIT_POINT_CACHE);
     return keeps_order ? mt_use_source_order(job->scene->model, keeps_attributes, needs_normals,
                                              job->context)
                        : MT_OK;
@@ -191,5 +195,9 @@ mt_status mt_prepare_scene(mt_export_job *job) {
     /* Clips bind before any edit moves the skeleton, but lose their travel in the final space. */
     MT_TRY(mt_choose_clips(job->scene, &job->options, job->context, &job->clips));
     MT_TRY(edit_scene(job));
+    if ((job->options.compress_textures || job->options.max_texture_size > 0) &&
+        mt_output_has(&job->options, MT_TRAIT_TEXTURES)) {
+        MT_TRY(mt_bake_textures(job->scene->model, &job->options, job->context));
+    }
     return finish_clips(job);
 }

@@ -14,6 +14,9 @@ typedef struct mt_export_job {
 /* Flattens, rigs and edits the scene, and chooses its clips. */
 mt_status mt_prepare_scene(mt_export_job *job);
 
+/* Whether the output has any of mt_format_has's traits, or is asked to keep such things. */
+bool mt_output_has(const mt_export_options *options, unsigned traits);
+
 /* Whether each chosen clip goes into a file of its own. */
 bool mt_writes_each_clip(const mt_export_options *options);
 

@@ -3,6 +3,7 @@
 #include "base/text/text.h"
 #include "export/paths.h"
 #include "export/write_buffers.h"
+#include "export/write_tree.h"
 
 #include <meshtool/format.h>
 #include <meshtool/inspect.h>
@@ -60,6 +61,9 @@ static mt_status write_whole(mt_output output) {
     if (options->rig_path &&
         (!output.is_later_clip || mt_pattern_has(options->rig_path, "{animation}"))) {
         MT_TRY(write_rig(&output));
+    }
+    if (options->buffers.extras.keep & MT_KEEP_NODES) {
+        return mt_write_model_as_tree(&output);
     }
     if (mt_format_has(options->write.format, MT_TRAIT_BUFFERS | MT_TRAIT_POINT_CACHE)) {
         return mt_write_buffers(&output);

@@ -33,7 +33,7 @@ static const format_row formats[] = {
     [MT_FORMAT_PMD] = {"pmd", .read = mt_pmd_read, .split_at_seams = true},
     [MT_FORMAT_PLY] = {"ply", .read = mt_ply_read, .write = mt_ply_write, .split_at_seams = true},
     [MT_FORMAT_STL] = {"stl", .read = mt_stl_read, .write = mt_stl_write, .split_at_seams = true},
-    [MT_FORMAT_MESHBIN] = {"meshbin", .read = mt_meshbin_read, .split_at_seams = true},
+    [MT_FORMAT_MESHBIN] = {"meshbin", .read_scene = mt_meshbin_read, .split_at_seams = true},
     [MT_FORMAT_BIN] = {.name = "bin"},
     [MT_FORMAT_BVH] = {"bvh", .read = mt_bvh_read, .write = mt_bvh_write},
     [MT_FORMAT_FBX] = {"fbx", .read_scene = mt_fbx_read},

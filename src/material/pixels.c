@@ -106,6 +106,22 @@ mt_status mt_texture_traits(const mt_texture *texture, const mt_context *context
     return status;
 }
 
+mt_status mt_settle_alpha(mt_pbr_material *pbr, const mt_context *context) {
+    const bool is_open = pbr->alpha_mode == MT_ALPHA_AUTO;
+    pbr->alpha_mode = is_open ? MT_ALPHA_OPAQUE : pbr->alpha_mode;
+    for (size_t i = 0; i < MT_SLOT_COUNT; i++) {
+        mt_texture_slot *slot = &pbr->slots[i];
+        const bool decides = is_open && i == MT_SLOT_OPACITY;
+        if (slot->texture && (decides || slot->channel == MT_CHANNEL_ALPHA_OR_GREY)) {
+            mt_image_traits traits;
+            MT_TRY(mt_texture_traits(slot->texture, context, &traits));
+            slot->channel = mt_resolve_channel(slot->channel, traits.alpha != MT_ALPHA_OPAQUE);
+            pbr->alpha_mode = decides ? traits.alpha : pbr->alpha_mode;
+        }
+    }
+    return MT_OK;
+}
+
 /* A smaller source is stretched by repeating its pixels. */
 static void copy_channel(const mt_image *source, mt_image_channel channel, const mt_image *packed,
                          size_t into) {

@@ -29,6 +29,9 @@ mt_image_traits mt_traits_of(const mt_image *image);
 mt_status mt_texture_traits(const mt_texture *texture, const mt_context *context,
                             mt_image_traits *traits);
 
+/* Looks at the images to replace MT_ALPHA_AUTO and MT_CHANNEL_ALPHA_OR_GREY with what they mean. */
+mt_status mt_settle_alpha(mt_pbr_material *pbr, const mt_context *context);
+
 /* Where each of an image's four channels comes from. One with no source is full on. */
 typedef struct mt_channel_packing {
     const mt_texture *sources[4];

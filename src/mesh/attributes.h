@@ -7,6 +7,11 @@
 /* A set of attributes is 32 bits. */
 enum { MT_ATTRIBUTE_LIMIT = 32 };
 
+enum {
+    MT_FIRST_WEIGHTS = MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS),
+    MT_WEIGHT_ATTRIBUTES = MT_FIRST_WEIGHTS | MT_BIT(MT_JOINTS1) | MT_BIT(MT_WEIGHTS1)
+};
+
 typedef struct mt_attribute_row {
     const char *name;
     mt_attribute meaning; /* the attribute that is its set 0 */

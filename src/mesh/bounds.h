@@ -24,6 +24,11 @@ static inline double mt_bounds_diagonal(mt_bounds bounds) {
                                       bounds.max[2] - bounds.min[2]});
 }
 
+static inline double mt_bounds_longest_side(mt_bounds bounds) {
+    return fmax(bounds.max[0] - bounds.min[0],
+                fmax(bounds.max[1] - bounds.min[1], bounds.max[2] - bounds.min[2]));
+}
+
 /* The largest coordinate, whatever its sign. */
 static inline double mt_bounds_reach(mt_bounds bounds) {
     double reach = 0;

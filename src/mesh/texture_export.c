@@ -169,8 +169,9 @@ static char *name_embedded(const mt_model *model, const mt_texture *texture) {
 }
 
 static mt_status export_image(mt_texture_export *exporter, const mt_texture *texture, char **path) {
-    char *name =
-        texture->data ? name_embedded(exporter->model, texture) : strdup(texture->found_at);
+    /* One that has both was made from that file, and models that share the file share it too. */
+    char *name = !texture->found_at ? name_embedded(exporter->model, texture)
+                                    : strdup(texture->data ? texture->path : texture->found_at);
     MT_TRY(mt_allocated(name));
     mt_image_file file;
     mt_status status = mt_texture_read(texture, exporter->context, &file);

@@ -37,7 +37,14 @@ static mt_status load(mt_mipmap_cache *cache, const mt_material *material,
     const char *problem = NULL;
     mt_status status = decode(texture, context, &image, &problem);
     if (status == MT_OK) {
-        status = mt_mipmap_build(&image, cache->max_side, cache->srgb, &mt_last(cache->mipmaps));
+        unsigned halvings = 0;
+        while (MT_MAX(image.width, image.height) >> halvings > cache->max_side) {
+            halvings++;
+        }
+        const mt_mip_options options = {.width = MT_MAX(image.width >> halvings, 1),
+                                        .height = MT_MAX(image.height >> halvings, 1),
+                                        .linear = cache->srgb->linear};
+        status = mt_mipmap_build(&image, &options, &mt_last(cache->mipmaps));
     } else if (status == MT_INVALID_INPUT) {
         mt_warn(context, MT_W_BAD_TEXTURE, mt_at_line(material->file, material->line),
                 "texture '%s' is not drawn: %s", texture->path, problem);

@@ -76,7 +76,7 @@ class Layers(unittest.TestCase):
     def test_public_headers_include_only_each_other_and_the_c_library(self):
         for path in (ROOT / "include/meshtool").glob("*.h"):
             for _, name in includes(path):
-                self.assertRegex(name, r"^(meshtool/\w+|std\w+|string)\.h$", path)
+                self.assertRegex(name, r"^(meshtool/\w+|std\w+|string|math)\.h$", path)
 
 
 unittest.main()

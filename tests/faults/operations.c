@@ -135,6 +135,42 @@ static mt_status export_point_cache(mt_model *model, const char *path, const mt_
     return mt_export(scene, &options, context);
 }
 
+static mt_status export_for_engine(mt_model *model, const char *path, unsigned keep,
+                                   const mt_context *context) {
+    const mt_run first = mt_count(model->runs) > 0 ? model->runs[0] : MT_PLAIN_RUN;
+    mt_model *copy;
+    MT_TRY(mt_model_extract(model, first.material, first.primitive, &copy));
+    mt_vertex_descriptor layout = {0};
+    const double ratio = 0.5;
+    const bool is_thrown_away = path[0] == '/';
+    const mt_export_options options = {
+        .path = path,
+        .write.format = MT_FORMAT_MESHBIN,
+        .edits = {.simplify = 0.9, .simplify_hard = true},
+        .buffers = {.layout = &layout,
+                    .manifest_path = is_thrown_away ? path : "out/a.json",
+                    .header_path = is_thrown_away ? path : "out/a.h",
+                    .extras = {keep, &ratio, 1, 0, true, 3, 4}},
+        .compress_textures = true,
+        .max_texture_size = 4};
+    mt_scene *scene;
+    MT_TRY(mt_scene_of_model(copy, &scene));
+    const mt_status status = mt_layout_add_buffer(&layout, "position,color1+default", context);
+    if (status != MT_OK) {
+        mt_scene_free(scene);
+        return status;
+    }
+    return mt_export(scene, &options, context);
+}
+
+static mt_status keep_clips(mt_model *model, const char *path, const mt_context *context) {
+    return export_for_engine(model, path, MT_KEEP_MORPHS | MT_KEEP_CLIPS, context);
+}
+
+static mt_status keep_all(mt_model *model, const char *path, const mt_context *context) {
+    return export_for_engine(model, path, MT_KEEP_ALL, context);
+}
+
 static mt_status compare_with_source(void *user, size_t pose, const mt_model *posed,
                                      const mt_context *context) {
     mt_difference *difference;
@@ -239,6 +275,8 @@ const operation operations[] = {
     {"rig", "json", write_rig},
     {"bvh", "bvh", write_bvh},
     {"blob", "meshbin", write_blob},
+    {"kept clips", "meshbin", keep_clips},
+    {"kept nodes", "meshbin", keep_all},
     {"render", "png", render},
     {"gif", "gif", animate},
     {"apng", "apng", animate},

@@ -10,7 +10,7 @@ typedef struct parser parser;
 
 struct parser {
     const char *name;
-    const char *seeds[3]; /* ending in NULL */
+    const char *seeds[5]; /* ending in NULL */
     /* The caller frees `*model` whatever happens. It may be NULL after a success too. */
     mt_status (*read)(const parser *self, const mt_input *input, const mt_context *context,
                       mt_model **model);

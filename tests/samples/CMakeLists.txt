@@ -1,6 +1,9 @@
 # The sample loader gets the project's warnings and lint, and none of its library.
 add_executable(load_meshbin ${PROJECT_SOURCE_DIR}/samples/load_meshbin.c)
 target_include_directories(load_meshbin PRIVATE ${PROJECT_SOURCE_DIR}/include)
+add_executable(play_meshbin ${PROJECT_SOURCE_DIR}/samples/play_meshbin.c)
+target_include_directories(play_meshbin PRIVATE ${PROJECT_SOURCE_DIR}/include)
+target_link_libraries(play_meshbin PRIVATE m)
 
 # The fingertip goes round the elbow at (1, 0), so it is at (1 + cos a, sin a).
 add_executable(skin_arrays ${PROJECT_SOURCE_DIR}/samples/skin_arrays.c)

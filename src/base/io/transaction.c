@@ -212,6 +212,17 @@ mt_memory_file mt_transaction_file(mt_transaction *transaction, size_t index) {
     return file;
 }
 
+const char *mt_transaction_image(mt_transaction *transaction, size_t index) {
+    const char *path = NULL;
+    pthread_mutex_lock(&transaction->root->lock);
+    for (size_t i = 0; !path && i < mt_count(transaction->entries); i++) {
+        const entry *output = &transaction->entries[i];
+        path = output->if_absent && index-- == 0 ? output->path : NULL;
+    }
+    pthread_mutex_unlock(&transaction->root->lock);
+    return path;
+}
+
 mt_status mt_transaction_allow_source(mt_transaction *transaction, const char *path) {
     char *name = mt_path_canonical(path);
     MT_TRY(mt_allocated(name));

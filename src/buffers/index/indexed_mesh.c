@@ -6,30 +6,30 @@
 #include "mesh/normals/normals.h"
 #include "mesh/single_set.h"
 
-enum {
-    FIRST_WEIGHTS = MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS),
-    ALL_WEIGHTS = FIRST_WEIGHTS | MT_BIT(MT_JOINTS1) | MT_BIT(MT_WEIGHTS1)
-};
-
 uint32_t mt_attributes_needed(uint32_t attributes) {
-    return attributes | (attributes & ALL_WEIGHTS ? FIRST_WEIGHTS : 0) |
+    return attributes | (attributes & MT_WEIGHT_ATTRIBUTES ? MT_FIRST_WEIGHTS : 0) |
            (attributes & MT_BIT(MT_BITANGENT) ? MT_BIT(MT_NORMAL) | MT_BIT(MT_TANGENT) : 0);
+}
+
+enum { FRAME = MT_BIT(MT_TANGENT) | MT_BIT(MT_BITANGENT) };
+
+uint32_t mt_available_attributes(const mt_model *model) {
+    const uint32_t present = mt_model_attributes(model);
+    return present | MT_BIT(MT_NORMAL) | MT_BIT(MT_SOURCE_INDEX) |
+           (present & MT_FIRST_WEIGHTS ? MT_WEIGHT_ATTRIBUTES : 0) |
+           (present & (MT_BIT(MT_TANGENT) | MT_BIT(MT_TEXCOORD)) ? FRAME : 0);
 }
 
 static mt_status check_attributes(const mt_model *model, uint32_t wanted,
                                   const mt_context *context) {
-    const uint32_t present = mt_model_attributes(model);
-    const uint32_t frame = MT_BIT(MT_TANGENT) | MT_BIT(MT_BITANGENT);
-    const uint32_t available = present | MT_BIT(MT_NORMAL) | MT_BIT(MT_SOURCE_INDEX) |
-                               (present & FIRST_WEIGHTS ? ALL_WEIGHTS : 0) |
-                               (present & (MT_BIT(MT_TANGENT) | MT_BIT(MT_TEXCOORD)) ? frame : 0);
+    const uint32_t available = mt_available_attributes(model);
     for (mt_attribute attribute = MT_POSITION; mt_attribute_name(attribute); attribute++) {
         if (wanted & MT_BIT(attribute) & ~available) {
-            const bool of_rig = MT_BIT(attribute) & ALL_WEIGHTS;
+            const bool of_rig = MT_BIT(attribute) & MT_WEIGHT_ATTRIBUTES;
             return mt_fail(context, MT_E_MISSING_ATTRIBUTE, mt_in_file(model->path),
                            "the mesh has no %s attribute%s", mt_attribute_name(attribute),
                            of_rig                      ? ", since it has no rig"
-                           : MT_BIT(attribute) & frame ? ", and no texcoord to derive one from"
+                           : MT_BIT(attribute) & FRAME ? ", and no texcoord to derive one from"
                                                        : "");
         }
     }
@@ -140,8 +140,8 @@ static mt_status build(const mt_model *model, const mt_mesh_options *options,
                            .flip_v = mesh->uv_top_left != model->uv_top_left};
     mesh->draft = lazy;
     MT_TRY(mt_model_view(model, &lazy->model));
-    lazy->extra_weights =
-        wanted & ALL_WEIGHTS && mt_weight_table_longest_row(&model->weights) > MT_USUAL_WEIGHTS;
+    lazy->extra_weights = wanted & MT_WEIGHT_ATTRIBUTES &&
+                          mt_weight_table_longest_row(&model->weights) > MT_USUAL_WEIGHTS;
     MT_TRY(complete(lazy, options, context, mesh));
     mesh->vertex_count = lazy->vertex_count;
     mesh->indices = lazy->indices ? lazy->indices : model->corner_positions;

@@ -27,6 +27,9 @@ typedef struct mt_draft {
 /* Adds those that the given ones are made from, or always come with. */
 uint32_t mt_attributes_needed(uint32_t attributes);
 
+/* Those that the model has, and those that can be made from them. */
+uint32_t mt_available_attributes(const mt_model *model);
+
 /* Sets the mesh's bounds and position error, and reports positions that floats do not suit. */
 mt_status mt_measure_positions(const mt_model *model, const mt_numbering *numbering,
                                const mt_context *context, mt_indexed_mesh *mesh);

@@ -72,6 +72,24 @@ mt_status mt_buffer_builder_add(const mt_buffer_builder *builder, const char *na
     return MT_OK;
 }
 
+mt_status mt_buffer_builder_set_default(const mt_buffer_builder *builder, const float *numbers,
+                                        size_t count) {
+    mt_vertex_descriptor *layout = builder->layout;
+    const mt_attribute semantic =
+        layout->attributes[mt_layout_attribute_count(layout) - 1].semantic;
+    const mt_attribute_row *row = mt_attribute_row_of(semantic);
+    if (count > row->width) {
+        return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
+                       "%s: a default for %s has at most %u numbers", builder->label, row->name,
+                       row->width);
+    }
+    if (count > 0 || !(layout->defaulted & MT_BIT(semantic))) {
+        mt_layout_use_usual_default(layout, semantic);
+    }
+    memcpy(layout->defaults[semantic], numbers, count * sizeof *numbers);
+    return MT_OK;
+}
+
 mt_status mt_buffer_builder_finish(const mt_buffer_builder *builder, uint32_t stride) {
     const size_t buffer = mt_layout_buffer_count(builder->layout);
     const uint32_t tightest = next_offset(builder->layout, buffer);

@@ -47,8 +47,21 @@ static mt_status read_bytes(const mt_buffer_builder *builder, const json_t *obje
     return MT_OK;
 }
 
+static mt_status read_default(const mt_buffer_builder *builder, const json_t *value) {
+    float numbers[4] = {0};
+    const size_t count = json_array_size(value);
+    if (!value || json_is_false(value)) {
+        return MT_OK;
+    }
+    if (!json_is_true(value) && (count > 4 || !mt_json_to_floats(value, numbers, count))) {
+        return expected(builder, "true, or up to four numbers, for \"default\"");
+    }
+    return mt_buffer_builder_set_default(builder, numbers, count);
+}
+
 static mt_status read_attribute(const mt_buffer_builder *builder, json_t *object) {
-    static const char *const keys[] = {"name", "format", "offset", "bias", "max_error", NULL};
+    static const char *const keys[] = {"name",    "format",    "offset", "bias",
+                                       "default", "max_error", NULL};
     const char *name = json_string_value(json_object_get(object, "name"));
     const json_t *format = json_object_get(object, "format");
     const json_t *bias = json_object_get(object, "bias");
@@ -64,8 +77,9 @@ static mt_status read_attribute(const mt_buffer_builder *builder, json_t *object
     uint32_t offset = MT_NONE;
     MT_TRY(read_bytes(builder, object, "offset", &offset));
     warn_of_unknown_keys(builder, object, keys);
-    return mt_buffer_builder_add(builder, name, json_string_value(format), offset,
-                                 json_is_true(bias));
+    MT_TRY(mt_buffer_builder_add(builder, name, json_string_value(format), offset,
+                                 json_is_true(bias)));
+    return read_default(builder, json_object_get(object, "default"));
 }
 
 static mt_status read_buffer(mt_buffer_builder builder, size_t index, json_t *object) {

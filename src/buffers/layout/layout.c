@@ -11,6 +11,14 @@ mt_vertex_format mt_natural_format(mt_attribute semantic) {
     return single + row->width - 1;
 }
 
+void mt_layout_use_usual_default(mt_vertex_descriptor *layout, mt_attribute semantic) {
+    const bool is_frame = semantic == MT_TANGENT || semantic == MT_BITANGENT;
+    const float blank = mt_meaning_of(semantic) == MT_COLOR ? 1 : 0;
+    const float value[4] = {is_frame ? 1 : blank, blank, blank, is_frame ? 1 : blank};
+    layout->defaulted |= MT_BIT(semantic);
+    memcpy(layout->defaults[is_frame ? MT_TANGENT : semantic], value, sizeof value);
+}
+
 size_t mt_layout_attribute_count(const mt_vertex_descriptor *layout) {
     size_t count = 0;
     while (count < MT_MAX_ATTRIBUTES && layout->attributes[count].semantic != MT_NO_ATTRIBUTE) {

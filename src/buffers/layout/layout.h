@@ -19,6 +19,9 @@ static inline bool mt_attribute_is_index(mt_attribute semantic) {
     return mt_meaning_of(semantic) == MT_JOINTS || semantic == MT_SOURCE_INDEX;
 }
 
+/* Lets a mesh lack the attribute. Colours are then white, tangents along x, and all else 0. */
+void mt_layout_use_usual_default(mt_vertex_descriptor *layout, mt_attribute semantic);
+
 size_t mt_layout_attribute_count(const mt_vertex_descriptor *layout);
 size_t mt_layout_buffer_count(const mt_vertex_descriptor *layout);
 
@@ -36,6 +39,11 @@ typedef struct mt_buffer_builder {
 /* A NULL `format` is the natural one, and an `offset` of MT_NONE the next free multiple of 4. */
 mt_status mt_buffer_builder_add(const mt_buffer_builder *builder, const char *name,
                                 const char *format, uint32_t offset, bool bias);
+
+/* Gives the attribute that was added last a default: the usual one, with its first `count` numbers
+ * replaced. */
+mt_status mt_buffer_builder_set_default(const mt_buffer_builder *builder, const float *numbers,
+                                        size_t count);
 
 /* A `stride` of MT_NONE is the tightest multiple of 4. */
 mt_status mt_buffer_builder_finish(const mt_buffer_builder *builder, uint32_t stride);

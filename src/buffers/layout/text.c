@@ -1,8 +1,12 @@
-/* Parsing a buffer from text: ATTRIBUTE[:FORMAT][+bias][@OFFSET], ..., [stride=N]. */
+/* Parsing a buffer from text: ATTRIBUTE[:FORMAT][+bias][+default[=X/Y/Z/W]][@OFFSET],
+ * ..., [stride=N]. */
 #include "buffers/layout/layout.h"
 
+#include "base/text/number_parse.h"
 #include "base/text/text.h"
 
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -40,23 +44,46 @@ static char *last_modifier(char *text) {
     return last;
 }
 
+/* `text` is what follows "+default". */
+static mt_status parse_default(const mt_buffer_builder *builder, const char *text) {
+    float numbers[4] = {0};
+    size_t count = 0;
+    for (char separator = '='; *text; separator = '/') {
+        const char *end = text + 1 + strcspn(text + 1, "/");
+        double number = NAN;
+        if (*text != separator || count == 4 || mt_parse_double(text + 1, end, &number) != end ||
+            !(fabs(number) <= FLT_MAX)) {
+            return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
+                           "%s: expected +default, or up to four numbers as in +default=1/0.5/0",
+                           builder->label);
+        }
+        numbers[count++] = (float)number;
+        text = end;
+    }
+    return mt_buffer_builder_set_default(builder, numbers, count);
+}
+
 static mt_status parse_attribute(const mt_buffer_builder *builder, char *text) {
     uint32_t offset = MT_NONE;
     bool bias = false;
+    const char *default_text = NULL;
     for (char *mark = last_modifier(text); mark; mark = last_modifier(text)) {
         if (*mark == '@') {
             MT_TRY(parse_bytes(builder, "offset", mark + 1, &offset));
         } else if (strcmp(mark, "+bias") == 0) {
             bias = true;
+        } else if (strncmp(mark, "+default", strlen("+default")) == 0) {
+            default_text = mark + strlen("+default");
         } else {
             return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
-                           "%s: unknown modifier '%s'; did you mean '+bias'?", builder->label,
-                           mark);
+                           "%s: unknown modifier '%s'; did you mean '%s'?", builder->label, mark,
+                           mark[1] == 'd' ? "+default" : "+bias");
         }
         *mark = '\0';
     }
     const char *name = strsep(&text, ":");
-    return mt_buffer_builder_add(builder, name, text, offset, bias);
+    MT_TRY(mt_buffer_builder_add(builder, name, text, offset, bias));
+    return default_text ? parse_default(builder, default_text) : MT_OK;
 }
 
 static mt_status parse_buffer(const mt_buffer_builder *builder, char *text) {
@@ -65,7 +92,7 @@ static mt_status parse_buffer(const mt_buffer_builder *builder, char *text) {
         char *item = trimmed(strsep(&text, ","));
         if (strncmp(item, "stride=", strlen("stride=")) == 0) {
             MT_TRY(parse_bytes(builder, "stride", item + strlen("stride="), &stride));
-        } else if (*item == '\0' || strchr(item, '=')) {
+        } else if (*item == '\0' || item[strcspn(item, "+=")] == '=') {
             return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
                            "%s: expected ATTRIBUTE:FORMAT or stride=N, not '%s'", builder->label,
                            item);

@@ -15,6 +15,10 @@ mt_status mt_meshopt_load(mt_meshopt *meshopt, const mt_context *context) {
         MT_SYMBOL(mt_meshopt, optimize_vertex_cache_fifo, meshopt_optimizeVertexCacheFifo),
         MT_SYMBOL(mt_meshopt, optimize_overdraw, meshopt_optimizeOverdraw),
         MT_SYMBOL(mt_meshopt, simplify, meshopt_simplify),
+        MT_SYMBOL(mt_meshopt, meshlets_bound, meshopt_buildMeshletsBound),
+        MT_SYMBOL(mt_meshopt, build_meshlets, meshopt_buildMeshlets),
+        MT_SYMBOL(mt_meshopt, scan_meshlets, meshopt_buildMeshletsScan),
+        MT_SYMBOL(mt_meshopt, compute_meshlet_bounds, meshopt_computeMeshletBounds),
     };
     return mt_library_load(&library, "optimizing or simplifying", symbols, MT_LENGTH(symbols),
                            meshopt, context);

@@ -12,6 +12,10 @@ typedef struct mt_meshopt {
     __typeof__(meshopt_optimizeVertexCacheFifo) *optimize_vertex_cache_fifo;
     __typeof__(meshopt_optimizeOverdraw) *optimize_overdraw;
     __typeof__(meshopt_simplify) *simplify;
+    __typeof__(meshopt_buildMeshletsBound) *meshlets_bound;
+    __typeof__(meshopt_buildMeshlets) *build_meshlets;
+    __typeof__(meshopt_buildMeshletsScan) *scan_meshlets;
+    __typeof__(meshopt_computeMeshletBounds) *compute_meshlet_bounds;
 } mt_meshopt;
 
 /* The library stays loaded. */

@@ -3,6 +3,7 @@
 #include "base/threads/pipeline.h"
 #include "buffers/optimize/hubs.h"
 #include "buffers/optimize/meshopt.h"
+#include "buffers/simplify/simplifier.h"
 #include "mesh/coincident.h"
 #include "mesh/edit/rebuild.h"
 
@@ -112,7 +113,7 @@ static mt_status simplify(simplifying *s, mt_model *model, const mt_context *con
     const mt_corner_keys keys = mt_model_corner_keys(model);
     MT_TRY(mt_edit_patches(model, &keys, simplify_patch, s, s->pool));
     const double wanted = (double)s->before * s->ratio;
-    if ((double)s->after > 1.25 * wanted + 2) {
+    if (mt_falls_short(s->after, wanted)) {
         mt_warn(context, MT_W_SIMPLIFY_LIMIT, mt_in_file(model->path),
                 "kept %zu of %zu triangles, not %.0f: seams, hard edges and the borders between "
                 "submeshes stay; smooth normals may free some",
@@ -125,6 +126,10 @@ mt_status mt_model_simplify(mt_model *model, double ratio, const mt_context *con
     if (!(ratio > 0 && ratio <= 1)) {
         return mt_fail(context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
                        "the ratio to simplify to must be above 0 and at most 1");
+    }
+    if (model->weights.starts) {
+        /* meshoptimizer sees only positions, and would take the rings out of a straight elbow. */
+        return mt_model_simplify_with(model, &(mt_simplify_options){.ratio = ratio}, context);
     }
     simplifying s = {.model = model, .ratio = ratio, .pool = mt_pool_of(context)};
     MT_TRY(mt_meshopt_load(&s.meshopt, context));

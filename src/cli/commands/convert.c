@@ -30,9 +30,10 @@ static void settle_convert(settings *given) {
         take_second_operand_as_output(given);
     }
     settle_model_output(given);
-    if (asks_for_poses(given) && !mt_format_has(given->output_format, MT_TRAIT_CLIPS)) {
-        usage_error("convert",
-                    "convert keeps poses only in glTF and BVH; skin bakes them into any format");
+    if (asks_for_poses(given) && !mt_format_has(given->output_format, MT_TRAIT_CLIPS) &&
+        !(given->keep & MT_KEEP_CLIPS)) {
+        usage_error("convert", "convert keeps poses only in glTF, BVH and with --keep clips; "
+                               "skin bakes them into any format");
     }
 }
 

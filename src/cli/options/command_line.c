@@ -158,6 +158,7 @@ void free_settings(settings *given) {
     arrfree(given->error_limits);
     arrfree(given->pose_files);
     arrfree(given->times);
+    arrfree(given->lod_ratios);
     arrfree(given->rule_settings);
     arrfree(given->tolerances);
 }

@@ -46,6 +46,12 @@ static const char *missed_purpose(const settings *given, option_scope scope) {
         return unless(given->output && !mt_is_direct_output(given->output), "output to a file");
     case FOR_BUFFERS:
         return unless(writes(given, MT_TRAIT_BUFFERS), ".meshbin and .bin output");
+    case FOR_MESHBIN:
+        return unless(writes(given, MT_TRAIT_BUFFERS) && writes(given, MT_TRAIT_JOINTS),
+                      ".meshbin output");
+    case FOR_SIMPLIFYING:
+        return unless(given->simplify.given || given->simplify_error.given || given->lod_ratios,
+                      "use with --simplify, --simplify-error or --lod");
     case FOR_DECIMALS:
         return unless(writes(given, MT_TRAIT_DECIMALS), "OBJ output");
     case FOR_ASCII:
@@ -60,7 +66,8 @@ static const char *missed_purpose(const settings *given, option_scope scope) {
     case FOR_TEXTURES:
         return unless(writes(given, MT_TRAIT_TEXTURES), "output that has textures");
     case FOR_NODES:
-        return unless(writes(given, MT_TRAIT_NODES) && reads(given, MT_TRAIT_NODES),
+        return unless((writes(given, MT_TRAIT_NODES) || given->keep & MT_KEEP_NODES) &&
+                          reads(given, MT_TRAIT_NODES),
                       "input and output that have nodes, such as glTF");
     case FOR_POSES:
         return unless(asks_for_poses(given), "use with --poses or --animation");

@@ -12,6 +12,8 @@ typedef enum option_scope {
     FOR_OUTPUT,
     FOR_FILE_OUTPUT,
     FOR_BUFFERS,
+    FOR_MESHBIN,
+    FOR_SIMPLIFYING,
     FOR_DECIMALS,
     FOR_ASCII,
     FOR_COMPRESSION,

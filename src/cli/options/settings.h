@@ -74,6 +74,9 @@ typedef struct given_option {
 /* The words of --normals: "keep", and then those of mt_normals. */
 enum { NORMALS_KEEP, NORMALS_SMOOTH };
 
+/* The words of --textures: those of mt_texture_mode, and then "bc". */
+enum { TEXTURES_BC = MT_TEXTURES_COPY + 1 };
+
 struct settings {
     const command *command;
     const command *const *all_commands; /* ends in NULL */
@@ -95,20 +98,23 @@ struct settings {
     mt_format to;
     mt_format output_format; /* settled by the command; MT_FORMAT_AUTO if it writes no model */
     choice textures, compress, uv_origin, vertex_order;
-    optional_count precision;
+    optional_count precision, max_texture_size;
 
     mt_selector *selectors;
     mt_placement placement;
     choice normals, primitive;
-    optional_number crease, weld, simplify;
+    optional_number crease, weld, simplify, simplify_error;
     optional_count subdivide;
-    bool triangulate, flip_winding, optimize;
+    bool triangulate, flip_winding, optimize, simplify_hard;
 
     const char *layout, *manifest, *header;
     const char **buffers;
     choice index, target;
     bool split;
     mt_error_limit *error_limits;
+    unsigned keep; /* mt_keep's bits */
+    double *lod_ratios;
+    uint32_t meshlet_limits[2]; /* vertices and triangles */
 
     const char **pose_files;
     const char **animations;

@@ -284,6 +284,43 @@ void store_times(const option_use *use) {
     } while (take_text(&text, ","));
 }
 
+void store_keep(const option_use *use) {
+    /* In the order of mt_keep's bits. */
+    static const char *const words[] = {"materials", "rig", "morphs", "clips",
+                                        "nodes",     "all", NULL};
+    const char *text = use->text;
+    do {
+        const size_t length = strcspn(text, ",");
+        const unsigned bit = 1U << choose_for_option(use, words, text, length);
+        use->given->keep |= bit > MT_KEEP_ALL ? MT_KEEP_ALL : bit;
+        text += length;
+    } while (take_text(&text, ","));
+}
+
+void store_lod_ratios(const option_use *use) {
+    const char *text = use->text;
+    do {
+        double ratio;
+        if (!take_number(&text, &ratio) || (*text && *text != ',') || ratio <= 0 || ratio > 1 ||
+            arrlenu(use->given->lod_ratios) == MT_MAX_LODS) {
+            refuse(use, "up to 32 ratios above 0 and at most 1, such as 0.5,0.25,0.1");
+        }
+        arrput(use->given->lod_ratios, ratio);
+    } while (take_text(&text, ","));
+}
+
+void store_meshlet_limits(const option_use *use) {
+    const char *text = use->text;
+    uint64_t vertices, triangles;
+    if (!take_whole_number(&text, &vertices) || !take_text(&text, ",") ||
+        !take_whole_number(&text, &triangles) || *text || vertices < 3 || vertices > 256 ||
+        triangles < 4 || triangles > 512) {
+        refuse(use, "3 to 256 vertices and 4 to 512 triangles, such as 64,124");
+    }
+    use->given->meshlet_limits[0] = (uint32_t)vertices;
+    use->given->meshlet_limits[1] = (uint32_t)triangles;
+}
+
 void store_selector(const option_use *use) {
     static const char *const kinds[] = {"material", "object", "group", NULL};
     const size_t length = strcspn(use->text, "=");

@@ -14,7 +14,7 @@ value_store store_flag, store_text, store_texts, store_path, store_paths, store_
 /* These know their own. */
 value_store store_denied, store_allowed, store_tolerances, store_error_limits, store_view,
     store_extent, store_segments, store_frames, store_times, store_selector, store_axes,
-    store_scale, store_translation;
+    store_scale, store_translation, store_keep, store_lod_ratios, store_meshlet_limits;
 
 /* The index of `word` among `words`, which end in NULL. `what` names the choice in the error. */
 unsigned choose_word(const settings *given, const char *what, const char *const *words,

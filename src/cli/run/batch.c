@@ -183,7 +183,8 @@ exit_code run_batch(const settings *given, const batch *plan) {
     /* A few inputs are done sooner with the whole pool on each, and a device serves one. */
     const bool is_few = plan->count < 2 * mt_pool_size(run.pool) || mt_pool_size(run.pool) == 1;
     /* Of two textures with one name, the earlier input's must be the one to keep it. */
-    const bool order_matters = given->textures.value == MT_TEXTURES_COPY;
+    const bool order_matters =
+        given->textures.value >= MT_TEXTURES_COPY || given->max_texture_size.given;
     if (run.code == EXIT_DONE && (is_few || run.device || order_matters)) {
         run_in_turn(&run);
     } else if (run.code == EXIT_DONE) {

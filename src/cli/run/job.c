@@ -101,6 +101,19 @@ static mt_status run_with_stdout_held(job *work, job_function *run) {
     return release_stdout(real, deliver) ? status : fail_on_stdout(work);
 }
 
+/* Ninja refuses a depfile with a target that its own rule lacks. As prerequisites, the images make
+ * both it and Make run the conversion again when one is deleted. */
+static void record_made_images(job *work) {
+    const settings *given = work->given;
+    const bool makes_any =
+        given->textures.value == TEXTURES_BC || given->max_texture_size.given || given->keep;
+    const char *path;
+    for (size_t i = 0;
+         given->depfile && makes_any && (path = mt_transaction_image(work->transaction, i)); i++) {
+        add_dependency(&work->depends, path);
+    }
+}
+
 mt_status stage_outputs(job *work, job_function *run, mt_transaction *parent) {
     const mt_transaction_options options = {.only_if_changed = work->given->write_if_changed,
                                             .parent = parent};
@@ -109,6 +122,7 @@ mt_status stage_outputs(job *work, job_function *run, mt_transaction *parent) {
     const bool holds_stdout = work->given->strict && is_stdout(work->given->output);
     TRY(holds_stdout ? run_with_stdout_held(work, run) : run(work));
     TRY(require_no_warnings(work));
+    record_made_images(work);
     return write_depfiles(&work->depends, work->transaction, &work->context);
 }
 

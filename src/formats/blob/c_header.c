@@ -1,5 +1,6 @@
-/* The C header for a layout: a struct for each buffer, and a table of the attributes. It says
- * nothing of the mesh, so editing a model does not make the code that includes it rebuild. */
+/* The C header for a layout: a struct for each buffer, and a table of the attributes. Of the mesh
+ * it has only the names that are kept, so moving a vertex does not make the code that includes it
+ * rebuild. */
 #include "formats/blob/blob.h"
 
 #include "base/io/path.h"
@@ -11,8 +12,11 @@
 
 enum { NAME_LIMIT = 62, PREFIX_SIZE = NAME_LIMIT + 16, MEMBER_SIZE = 32 };
 
+#define MAYBE_UNUSED "#ifdef __GNUC__\n__attribute__((unused))\n#endif\n"
+
 typedef struct header {
     mt_sink *sink;
+    const mt_blob *blob;
     const mt_vertex_descriptor *layout;
     size_t attribute_count;
     char prefix[PREFIX_SIZE];
@@ -166,7 +170,7 @@ static void print_table(const header *out) {
                   out->capitals, mt_layout_buffer_count(out->layout), out->capitals,
                   out->attribute_count);
     mt_sink_print(out->sink,
-                  "#ifdef __GNUC__\n__attribute__((unused))\n#endif\n"
+                  MAYBE_UNUSED
                   "static const %sattribute_info %sattributes[%sATTRIBUTE_COUNT] = {\n"
                   "    /* name, format, buffer, offset, stride, components, normalized, bias */\n",
                   out->prefix, out->prefix, out->capitals);
@@ -182,11 +186,70 @@ static void print_table(const header *out) {
     mt_sink_print(out->sink, "};\n");
 }
 
-static void print_declarations(header *out) {
-    for (size_t i = 0; i < PREFIX_SIZE; i++) {
-        const char c = out->prefix[i];
-        out->capitals[i] = (char)(is_lower(c) ? c - 'a' + 'A' : c);
+static void capitalize(const char *text, char capitals[PREFIX_SIZE]) {
+    do {
+        *capitals++ = (char)(is_lower(*text) ? *text - 'a' + 'A' : *text);
+    } while (*text++);
+}
+
+/* Octal escapes keep quotes, trigraphs and any encoding out of the compiler's way. */
+static void print_string(const header *out, const char *text) {
+    mt_sink_print(out->sink, "    \"");
+    for (; text && *text; text++) {
+        const unsigned char c = (unsigned char)*text;
+        if (c >= ' ' && c <= '~' && !strchr("\"\\?", c)) {
+            mt_sink_write(out->sink, text, 1);
+        } else {
+            mt_sink_print(out->sink, "\\%03o", c);
+        }
     }
+    mt_sink_print(out->sink, "\",\n");
+}
+
+static void print_names(const header *out, uint32_t kind) {
+    const meshbin_file *file = &out->blob->tables;
+    const char *what = mt_blob_section_name(kind);
+    char capitals[PREFIX_SIZE];
+    capitalize(what, capitals);
+    const size_t count = file->sections[kind].count;
+    mt_sink_print(out->sink, "\nenum { %s%s = %zu };\n", out->capitals, capitals, count);
+    if (count == 0) {
+        return;
+    }
+    mt_sink_print(out->sink, MAYBE_UNUSED "static const char *const %snames_of_%s[] = {\n",
+                  out->prefix, what);
+    for (size_t i = 0; i < count; i++) {
+        print_string(out, mt_blob_record_name(file, kind, i));
+    }
+    mt_sink_print(out->sink, "};\n");
+}
+
+static void print_extras(const header *out) {
+    const mt_blob_extras *extras = &out->blob->job->extras;
+    if (extras->lod_count > 0) {
+        mt_sink_print(out->sink, "\nenum { %sLOD_COUNT = %zu };\n", out->capitals,
+                      extras->lod_count);
+    }
+    if (extras->meshlet_vertices > 0) {
+        mt_sink_print(
+            out->sink,
+            "\nenum { %sMESHLET_VERTICES = %u, %sMESHLET_TRIANGLES = %u };\n\n"
+            "typedef struct %smeshlet {\n"
+            "    uint32_t submesh, first_vertex, vertex_count, first_triangle, triangle_count;\n"
+            "    float center[3], radius, cone_apex[3], cone_axis[3], cone_cutoff;\n"
+            "} %smeshlet;\n",
+            out->capitals, extras->meshlet_vertices, out->capitals, extras->meshlet_triangles,
+            out->prefix, out->prefix);
+    }
+    for (uint32_t kind = 0; extras->keep && kind < MESHBIN_SECTION_KINDS; kind++) {
+        if (mt_blob_section_is_named(kind)) {
+            print_names(out, kind);
+        }
+    }
+}
+
+static void print_declarations(header *out) {
+    capitalize(out->prefix, out->capitals);
     mt_sink_print(out->sink,
                   "#ifndef %sVERTEX_LAYOUT_H\n#define %sVERTEX_LAYOUT_H\n\n"
                   "#include <assert.h>\n#include <stdbool.h>\n"
@@ -196,11 +259,15 @@ static void print_declarations(header *out) {
         print_struct(out, buffer);
     }
     print_table(out);
+    print_extras(out);
     mt_sink_print(out->sink, "\n#endif\n");
 }
 
-mt_status mt_blob_write_c_header(const mt_blob_job *job, const mt_context *context) {
-    header out = {.layout = job->layout, .attribute_count = mt_layout_attribute_count(job->layout)};
+mt_status mt_blob_write_c_header(const mt_blob *blob, const mt_context *context) {
+    const mt_blob_job *job = blob->job;
+    header out = {.blob = blob,
+                  .layout = job->layout,
+                  .attribute_count = mt_layout_attribute_count(job->layout)};
     const char *path = job->header_path;
     const char *name = mt_is_direct_output(path) ? "" : mt_path_base_name(path);
     choose_prefix(&out, name);

@@ -1,8 +1,10 @@
-/* Reading a .meshbin back: opening it, and its submeshes. */
+/* Reading a .meshbin back: opening it, and a file without nodes. */
 #include "formats/blob/meshbin_read.h"
 
 #include "base/io/stream.h"
 #include "formats/formats.h"
+
+#include <meshtool/meshbin_play.h>
 
 #include <inttypes.h>
 
@@ -34,33 +36,31 @@ static mt_status open_file(mt_meshbin_reader *reader, const uint8_t *bytes) {
     }
 }
 
-static mt_status read_submesh(mt_meshbin_reader *reader, const meshbin_submesh *submesh) {
-    mt_model *model = reader->model;
-    mt_run run = MT_PLAIN_RUN;
-    run.primitive = (mt_primitive)submesh->primitive;
-    run.material = submesh->material;
-    if (submesh->index_count > 0) {
-        MT_TRY(mt_model_begin_run(model, run));
+static mt_status read_motion(mt_meshbin_reader *reader, const meshbin_mesh *mesh) {
+    const meshbin_file *file = &reader->file;
+    if (mesh->morph_count == 0 && meshbin_count(file, MESHBIN_CLIPS) == 0) {
+        return MT_OK;
     }
-    const size_t face_size = 3 - submesh->primitive;
-    for (uint64_t first = 0; first < submesh->index_count; first += face_size) {
-        uint32_t corners[3];
-        for (size_t i = 0; i < face_size; i++) {
-            const uint64_t vertex = meshbin_vertex_of(&reader->file, submesh, first + i);
-            if (vertex >= reader->file.header->vertex_count) {
-                return mt_fail(reader->context, MT_E_BAD_INDEX, mt_meshbin_place(reader, submesh),
-                               "index %" PRIu64 " names vertex %" PRIu64 " of %" PRIu64,
-                               submesh->first_index + first + i, vertex,
-                               reader->file.header->vertex_count);
-            }
-            corners[i] = (uint32_t)vertex;
-        }
-        MT_TRY(mt_model_add_face(model, corners, face_size));
+    MT_TRY(reader->model->rig ? MT_OK : mt_rig_create(&reader->model->rig));
+    mt_rig *rig = reader->model->rig;
+    MT_TRY(mt_meshbin_read_morphs(reader, mesh, &rig->morphs));
+    for (uint64_t i = 0; i < meshbin_count(file, MESHBIN_CLIPS); i++) {
+        MT_TRY(mt_push(rig->animations, (mt_animation){0}));
+        MT_TRY(mt_meshbin_read_clip(reader, i, NULL, &mt_last(rig->animations)));
     }
     return MT_OK;
 }
 
-static mt_status read_model(mt_meshbin_reader *reader, const uint8_t *bytes) {
+static mt_status read_flat(mt_meshbin_reader *reader) {
+    const meshbin_mesh whole = meshbin_instance_at(&reader->file, 0).mesh;
+    mt_model *model = reader->model;
+    MT_TRY(mt_meshbin_read_joints(reader));
+    MT_TRY(read_motion(reader, &whole));
+    MT_TRY(mt_reserve(model->corner_positions, reader->file.header->index_count));
+    return mt_meshbin_read_geometry(reader, &whole, mt_rig_joint_count(model->rig), model);
+}
+
+static mt_status read_scene(mt_meshbin_reader *reader, const uint8_t *bytes, mt_scene *scene) {
     MT_TRY(open_file(reader, bytes));
     const meshbin_header *header = reader->file.header;
     if (header->vertex_count > MT_MAX_ELEMENTS || header->index_count > MT_MAX_ELEMENTS) {
@@ -70,21 +70,17 @@ static mt_status read_model(mt_meshbin_reader *reader, const uint8_t *bytes) {
     reader->allowance = header->file_size * ALLOWANCE_PER_BYTE;
     reader->model->uv_top_left = (header->flags & MESHBIN_UV_TOP_LEFT) != 0;
     MT_TRY(mt_meshbin_read_materials(reader));
-    MT_TRY(mt_meshbin_read_joints(reader));
-    MT_TRY(mt_reserve(reader->model->corner_positions, header->index_count));
-    for (uint64_t i = 0; i < meshbin_count(&reader->file, MESHBIN_SUBMESHES); i++) {
-        MT_TRY(read_submesh(reader, meshbin_submesh_at(&reader->file, i)));
-    }
-    return mt_meshbin_read_vertices(reader);
+    scene->flat = meshbin_count(&reader->file, MESHBIN_NODES) == 0;
+    return scene->flat ? read_flat(reader) : mt_meshbin_read_tree(reader, scene);
 }
 
 mt_status mt_meshbin_read(const mt_input *input, const mt_read_options *options,
-                          const mt_context *context, mt_model *model) {
+                          const mt_context *context, mt_scene *scene) {
     uint8_t *bytes = NULL;
     mt_status status = mt_input_read_all(input, context, &bytes);
     if (status == MT_OK) {
-        mt_meshbin_reader reader = {.options = options, .context = context, .model = model};
-        status = read_model(&reader, bytes);
+        mt_meshbin_reader reader = {.options = options, .context = context, .model = scene->model};
+        status = read_scene(&reader, bytes, scene);
     }
     mt_release(bytes);
     return status;

@@ -17,7 +17,9 @@ typedef struct source {
 
 typedef struct decoder {
     mt_meshbin_reader *reader;
-    size_t count;
+    mt_model *model;
+    size_t first, count; /* vertices */
+    size_t joint_count;
     source sources[MT_ATTRIBUTE_LIMIT];
 } decoder;
 
@@ -30,7 +32,7 @@ static bool is_better(const source *one, const source *other) {
     return mine != theirs ? mine > theirs : one->record->max_error < other->record->max_error;
 }
 
-static void find_sources(decoder *in) {
+static void find_sources(decoder *in, uint32_t wanted) {
     const meshbin_file *file = &in->reader->file;
     uint64_t unknown = 0;
     for (uint64_t i = 0; i < meshbin_count(file, MESHBIN_ATTRIBUTES); i++) {
@@ -43,7 +45,7 @@ static void find_sources(decoder *in) {
         const source found = {record, meshbin_buffer_at(file, record->buffer),
                               mt_codec_of((mt_vertex_format)record->format)};
         source *best = &in->sources[record->semantic];
-        if (!best->record || is_better(&found, best)) {
+        if (wanted & MT_BIT(record->semantic) && (!best->record || is_better(&found, best))) {
             *best = found;
         }
     }
@@ -56,7 +58,7 @@ static void find_sources(decoder *in) {
 static const uint8_t *bytes_of(const decoder *in, const source *from, uint64_t pose,
                                size_t vertex) {
     const uint8_t *vertices = meshbin_vertices(&in->reader->file, from->record->buffer, pose);
-    return vertices + vertex * from->buffer->stride + from->record->offset;
+    return vertices + (in->first + vertex) * from->buffer->stride + from->record->offset;
 }
 
 /* Components that the format lacks are 0, but a tangent's or colour's w is 1. */
@@ -141,7 +143,7 @@ static bool is_whole_below(double value, double bound) {
 }
 
 static mt_status decode_source_indices(const decoder *in) {
-    mt_model *model = in->reader->model;
+    mt_model *model = in->model;
     MT_TRY(mt_resize(model->source_indices, in->count));
     for (size_t vertex = 0; vertex < in->count; vertex++) {
         double values[4];
@@ -163,7 +165,7 @@ static mt_status decode_weight_set(const decoder *in, uint32_t set, size_t verte
     decode(in, of_joints, 0, vertex, joints);
     decode(in, of_weights, 0, vertex, weights);
     for (size_t i = 0; i < 4; i++) {
-        if (!is_whole_below(joints[i], (double)mt_rig_joint_count(in->reader->model->rig))) {
+        if (!is_whole_below(joints[i], (double)in->joint_count)) {
             return bad_value(in, MT_E_BAD_RIG, of_joints, 0, vertex);
         }
         if (!(weights[i] >= 0 && weights[i] <= 1)) {
@@ -175,7 +177,7 @@ static mt_status decode_weight_set(const decoder *in, uint32_t set, size_t verte
 }
 
 static mt_status decode_weights(const decoder *in) {
-    mt_weight_table *table = &in->reader->model->weights;
+    mt_weight_table *table = &in->model->weights;
     const bool two_sets = in->sources[MT_JOINTS1].record && in->sources[MT_WEIGHTS1].record;
     MT_TRY(mt_weight_table_reserve(table, in->count, in->count));
     for (size_t vertex = 0; vertex < in->count; vertex++) {
@@ -193,7 +195,7 @@ static bool varies(const decoder *in, mt_attribute semantic) {
 
 static mt_status decode_frames(const decoder *in) {
     const meshbin_file *file = &in->reader->file;
-    mt_model *model = in->reader->model;
+    mt_model *model = in->model;
     MT_TRY(mt_resize_zeroed(model->frames, meshbin_count(file, MESHBIN_POSES)));
     for (size_t pose = 0; pose < mt_count(model->frames); pose++) {
         mt_frame *frame = &model->frames[pose];
@@ -214,7 +216,7 @@ static mt_status decode_frames(const decoder *in) {
 }
 
 static mt_status decode_first_pose(const decoder *in) {
-    mt_model *model = in->reader->model;
+    mt_model *model = in->model;
     model->float_positions = true;
     const meshbin_attribute *colors = in->sources[MT_COLOR].record;
     model->linear_colors = colors && colors->flags & MESHBIN_LINEAR;
@@ -236,10 +238,12 @@ static mt_status decode_first_pose(const decoder *in) {
     return in->sources[MT_SOURCE_INDEX].record ? decode_source_indices(in) : MT_OK;
 }
 
-mt_status mt_meshbin_read_vertices(mt_meshbin_reader *reader) {
-    decoder in = {.reader = reader, .count = reader->file.header->vertex_count};
+mt_status mt_meshbin_read_vertices(mt_meshbin_reader *reader, const meshbin_mesh *mesh,
+                                   size_t joint_count, mt_model *model) {
+    decoder in = {reader, model, mesh->first_vertex, mesh->vertex_count,
+                  .joint_count = joint_count};
     const mt_place place = mt_in_file(reader->model->path);
-    find_sources(&in);
+    find_sources(&in, mesh->attributes);
     if (!in.sources[MT_POSITION].record) {
         return mt_fail(reader->context, MT_E_MISSING_ATTRIBUTE, place,
                        "this .meshbin has no positions, so it cannot be read as a model");
@@ -250,7 +254,7 @@ mt_status mt_meshbin_read_vertices(mt_meshbin_reader *reader) {
     const uint64_t pose_count = meshbin_count(&reader->file, MESHBIN_POSES);
     if (pose_count == 0) {
         const bool weighted = in.sources[MT_JOINTS].record && in.sources[MT_WEIGHTS].record;
-        return weighted && reader->model->rig ? decode_weights(&in) : MT_OK;
+        return weighted && joint_count > 0 ? decode_weights(&in) : MT_OK;
     }
     if (reader->options->keep_frames) {
         return decode_frames(&in);

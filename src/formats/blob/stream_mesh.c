@@ -21,6 +21,7 @@ typedef struct stream {
     size_t count; /* vertices or indices */
     size_t size;  /* of one */
     uint32_t buffer;
+    const uint32_t *indices;
     const mt_context *context;
 
     mt_kernel kernel;
@@ -51,7 +52,7 @@ static void pack_vertices(void *user, unsigned worker) {
 static void narrow_indices(void *user, unsigned worker) {
     const stream *run = user;
     const block *mine = &run->blocks[worker];
-    const uint32_t *wide = run->blob->job->mesh->indices + mine->first;
+    const uint32_t *wide = run->indices + mine->first;
     uint16_t *narrow = (uint16_t *)mine->bytes;
     for (size_t i = 0; i < mine->count; i++) {
         narrow[i] = (uint16_t)wide[i];
@@ -111,17 +112,25 @@ mt_status mt_blob_stream_shared(mt_blob *blob, mt_sink *sink, const mt_context *
     return MT_OK;
 }
 
-mt_status mt_blob_stream_indices(const mt_blob *blob, mt_sink *sink, const mt_context *context) {
-    const mt_indexed_mesh *mesh = blob->job->mesh;
-    mt_sink_pad_to(sink, blob->index_offset);
-    if (blob->index_size == sizeof *mesh->indices) {
-        mt_sink_write(sink, mesh->indices, mesh->index_count * sizeof *mesh->indices);
+static mt_status stream_indices(const mt_blob *blob, const uint32_t *indices, size_t count,
+                                mt_sink *sink, const mt_context *context) {
+    if (blob->index_size == sizeof *indices) {
+        mt_sink_write(sink, indices, count * sizeof *indices);
         return mt_sink_status(sink);
     }
     stream run = {.blob = blob,
                   .sink = sink,
-                  .count = mesh->index_count,
+                  .count = count,
                   .size = sizeof(uint16_t),
+                  .indices = indices,
                   .context = context};
     return run_stream(&run, narrow_indices);
+}
+
+mt_status mt_blob_stream_indices(const mt_blob *blob, mt_sink *sink, const mt_context *context) {
+    const mt_indexed_mesh *mesh = blob->job->mesh;
+    const uint32_t *further = blob->lods.indices;
+    mt_sink_pad_to(sink, blob->index_offset);
+    MT_TRY(stream_indices(blob, mesh->indices, mesh->index_count, sink, context));
+    return further ? stream_indices(blob, further, mt_count(further), sink, context) : MT_OK;
 }

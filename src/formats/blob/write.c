@@ -4,6 +4,7 @@
 #include "formats/blob/meshbin_tables.h"
 #include "mesh/losses.h"
 #include "mesh/source_files.h"
+#include "scene/scene.h"
 
 static mt_status check_limits(const mt_blob *blob, const mt_context *context) {
     const mt_blob_job *job = blob->job;
@@ -23,11 +24,9 @@ static mt_status check_limits(const mt_blob *blob, const mt_context *context) {
     return MT_OK;
 }
 
-/* `tables` is NULL for bare buffers. */
-static mt_status stream_file(mt_blob *blob, mt_meshbin_tables *tables, mt_sink *sink,
-                             const mt_context *context) {
-    if (tables) {
-        mt_meshbin_write_head(tables, blob, sink);
+static mt_status stream_file(mt_blob *blob, mt_sink *sink, const mt_context *context) {
+    if (blob->job->options.format == MT_FORMAT_MESHBIN) {
+        mt_blob_write_head(blob, sink);
     } else {
         mt_sink_expect(sink, blob->data_end);
     }
@@ -38,40 +37,55 @@ static mt_status stream_file(mt_blob *blob, mt_meshbin_tables *tables, mt_sink *
     }
     MT_TRY(check_limits(blob, context));
     MT_TRY(mt_blob_stream_indices(blob, sink, context));
-    if (tables) {
-        mt_meshbin_write_tables(tables, blob, sink);
-    }
+    mt_blob_write_tables(blob, sink);
     return MT_OK;
 }
 
+static unsigned features_of_tree(const mt_scene *scene) {
+    unsigned features = mt_count(scene->clips) > 0 ? MT_HAS_ANIMATIONS : 0;
+    for (size_t i = 0; i < mt_count(scene->meshes); i++) {
+        features |= mt_count(scene->meshes[i].morphs) > 0 ? MT_HAS_MORPHS : 0;
+    }
+    return features;
+}
+
 /* Posed vertices have lost nothing. Morphs and animations matter to a file that can be posed. */
-static void warn_of_losses(const mt_blob_job *job, const mt_context *context) {
+static void warn_of_losses(const mt_blob *blob, const mt_context *context) {
+    const mt_blob_job *job = blob->job;
+    if (job->skinner) {
+        return;
+    }
+    const unsigned features =
+        mt_rigging_features(job->model) | (blob->tree ? features_of_tree(blob->tree->scene) : 0);
     const bool posable = job->options.format == MT_FORMAT_MESHBIN &&
                          mt_layout_attributes(job->layout) & MT_BIT(MT_WEIGHTS);
-    if (!job->skinner) {
-        const unsigned unheld = posable ? MT_BEYOND_JOINTS : MT_MMD_FEATURES;
-        mt_warn_of_losses(mt_rigging_features(job->model) & unheld,
-                          mt_format_name(job->options.format), job->path, &job->options, context);
+    const bool chose = blob->keep & MT_KEEP_RIG;
+    mt_warn_of_losses(features & (posable && !chose ? MT_BEYOND_JOINTS : MT_MMD_FEATURES),
+                      mt_format_name(job->options.format), job->path, &job->options, context);
+    const unsigned unkept = features & ((blob->keep & MT_KEEP_MORPHS ? 0 : MT_HAS_MORPHS) |
+                                        (blob->keep & MT_KEEP_CLIPS ? 0 : MT_HAS_ANIMATIONS));
+    if (chose && unkept) {
+        mt_note(context, MT_W_LOST_IN_OUTPUT, mt_in_file(job->path), "the model's %s are not kept",
+                mt_list_features(unkept).text);
     }
 }
 
-static mt_status write_files(mt_blob *blob, mt_meshbin_tables *tables, const mt_context *context) {
+static mt_status write_files(mt_blob *blob, const mt_context *context) {
     const mt_blob_job *job = blob->job;
-    warn_of_losses(job, context);
-    if (tables) {
-        MT_TRY(mt_meshbin_tables_build(tables, blob, context));
-    }
+    warn_of_losses(blob, context);
+    MT_TRY(mt_blob_build_tables(blob, context));
     mt_sink *sink;
     MT_TRY(mt_sink_open(job->options.transaction, job->path, context, &sink));
-    MT_TRY(mt_sink_close(sink, stream_file(blob, tables, sink, context), context));
+    MT_TRY(mt_sink_close(sink, stream_file(blob, sink, context), context));
     if (job->manifest_path) {
         MT_TRY(mt_blob_write_manifest(blob, context));
     }
-    return job->header_path ? mt_blob_write_c_header(job, context) : MT_OK;
+    return job->header_path ? mt_blob_write_c_header(blob, context) : MT_OK;
 }
 
 typedef struct write_call {
     mt_blob_job job;
+    const mt_blob_tree *tree;
     const mt_context *context;
 } write_call;
 
@@ -80,20 +94,17 @@ static mt_status write_in(void *user, mt_transaction *transaction) {
     call->job.options.transaction = transaction;
     /* a.bin, made from a.gltf, must not replace that file's buffer. */
     MT_TRY(mt_allow_in_place(call->job.model, call->job.path, transaction, call->context));
-    const bool meshbin = call->job.options.format == MT_FORMAT_MESHBIN;
     mt_blob blob;
-    mt_meshbin_tables tables = {0};
-    mt_status status =
-        mt_blob_plan(&call->job, meshbin ? MT_MESHBIN_HEAD_SIZE : 0, call->context, &blob);
+    mt_status status = mt_blob_plan(&call->job, call->tree, call->context, &blob);
     if (status == MT_OK) {
-        status = write_files(&blob, meshbin ? &tables : NULL, call->context);
+        status = write_files(&blob, call->context);
     }
-    mt_meshbin_tables_free(&tables);
-    mt_release(blob.pose_bounds);
+    mt_blob_free(&blob);
     return status;
 }
 
-static mt_status write_job(const mt_blob_job *job, const mt_context *context) {
+mt_status mt_blob_write_tree(const mt_blob_job *job, const mt_blob_tree *tree,
+                             const mt_context *context) {
     for (size_t i = 0; i < job->mesh->submesh_count; i++) {
         const uint32_t material = job->mesh->submeshes[i].material;
         if (material != MT_NONE && material >= mt_count(job->model->materials)) {
@@ -101,7 +112,7 @@ static mt_status write_job(const mt_blob_job *job, const mt_context *context) {
                            "submesh %zu has a material that the model lacks", i);
         }
     }
-    write_call call = {*job, context};
+    write_call call = {*job, tree, context};
     mt_format *format = &call.job.options.format;
     if (*format == MT_FORMAT_AUTO) {
         *format = mt_format_of_path(job->path);
@@ -124,7 +135,7 @@ mt_status mt_blob_write(const mt_blob_job *job, const mt_context *context) {
     MT_TRY(job->model ? MT_OK : mt_model_create(NULL, &empty));
     mt_blob_job whole = *job;
     whole.model = job->model ? job->model : empty;
-    const mt_status status = write_job(&whole, context);
+    const mt_status status = mt_blob_write_tree(&whole, NULL, context);
     mt_model_free(empty);
     return status;
 }

@@ -49,8 +49,9 @@ static mt_status write_poses(const mt_blob_job *job, pose_batch *batch, mt_sink 
     MT_TRY(mt_reserve(batch->palettes, most * palette_floats));
     MT_TRY(mt_reserve(batch->morph_weights, most * morphs));
     MT_TRY(mt_reserve(batch->positions, most * 3 * vertices));
-    const mt_vertex_descriptor layout = {{{.semantic = MT_POSITION, .format = MT_FLOAT32X3}},
-                                         {VERTEX_BYTES}};
+    const mt_vertex_descriptor layout = {
+        .attributes = {{.semantic = MT_POSITION, .format = MT_FLOAT32X3}},
+        .strides = {VERTEX_BYTES}};
     for (size_t done = 0; done < job->pose_count;) {
         const mt_skin_job skin = {.skinner = job->skinner,
                                   .pose_count = MT_MIN(most, job->pose_count - done),
