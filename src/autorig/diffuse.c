@@ -147,12 +147,31 @@ static mt_status solve_group(void *user, size_t index, size_t end, unsigned work
     return status;
 }
 
+/* A tiny part has next to no pull, and thousands of them would take the most iterations. This much
+ * pull still leaves such a part with nearly even weights. */
+static mt_status find_pulls(diffusion *job, const double *heat) {
+    const double least_total = 0.5;
+    const mt_surface *surface = job->surface;
+    double *totals = NULL;
+    MT_TRY(mt_resize(job->pulls, job->count));
+    MT_TRY(mt_resize_zeroed(totals, surface->part_count));
+    for (size_t node = 0; node < job->count; node++) {
+        job->pulls[node] = heat[node] * surface->areas[node];
+        totals[surface->parts[node]] += job->pulls[node];
+    }
+    for (size_t node = 0; node < job->count; node++) {
+        job->pulls[node] *= MT_MAX(least_total / totals[surface->parts[node]], 1);
+    }
+    mt_release(totals);
+    return MT_OK;
+}
+
 static mt_status set_up(diffusion *job, const double *heat) {
     const mt_surface *surface = job->surface;
-    MT_TRY(mt_resize(job->pulls, job->count));
+    MT_TRY(find_pulls(job, heat));
     MT_TRY(mt_resize(job->diagonal, job->count));
     for (size_t node = 0; node < job->count; node++) {
-        job->diagonal[node] = job->pulls[node] = heat[node] * surface->areas[node];
+        job->diagonal[node] = job->pulls[node];
         for (uint32_t i = surface->link_starts[node]; i < surface->link_starts[node + 1]; i++) {
             job->diagonal[node] += surface->links[i].conductance;
         }

@@ -229,9 +229,9 @@ class Transfer(RigTest):
 
     def test_a_flap_is_filled_in_from_its_seam(self):
         # It hangs from y = 1.5, too far from the source to match, so all of it has that seam's weights.
-        line = [(0.21, 1.5), (0.6, 1.5), (0.6, 1.2), (0.6, 0.9)]
-        flap = [[(*a, -0.02), (*a, 0.02), (*b, 0.02), (*b, -0.02)] for a, b in zip(line, line[1:])]
-        for _, row in self.transfer(tube(radius=0.21, rings=5) + [[(0.21, 1.5, 0), flap[0][0], flap[0][1]]] + flap)[-12:]:
+        line = [(0.2, 1.5), (0.4, 1.5), (0.4, 1.2), (0.4, 0.9)]
+        flap = [[(*a, -0.01), (*a, 0.01), (*b, 0.01), (*b, -0.01)] for a, b in zip(line, line[1:])]
+        for _, row in self.transfer(flap):
             self.assertNear(row["lower"], 0.75, 0.03)
 
     def test_mistakes(self):

@@ -18,28 +18,48 @@ static mt_model *read_figure(void) {
     return model;
 }
 
-static mt_status rig_both(mt_model *first, mt_model *second) {
+typedef mt_status step(mt_model *model, const mt_model *rigged);
+
+static mt_status fit(mt_model *model, const mt_model *rigged) {
+    (void)rigged;
     mt_rig *skeleton;
-    mt_status status = mt_fit_humanoid(first, NULL, NULL, &skeleton);
-    status = status == MT_OK ? mt_model_bind(first, skeleton, 0, NULL) : status;
+    const mt_status status = mt_fit_humanoid(model, NULL, NULL, &skeleton);
+    assert_true((status == MT_OK) == (skeleton != NULL));
     mt_rig_free(skeleton);
-    status = status == MT_OK ? mt_model_transfer_weights(second, first, 0, NULL) : status;
-    /* The second time, there is a rig to replace. */
-    return status == MT_OK ? mt_model_bind(first, mt_model_rig(second), 0, NULL) : status;
+    return status;
+}
+
+static mt_status bind_skeleton(mt_model *model, const mt_model *rigged) {
+    return mt_model_bind(model, mt_model_rig(rigged), 0, NULL);
+}
+
+/* The second time, there is a rig to replace. */
+static mt_status transfer_twice(mt_model *model, const mt_model *rigged) {
+    const mt_status status = mt_model_transfer_weights(model, rigged, 0, NULL);
+    return status == MT_OK ? mt_model_transfer_weights(model, rigged, 0, NULL) : status;
 }
 
 static void each_allocation_may_fail(void **state) {
     (void)state;
-    bool reached = true;
-    for (size_t number = 0; reached; number++) {
-        mt_model *first = read_figure(), *second = read_figure();
-        fail_allocation(number);
-        const mt_status status = rig_both(first, second);
-        reached = stop_failing();
-        assert_true(status == MT_OK || (reached && status == MT_OUT_OF_MEMORY));
-        mt_model_free(first);
-        mt_model_free(second);
+    mt_model *rigged = read_figure();
+    mt_rig *skeleton;
+    assert_ok(mt_fit_humanoid(rigged, NULL, NULL, &skeleton));
+    assert_ok(mt_model_bind(rigged, skeleton, 0, NULL));
+    mt_rig_free(skeleton);
+
+    static step *const steps[] = {fit, bind_skeleton, transfer_twice, NULL};
+    for (step *const *each = steps; *each; each++) {
+        bool reached = true;
+        for (size_t number = 0; reached; number++) {
+            mt_model *model = read_figure();
+            fail_allocation(number);
+            const mt_status status = (*each)(model, rigged);
+            reached = stop_failing();
+            assert_true(status == MT_OK || (reached && status == MT_OUT_OF_MEMORY));
+            mt_model_free(model);
+        }
     }
+    mt_model_free(rigged);
 }
 
 int main(void) {

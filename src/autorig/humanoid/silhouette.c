@@ -38,11 +38,11 @@ static int find_mirror(const mt_silhouette *front) {
     for (int mirror = front->width / 2; mirror <= 3 * front->width / 2; mirror++) {
         double overlap = 0;
         for (int y = 0; y < front->height; y += 2) {
-            for (int x = 0; x < front->width; x++) {
-                const float own = mt_stretch_at(front, x, y).depth;
-                const float image = own > 0 ? mt_stretch_at(front, mirror - 1 - x, y).depth : 0;
-                overlap += MT_MIN(own, image);
+            const mt_stretch *row = front->pixels + (ptrdiff_t)y * front->width;
+            for (int x = MT_MAX(mirror - front->width, 0); x < mirror / 2; x++) {
+                overlap += 2 * MT_MIN(row[x].depth, row[mirror - 1 - x].depth);
             }
+            overlap += mirror % 2 ? row[mirror / 2].depth : 0;
         }
         best = overlap > most ? mirror : best;
         most = MT_MAX(most, overlap);
