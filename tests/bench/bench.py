@@ -157,9 +157,9 @@ def rig(plan: Plan) -> None:
         "meshtool": [*binding, mesh],
         "meshtool, one thread": [*binding, mesh, "--threads=1"],
         "meshtool, half as many": [*binding, rigging.figure(100_000)],
-        "Blender": blender,
     }
     report("weights for 200,000 vertices", race(commands, min(plan.runs, 3)))
+    # Blender takes over a minute, so it runs once, and times its weights without its reading.
     lines = subprocess.run(blender, check=True, capture_output=True, text=True).stdout.splitlines()
     print("\n".join(f"  Blender's {line}" for line in lines if line.startswith(("weights", "unweighted"))))
 
