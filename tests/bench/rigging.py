@@ -5,6 +5,7 @@ import subprocess
 from pathlib import Path
 
 from inputs import MESHTOOL, ROOT, made
+from timing import Command
 
 SCALE = "--scale=100"  # in metres, the faces are too small for Blender to find a solution
 
@@ -38,13 +39,13 @@ print("unweighted vertices:", sum(not vertex.groups for vertex in mesh.data.vert
 def figure(vertices: int) -> Path:
     """The sample figure with about this many vertices, up to 250,000."""
     edits = SCALE, "--normals=none", "--subdivide=3", f"--simplify={vertices / 250_000}"
-    command = [MESHTOOL, "convert", "-q", ROOT / "samples/figure.obj", *edits, "-o"]
+    command: Command = [MESHTOOL, "convert", "-q", ROOT / "samples/figure.obj", *edits, "-o"]
     return made(f"figure-{vertices}.obj", lambda path: subprocess.run([*command, path], check=True))
 
 
 def skeleton() -> Path:
     def make(path: Path) -> None:
-        fit = [MESHTOOL, "rig", ROOT / "samples/figure.obj", "--skeleton=humanoid", SCALE, "-o/dev/null"]
+        fit: Command = [MESHTOOL, "rig", ROOT / "samples/figure.obj", "--skeleton=humanoid", SCALE, "-o/dev/null"]
         subprocess.run([*fit, "--to=glb", "--write-rig", path], check=True)
         path.write_text(json.dumps({"schema": 1, "joints": json.loads(path.read_text())["joints"]}))
 
