@@ -8,10 +8,10 @@ mt_status mt_library_load(const mt_library *library, const char *purpose, const 
                           size_t symbol_count, void *functions, const mt_context *context) {
     const char *reason;
     void *handle = NULL;
-for (size_t i = 0; !handle && i < 2 && library->paths[i]; i++) {
-handle = mt_os_open_library(library->paths[i], &reason);
-}
-if (!handle && !(handle = mt_os_open_library(library->soname, &reason))) {
+    for (size_t i = 0; !handle && i < 2 && library->paths[i]; i++) {
+        handle = mt_os_open_library(library->paths[i], &reason);
+    }
+    if (!handle && !(handle = mt_os_open_library(library->soname, &reason))) {
         return mt_fail(context, MT_E_MISSING_DEPENDENCY, MT_NOWHERE,
                        "%s needs the package %s, which cannot be loaded: %s", purpose,
                        library->package, reason);

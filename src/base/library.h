@@ -8,7 +8,7 @@
 typedef struct mt_library {
     const char *soname;
     const char *paths[2]; /* tried first; none if the build found it in a standard folder */
-    const char *package; /* Debian's name for it */
+    const char *package;  /* Debian's name for it */
 } mt_library;
 
 /* A function's name, and the place of its pointer in the caller's struct. */

@@ -134,7 +134,8 @@ static mt_status step_to(float **times, float time) {
     const double last = mt_last(*times), gap = time - last;
     const size_t steps = gap <= 0 ? 0 : gap * 24 < 1.01 ? 1 : (size_t)ceil(gap * 30 - 0.01);
     for (size_t step = 1; step <= steps; step++) {
-        const float next = step == steps ? time : (float)(last + gap * (double)step / (double)steps);
+        const float next =
+            step == steps ? time : (float)(last + gap * (double)step / (double)steps);
         MT_TRY(next > mt_last(*times) ? mt_push(*times, next) : MT_OK);
     }
     return MT_OK;

@@ -10,7 +10,7 @@ struct mt_clip {
     const mt_rig *skeleton; /* or NULL */
     const char *file;       /* for messages, or NULL */
     bool relative;
-    bool cut_names; /* to fit the fields of a VMD */
+    bool cut_names;       /* to fit the fields of a VMD */
     mt_rig *own_skeleton; /* of a clip that is in no list */
     mt_clip_track *views; /* set by mt_clip_finish */
 };

@@ -9,7 +9,8 @@ mt_status mt_rig_make_plain(mt_rig *rig, size_t animation, const mt_context *con
     mt_poses *frames;
     mt_animation baked = {0};
     MT_TRY(mt_poses_create(rig, NULL, &frames));
-    mt_status status = mt_poses_add_frames(frames, animation, MT_MMD_FPS, 0, MT_LAST_FRAME, context);
+    mt_status status =
+        mt_poses_add_frames(frames, animation, MT_MMD_FPS, 0, MT_LAST_FRAME, context);
     if (status == MT_OK) {
         status = mt_poses_bake(frames, motion->name, MT_MMD_FPS, context, &baked);
     }

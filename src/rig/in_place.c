@@ -117,7 +117,8 @@ static mt_status hold(holder *self, const mt_rig *rig, const mt_context *context
     if (self->carrier == MT_NONE) {
         return MT_OK;
     }
-    MT_TRY(mt_choose_key_times(self->animation, mt_count(rig->joints), context, &self->track.times));
+    MT_TRY(
+        mt_choose_key_times(self->animation, mt_count(rig->joints), context, &self->track.times));
     self->up = mt_axis_vector(rig->placed ? rig->placement.sources[1] : 1);
     if (figure->is_humanoid) {
         self->up = mt_nearest_axis(

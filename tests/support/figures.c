@@ -73,8 +73,8 @@ mt_rig *make_figure(figure_shape shape) {
         const vec3s bone = glms_vec3_sub(rest_point(shape, i),
                                          parent < 0 ? glms_vec3_zero() : rest_point(shape, parent));
         joints[i] = (mt_joint){.name = names[i], .parent = (uint32_t)parent};
-        mt_vec3_store(joints[i].rest.translation,
-                      glms_vec3_scale(glms_quat_rotatev(back, bone), shape.scale ? shape.scale : 1));
+        mt_vec3_store(joints[i].rest.translation, glms_vec3_scale(glms_quat_rotatev(back, bone),
+                                                                  shape.scale ? shape.scale : 1));
         mt_quat_store(joints[i].rest.rotation, glms_quat_mul(back, orientations[i]));
     }
     mt_rig *rig;
@@ -87,11 +87,16 @@ mt_clip *make_step(void) {
     static const struct {
         int joint;
         float from[3], to[3];
-    } turns[] = {{LEFT(HIP), {-15, 0, 0}, {15, 0, 0}},      {LEFT(ANKLE), {15, 0, 0}, {-15, 0, 0}},
-                 {RIGHT(HIP), {-10, 0, 0}, {-60, 0, 0}},    {RIGHT(KNEE), {90, 0, 0}, {80, 0, 0}},
-                 {LEFT(SHOULDER), {0, 0, -70}, {20, -30, 40}}, {LEFT(ELBOW), {0, -20, 0}, {0, -90, 0}},
-                 {RIGHT(SHOULDER), {0, 40, 0}, {0, 0, 70}}, {RIGHT(ELBOW), {0, 60, 0}, {0, 10, 0}},
-                 {SPINE, {0, -20, 0}, {15, 20, 0}},         {LEFT(WRIST), {0, 0, 0}, {60, 0, 0}}};
+    } turns[] = {{LEFT(HIP), {-15, 0, 0}, {15, 0, 0}},
+                 {LEFT(ANKLE), {15, 0, 0}, {-15, 0, 0}},
+                 {RIGHT(HIP), {-10, 0, 0}, {-60, 0, 0}},
+                 {RIGHT(KNEE), {90, 0, 0}, {80, 0, 0}},
+                 {LEFT(SHOULDER), {0, 0, -70}, {20, -30, 40}},
+                 {LEFT(ELBOW), {0, -20, 0}, {0, -90, 0}},
+                 {RIGHT(SHOULDER), {0, 40, 0}, {0, 0, 70}},
+                 {RIGHT(ELBOW), {0, 60, 0}, {0, 10, 0}},
+                 {SPINE, {0, -20, 0}, {15, 20, 0}},
+                 {LEFT(WRIST), {0, 0, 0}, {60, 0, 0}}};
     mt_rig *skeleton = make_figure((figure_shape){0});
     float times[KEYS], path[KEYS][3], rotations[MT_LENGTH(turns)][KEYS][4];
     mt_clip_track tracks[MT_LENGTH(turns) + 1] = {
@@ -105,7 +110,10 @@ mt_clip *make_step(void) {
                 glms_vec3_lerp(mt_vec3_load(turns[i].from), mt_vec3_load(turns[i].to), times[key]);
             mt_quat_store(rotations[i][key], mt_quat_of_euler(degrees.raw));
             tracks[i + 1] = (mt_clip_track){skeleton->joints[turns[i].joint].name,
-                                            MT_CHANNEL_ROTATION, KEYS, times, rotations[i][0],
+                                            MT_CHANNEL_ROTATION,
+                                            KEYS,
+                                            times,
+                                            rotations[i][0],
                                             MT_LINEAR};
         }
     }

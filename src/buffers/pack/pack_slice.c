@@ -139,9 +139,10 @@ static mt_column_kernel *vector_kernel(bool half) {
 /* NULL where only the reference will do. */
 static mt_column_kernel *kernel_for(const mt_column *column, mt_kernel kernel) {
     const mt_attribute semantic = column->attribute->semantic;
-    const mt_number_kind kind = column->codec.row->kind;
+    const mt_format_row *row = mt_format_row_of(column->attribute->format);
+    const mt_number_kind kind = row->kind;
     if (mt_attribute_is_index(semantic) || semantic == MT_WEIGHTS) {
-        return kernel == MT_KERNEL_SCALAR ? NULL : skinning_kernel_for(semantic, column->codec.row);
+        return kernel == MT_KERNEL_SCALAR ? NULL : skinning_kernel_for(semantic, row);
     }
     const bool half = kind == MT_NUMBER_HALF;
     return kernel != MT_KERNEL_SCALAR && (half || mt_number_is_norm(kind)) ? vector_kernel(half)

@@ -49,7 +49,8 @@ static vec3s leftwards(const mt_joint_tree *tree, const mt_humanoid *humanoid, i
 }
 
 mt_posture mt_humanoid_posture(const mt_joint_tree *tree, const mt_humanoid *humanoid) {
-    const vec3s legs = mt_direction(between_pairs(tree, humanoid, MT_LEG, MT_END, MT_LEG, MT_UPPER));
+    const vec3s legs =
+        mt_direction(between_pairs(tree, humanoid, MT_LEG, MT_END, MT_LEG, MT_UPPER));
     const vec3s trunk =
         mt_direction(between_pairs(tree, humanoid, MT_LEG, MT_UPPER, MT_ARM, MT_UPPER));
     const vec3s left = leftwards(tree, humanoid, MT_LEG);
@@ -66,8 +67,9 @@ typedef enum relation { ANYWHERE, ABOVE, BELOW, OUTSIDE } relation;
 
 static bool is_related(const mt_joint_tree *tree, uint32_t joint, relation how, uint32_t other) {
     return how == ANYWHERE ||
-           (joint != other && (how == ABOVE ? mt_tree_contains(tree, joint, other)
-                                            : mt_tree_contains(tree, other, joint) == (how == BELOW)));
+           (joint != other &&
+            (how == ABOVE ? mt_tree_contains(tree, joint, other)
+                          : mt_tree_contains(tree, other, joint) == (how == BELOW)));
 }
 
 /* The likeliest joint with this meaning and side. Below another joint, that is the nearest. */
@@ -138,7 +140,8 @@ static void find_limbs(const finder *self) {
         const int side = i / MT_LIMB_KINDS, kind = i % MT_LIMB_KINDS;
         uint32_t *limb = self->found->limbs[side][kind];
         name_limb(self, side, kind, limb);
-        swapped |= limb[MT_LOWER] != MT_NONE && limb[MT_LOWER] == shaped.limbs[!side][kind][MT_LOWER];
+        swapped |=
+            limb[MT_LOWER] != MT_NONE && limb[MT_LOWER] == shaped.limbs[!side][kind][MT_LOWER];
     }
     for (int i = 0; i < MT_SIDES * MT_LIMB_KINDS; i++) {
         const int side = i / MT_LIMB_KINDS, kind = i % MT_LIMB_KINDS;
@@ -190,7 +193,8 @@ static uint32_t find_chest(const finder *self) {
         while (at != MT_NONE && glms_vec3_dot(mt_tree_span(tree, arm, at), trunk) > 0) {
             at = mt_tree_parent(tree, at);
         }
-        chest = at == MT_NONE || (chest != MT_NONE && mt_tree_contains(tree, at, chest)) ? chest : at;
+        chest =
+            at == MT_NONE || (chest != MT_NONE && mt_tree_contains(tree, at, chest)) ? chest : at;
     }
     /* A Biped's clavicles hang from its neck. */
     const bool is_neck = chest != MT_NONE && means(self, chest, MT_MEANS_NECK);

@@ -183,7 +183,8 @@ mt_label mt_label_of(const char *name) {
             strstr(self.text, "twist") || strstr(self.text, "roll") || strstr(self.text, "捩");
     }
     /* Rigify's DEF- bones come first, and of equal words the name with the least added. */
-    const unsigned rank = self.label.doubt + (self.deforms ? 0 : (unsigned)MT_LENGTH(vocabulary) + 1);
+    const unsigned rank =
+        self.label.doubt + (self.deforms ? 0 : (unsigned)MT_LENGTH(vocabulary) + 1);
     self.label.doubt = rank * (MAX_NAME + 1) + (unsigned)strlen(name);
     return self.label;
 }

@@ -50,9 +50,9 @@ static void set_reference(mt_figure *figure) {
     mt_pose_state_multiply(&figure->state);
     for (uint32_t i = 0; i < mt_count(figure->joints); i++) {
         const versors orientation = mt_orientation_of(figure->state.matrices[i]);
-        figure->joints[i] = (mt_figure_joint){
-            mt_tree_parent(&figure->tree, i), mt_figure_sampled_point(figure, i),
-            glms_quat_mul(figure->upright, orientation), glms_quat_identity()};
+        figure->joints[i] =
+            (mt_figure_joint){mt_tree_parent(&figure->tree, i), mt_figure_sampled_point(figure, i),
+                              glms_quat_mul(figure->upright, orientation), glms_quat_identity()};
     }
 }
 
@@ -86,9 +86,9 @@ static vec3s feet_to_shoulders(const mt_figure *figure) {
                          sampled_middle(figure, MT_LEG, MT_END));
 }
 
-/* A BVH's frames may stand along another axis than its zero pose. A figure that lies or swims may also
- * point along Z, so Z is up only if the feet stay near 0 on it, and the hips do not lie just above
- * 0 on Y. `upright` is still the identity. */
+/* A BVH's frames may stand along another axis than its zero pose. A figure that lies or swims may
+ * also point along Z, so Z is up only if the feet stay near 0 on it, and the hips do not lie just
+ * above 0 on Y. `upright` is still the identity. */
 static vec3s find_up_in_clip(mt_figure *figure, const mt_animation *animation, vec3s rest_up) {
     vec3s body = glms_vec3_zero();
     int on_z_floor = 0;
@@ -127,7 +127,8 @@ bool mt_figure_carries_limb(const mt_figure *figure, uint32_t joint) {
 static void anchor_doubles(mt_figure *figure, const uint32_t limb[MT_LIMB_JOINTS]) {
     for (uint32_t joint = 0; joint < mt_count(figure->joints); joint++) {
         for (int i = 0; i < MT_LIMB_JOINTS; i++) {
-            if (glms_vec3_norm(mt_figure_span(figure, joint, limb[i])) < 2e-3F * figure->leg_length &&
+            if (glms_vec3_norm(mt_figure_span(figure, joint, limb[i])) <
+                    2e-3F * figure->leg_length &&
                 !mt_tree_contains(&figure->tree, limb[MT_UPPER], joint) &&
                 !mt_tree_contains(&figure->tree, limb[MT_END], joint) &&
                 !mt_figure_carries_limb(figure, joint)) {

@@ -5,7 +5,7 @@
 
 /* Of the paired joints at rest, each about its own side's centre. */
 typedef struct spread {
-    mat3s products; /* column i sums the target's points times the source's coordinate i */
+    mat3s products;       /* column i sums the target's points times the source's coordinate i */
     float source, target; /* the sums of squares */
 } spread;
 
@@ -27,7 +27,8 @@ static spread measure(const mt_pairing *pairing) {
                                           glms_vec3_divs(from_centre, count));
             const vec3s b = glms_vec3_sub(to[i].point, glms_vec3_divs(to_centre, count));
             for (int axis = 0; axis < 3; axis++) {
-                sums.products.col[axis] = glms_vec3_muladds(b, a.raw[axis], sums.products.col[axis]);
+                sums.products.col[axis] =
+                    glms_vec3_muladds(b, a.raw[axis], sums.products.col[axis]);
             }
             sums.source += glms_vec3_norm2(a);
             sums.target += glms_vec3_norm2(b);
@@ -77,7 +78,8 @@ static mt_status find_travellers(mt_pairing *pairing, const mt_animation *animat
         const uint32_t joint = pairing->target.order[i];
         const uint32_t parent = mt_tree_parent(&pairing->target.tree, joint);
         if (parent != MT_NONE) {
-            paired_above[joint] = paired_above[parent] + (pairing->drivers[parent].source != MT_NONE);
+            paired_above[joint] =
+                paired_above[parent] + (pairing->drivers[parent].source != MT_NONE);
         }
         mt_driver *driver = &pairing->drivers[joint];
         driver->travels = driver->source != MT_NONE && paired_above[joint] <= moves[driver->source];

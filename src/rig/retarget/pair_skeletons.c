@@ -143,7 +143,8 @@ static void apply_map(const pairer *self) {
     for (size_t i = 0; i < mt_count(self->given); i++) {
         const joint_pair pair = self->given[i];
         if (pairing->partners[pair.source] != pair.target) {
-            for (size_t j = 0; j < mt_count(pairing->drivers) && pairing->partners[pair.source] != MT_NONE; j++) {
+            for (size_t j = 0;
+                 j < mt_count(pairing->drivers) && pairing->partners[pair.source] != MT_NONE; j++) {
                 if (pairing->drivers[j].source == pair.source) {
                     pairing->drivers[j].source = MT_NONE;
                 }
@@ -167,7 +168,8 @@ static mt_status refuse(const pairer *self) {
     const char *missing = mt_humanoid_missing(&figure->parts);
     return mt_fail(self->context, MT_E_CANNOT_RETARGET, mt_in_file(self->request->file),
                    "%s is not a humanoid: %s%s; other skeletons need a joint map", whose,
-                   missing ? "no joint has the name or the place of a " : "it does not stand upright",
+                   missing ? "no joint has the name or the place of a "
+                           : "it does not stand upright",
                    missing ? missing : "");
 }
 

@@ -15,8 +15,8 @@ static versors swing(versors turn, vec3s bone, vec3s direction) {
 /* The turn about `axis` that brings `vector` nearest to +Z. */
 static versors roll_forwards(vec3s axis, vec3s vector) {
     const vec3s forwards = mt_axis_vector(2);
-    return mt_quat_about(axis, mt_atan2(glms_vec3_dot(glms_vec3_cross(vector, forwards), axis),
-                                        vector.z));
+    return mt_quat_about(
+        axis, mt_atan2(glms_vec3_dot(glms_vec3_cross(vector, forwards), axis), vector.z));
 }
 
 /* A bent elbow or knee shows which way the limb is rolled. A bird's knee bends the other way. */

@@ -214,7 +214,8 @@ static void translate(const mt_transfer *self, uint32_t index, mt_transform *loc
 static void rotate(const mt_transfer *self, uint32_t index, mt_transform *local) {
     const mt_figure *figure = &self->pairing->target;
     const uint32_t parent = mt_tree_parent(&figure->tree, index);
-    const versors at_rest = parent == MT_NONE ? figure->upright : figure->joints[parent].orientation;
+    const versors at_rest =
+        parent == MT_NONE ? figure->upright : figure->joints[parent].orientation;
     const versors posed =
         parent == MT_NONE ? at_rest : glms_quat_mul(self->target[parent].turn, at_rest);
     const versors change =

@@ -103,8 +103,8 @@ static void every_joint_of_a_placed_rig_keeps_its_path(void **state) {
 static void gimbal_lock_and_end_sites_survive(void **state) {
     diagnostic_log log;
     mt_model *model;
-    assert_ok(read_bvh(ONE_BONE("3 Zrotation Xrotation Yrotation") FRAMES("1") "30 90 40", &log,
-                       &model));
+    assert_ok(
+        read_bvh(ONE_BONE("3 Zrotation Xrotation Yrotation") FRAMES("1") "30 90 40", &log, &model));
     mt_model *copy = written_and_read(model);
     assert_int_equal(mt_rig_joint_count(copy->rig), 2);
     mat4s want[2], got[2];

@@ -11,9 +11,8 @@ static const float turns[] = {0, 0, 0, 1, 0, 0, HALF_ROOT, HALF_ROOT};
 
 /* The hand is 1 along X from the arm, which is turned a quarter about Z. */
 static int make_arm(void **state) {
-    const mt_joint joints[] = {
-        {.name = "rig:hand", .parent = 1, .rest.translation = {1, 0, 0}},
-        {.name = "arm", .parent = MT_NONE, .rest.rotation = {0, 0, 1, 1}}};
+    const mt_joint joints[] = {{.name = "rig:hand", .parent = 1, .rest.translation = {1, 0, 0}},
+                               {.name = "arm", .parent = MT_NONE, .rest.rotation = {0, 0, 1, 1}}};
     const char *morphs[] = {"smile", "smile"};
     return mt_rig_build(&(mt_rig_data){joints, 2, morphs, 2}, NULL, (mt_rig **)state);
 }
@@ -69,8 +68,9 @@ static void relative_clips_and_poses_go_on_top_of_rest(void **state) {
     assert_floats_near(got[0].raw[3], FLOATS(-5, 0, 0), 3, 1e-5);
 
     const mt_input file = text_input(
-        "a.json", "{\"poses\": [{\"relative\": true, \"joints\": {\"arm\": {\"euler\": [0, 0, 180], "
-                  "\"scale\": [2, 2, 2]}, \"rig:hand\": {\"translation\": [2, 0, 0]}}}]}");
+        "a.json",
+        "{\"poses\": [{\"relative\": true, \"joints\": {\"arm\": {\"euler\": [0, 0, 180], "
+        "\"scale\": [2, 2, 2]}, \"rig:hand\": {\"translation\": [2, 0, 0]}}}]}");
     mt_poses *poses;
     assert_ok(mt_poses_create(*state, NULL, &poses));
     assert_ok(mt_poses_read(poses, &file, NULL));

@@ -28,8 +28,8 @@ static void assert_moves_as_source(mt_rig *rig, float scale, const float turn[3]
         pose_source(quarter / 4.0, want);
         pose_joints(rig, quarter / 4.0, got);
         for (int i = 0; i < FIGURE_JOINTS; i++) {
-            const vec3s point =
-                glms_vec3_scale(glms_quat_rotatev(mt_quat_of_euler(turn), point_of(want[i])), scale);
+            const vec3s point = glms_vec3_scale(
+                glms_quat_rotatev(mt_quat_of_euler(turn), point_of(want[i])), scale);
             assert_floats_near(got[i].raw[3], point.raw, 3, 5e-3 * scale);
         }
     }
@@ -93,7 +93,8 @@ static void rest_pose_axes_units_and_facing_make_no_difference(void **state) {
 
 static void a_clip_from_an_odd_skeleton_comes_back_the_same(void **state) {
     const figure_shape odd = {UNREAL, 100, .arm_drop = 45, .turn = {90, 0, 180}, .axes = 7};
-    mt_rig *between = stepping(make_figure(odd), &retargeting), *rig = make_figure((figure_shape){0});
+    mt_rig *between = stepping(make_figure(odd), &retargeting),
+           *rig = make_figure((figure_shape){0});
     mt_clips *clips;
     assert_ok(mt_clips_of_rig(between, &clips));
     assert_ok(mt_rig_add_clip(rig, mt_clips_at(clips, 0), &retargeting, NULL, NULL));
@@ -216,7 +217,8 @@ static void a_figure_on_all_fours_is_refused(void **state) {
 
 static void in_place_keeps_the_height_along_either_up_axis(void **state) {
     for (int up = 1; up <= 2; up++) {
-        mt_rig *rig = stepping(make_figure((figure_shape){.turn = {90.0F * (up - 1)}}), &retargeting);
+        mt_rig *rig =
+            stepping(make_figure((figure_shape){.turn = {90.0F * (up - 1)}}), &retargeting);
         assert_ok(mt_rig_hold_in_place(rig, 0, NULL));
         mat4s got[MOST_JOINTS];
         pose_joints(rig, 1, got);
