@@ -59,7 +59,7 @@ static bool fill_palette(const mt_pose_state *state, const mt_pose_span *span, f
 /* Returns whether they are finite. */
 static bool fill_joint_matrices(const mt_pose_state *state, const mt_pose_span *span, float *out) {
     const mt_rig *rig = state->rig;
-    for (size_t i = 0; i < mt_count(rig->order); i++) {
+    for (size_t i = 0; i < mt_count(rig->joints); i++) {
         const size_t index = rig->order[i];
         const mt_joint *joint = &rig->joints[index];
         mat4s *posed = &state->matrices[index];

@@ -217,6 +217,11 @@ class GeometryTest(GltfTest):
         self.meshtool("convert", self.save(gltf), "--simplify", 0.15, "-o", "small.glb")
         self.assertEqual({x for x, _, _ in self.corners("small.glb")}, {0, 10, 11, 20})
 
+    def test_meshlets_of_a_huge_model_have_its_size(self):
+        manifest, data, _, _ = self.buffers(SAMPLES / "cube.obj", "--scale=1e30", "--meshlets", "32,42")
+        radius = struct.unpack_from("<f", data, manifest["meshlets"]["byte_offset"] + 32)[0]
+        self.assertTrue(math.sqrt(3) * 0.999 <= radius / 1e30 <= 2 * math.sqrt(3), radius)
+
     def test_every_triangle_is_in_one_meshlet_and_its_sphere(self):
         manifest, data, points, triangles = self.buffers(SAMPLES / "robot.obj", "--meshlets", "32,42")
         where, found = manifest["meshlets"], []

@@ -41,8 +41,8 @@ static vec3s rest_point(figure_shape shape, int joint) {
     const float hip = 0.1F + shape.wider_hips;
     const vec3s points[] = {{{0.03F, 1.5F, 0}},
                             {{0.2F, 1.5F, 0}},
-                            {{0.2F + 0.3F * drop.cos, 1.5F - 0.3F * drop.sin, 0}},
-                            {{0.2F + 0.55F * drop.cos, 1.5F - 0.55F * drop.sin, 0}},
+                            {{0.2F + 0.3F * (float)drop.cos, 1.5F - 0.3F * (float)drop.sin, 0}},
+                            {{0.2F + 0.55F * (float)drop.cos, 1.5F - 0.55F * (float)drop.sin, 0}},
                             {{hip, 1, 0}},
                             {{hip, 0.55F + shape.higher_knee, 0}},
                             {{hip, 0.1F, 0}},
@@ -104,7 +104,8 @@ mt_clip *make_step(void) {
     for (int key = 0; key < KEYS; key++) {
         times[key] = (float)key / (KEYS - 1);
         const mt_sin_cos lean = mt_sin_cos_degrees(30 * times[key] - 15);
-        mt_vec3_store(path[key], (vec3s){{0, 0.15F + 0.9F * lean.cos, 0.9F * lean.sin}});
+        mt_vec3_store(path[key],
+                      (vec3s){{0, 0.15F + 0.9F * (float)lean.cos, 0.9F * (float)lean.sin}});
         for (size_t i = 0; i < MT_LENGTH(turns); i++) {
             const vec3s degrees =
                 glms_vec3_lerp(mt_vec3_load(turns[i].from), mt_vec3_load(turns[i].to), times[key]);

@@ -14,13 +14,26 @@ typedef struct builder {
     /* One submesh with only its own vertices, so that many cost no more than one large one. */
     uint32_t *locals; /* per vertex of the mesh: its number here from 1, or 0 */
     uint32_t *globals, *uses, *indices;
-    float *positions;
+    float *positions; /* divided by `unit` */
+    float unit;
     bool has_hub;
 
     struct meshopt_Meshlet *found;
     uint32_t *found_vertices;
     uint8_t *found_triangles;
 } builder;
+
+/* meshoptimizer aborts if a triangle's area overflows a float. Powers of two divide exactly. */
+static void shrink_positions(builder *b) {
+    float reach = 0;
+    for (size_t i = 0; i < mt_count(b->positions); i++) {
+        reach = MT_MAX(reach, fabsf(b->positions[i]));
+    }
+    b->unit = reach > 0x1p24F ? ldexpf(1, ilogbf(reach)) : 1;
+    for (size_t i = 0; i < mt_count(b->positions); i++) {
+        b->positions[i] /= b->unit;
+    }
+}
 
 static mt_status take_submesh(builder *b, const mt_submesh *submesh) {
     for (size_t i = 0; i < mt_count(b->globals); i++) {
@@ -42,6 +55,7 @@ static mt_status take_submesh(builder *b, const mt_submesh *submesh) {
         b->indices[i] = b->locals[vertex] - 1;
         b->has_hub |= ++b->uses[b->indices[i]] > MT_HUB_TRIANGLES;
     }
+    shrink_positions(b);
     return MT_OK;
 }
 
@@ -58,14 +72,16 @@ static mt_status add_meshlet(const builder *b, const struct meshopt_Meshlet *fou
                                .first_triangle = (uint32_t)mt_count(meshlets->triangles),
                                .triangle_count = found->triangle_count,
                                .cone_cutoff = bounds.cone_cutoff};
-    memcpy(meshlet.center, bounds.center, sizeof meshlet.center);
-    memcpy(meshlet.cone_apex, bounds.cone_apex, sizeof meshlet.cone_apex);
+    for (size_t axis = 0; axis < 3; axis++) {
+        meshlet.center[axis] = bounds.center[axis] * b->unit;
+        meshlet.cone_apex[axis] = bounds.cone_apex[axis] * b->unit;
+    }
     memcpy(meshlet.cone_axis, bounds.cone_axis, sizeof meshlet.cone_axis);
     /* meshoptimizer's sphere leaves out triangles without area, which a morph may open. */
     for (size_t i = 0; i < found->vertex_count; i++) {
-        const mt_dvec3 offset =
-            mt_dvec3_sub(mt_dvec3_of_floats(b->positions + 3 * (size_t)vertices[i]),
-                         mt_dvec3_of_floats(meshlet.center));
+        const mt_dvec3 offset = mt_dvec3_sub(
+            mt_dvec3_of_floats(b->mesh->positions + 3 * (size_t)b->globals[vertices[i]]),
+            mt_dvec3_of_floats(meshlet.center));
         meshlet.radius =
             MT_MAX(meshlet.radius, nextafterf((float)mt_dvec3_length(offset), INFINITY));
         MT_TRY(mt_push(meshlets->vertices, b->globals[vertices[i]]));

@@ -200,7 +200,7 @@ static mt_status take_weights(const mt_weight_table *from, picks picked, mt_weig
 static mt_status take_values(const mt_model *from, uint32_t row, picks picked, mt_model *to) {
     const size_t width = from->streams[row].width;
     MT_TRY(gather(to->streams[row].values, from->streams[row].values, width, picked));
-    for (size_t i = 0; row < MT_FIXED_STREAMS && i < mt_count(to->frames); i++) {
+    for (size_t i = 0; row < MT_FIXED_STREAMS && from->frames && i < mt_count(to->frames); i++) {
         MT_TRY(gather(to->frames[i].values[row], from->frames[i].values[row], width, picked));
     }
     if (row == MT_STREAM_TEXCOORD) {
@@ -222,10 +222,10 @@ static mt_status take_positions(const mt_model *from, picks picked, mt_model *to
     MT_TRY(gather(to->position_lines, from->position_lines, 1, picked));
     MT_TRY(from->source_indices ? gather(to->source_indices, from->source_indices, 1, picked)
                                 : mt_append(to->source_indices, picked.kept, picked.count));
-    for (size_t i = 0; i < mt_count(to->frames); i++) {
+    for (size_t i = 0; from->frames && i < mt_count(to->frames); i++) {
         MT_TRY(gather(to->frames[i].positions, from->frames[i].positions, 1, picked));
     }
-    for (size_t i = 0; i < mt_count(to->morph_targets); i++) {
+    for (size_t i = 0; from->morph_targets && i < mt_count(to->morph_targets); i++) {
         MT_TRY(take_morph_target(&from->morph_targets[i], picked, &to->morph_targets[i]));
     }
     return take_source_weights(from, picked, to);

@@ -19,7 +19,7 @@ static mt_model *weighted_points(void) {
             joints[vertex * WIDTH + i] = (vertex + i) % 200;
             row[i] = i == 0               ? 1
                      : i > vertex % WIDTH ? 0
-                                          : row[i - 1] * random_between(&seed, 0.6, 0.99);
+                                          : row[i - 1] * (float)random_between(&seed, 0.6, 0.99);
         }
     }
     const mt_mesh_data data = {.positions = {origins, VERTICES},

@@ -29,7 +29,7 @@ static void put_integer(file *f, uint32_t value, size_t size) {
 }
 
 static void put_float(file *f, float value) {
-    const int digits = random_below(&f->seed, 19);
+    const int digits = (int)random_below(&f->seed, 19);
     if (f->encoding) {
         put_bytes(f, &value, sizeof value);
     } else {
@@ -59,7 +59,8 @@ static mt_input random_ply(int encoding, uint32_t oddity) {
             encodings[encoding], VERTICES, FACES);
     for (size_t vertex = 0; vertex < VERTICES; vertex++) {
         for (size_t i = 0; i < 9; i++) {
-            const float value = i == 4 && is_odd(&f) ? NAN : random_between(&f.seed, -900, 900);
+            const float value =
+                i == 4 && is_odd(&f) ? NAN : (float)random_between(&f.seed, -900, 900);
             i < 6 ? put_float(&f, value)
                   : put_integer(&f, random_below(&f.seed, 256), i < 8 ? 1 : 2);
         }
@@ -74,7 +75,7 @@ static mt_input random_ply(int encoding, uint32_t oddity) {
         }
         put_integer(&f, 2 * count, 4);
         for (size_t i = 0; i < 2 * count; i++) {
-            put_float(&f, random_between(&f.seed, 0, 1));
+            put_float(&f, (float)random_between(&f.seed, 0, 1));
         }
         end_record(&f);
     }

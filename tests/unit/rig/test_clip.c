@@ -108,7 +108,7 @@ static void bad_arrays_and_strangers_are_refused(void **state) {
 static void other_bone_lengths_draw_a_warning(void **state) {
     mt_clip *clip = make_step();
     for (int scale = 1; scale <= 2; scale++) {
-        mt_rig *rig = make_figure((figure_shape){.scale = scale});
+        mt_rig *rig = make_figure((figure_shape){.scale = (float)scale});
         diagnostic_log log;
         assert_ok(mt_rig_add_clip(rig, clip, NULL, log_begin(&log), NULL));
         assert_int_equal(log_find(&log, "other-skeleton") != NULL, scale == 2);

@@ -83,10 +83,10 @@ static void helpers_are_no_limbs_and_fingers_are_told_apart(void **state) {
 static void rest_pose_axes_units_and_facing_make_no_difference(void **state) {
     uint64_t seed = 19;
     for (int i = 0; i < 36; i++) {
-        figure_shape shape = {i % 9, random_between(&seed, 0.01, 100),
-                              .arm_drop = random_between(&seed, -20, 70), .axes = i + 1};
+        figure_shape shape = {i % 9, (float)random_between(&seed, 0.01, 100),
+                              .arm_drop = (float)random_between(&seed, -20, 70), .axes = i + 1};
         shape.turn[0] = i % 2 ? 90 : 0; /* Z up */
-        shape.turn[i % 2 ? 2 : 1] = 90.0F * random_below(&seed, 4);
+        shape.turn[i % 2 ? 2 : 1] = 90.0F * (float)random_below(&seed, 4);
         assert_moves_as_source(stepping(make_figure(shape), &retargeting), shape.scale, shape.turn);
     }
 }
@@ -140,7 +140,7 @@ static void twist_joints_and_longer_spines_take_a_share(void **state) {
     mat4s want[MOST_JOINTS], got[MOST_JOINTS];
     pose_joints(stepping(rig, &retargeting), 1, got);
     pose_source(1, want);
-    assert_near(degrees_between(got[LEFT(ELBOW)], got[FIGURE_JOINTS]), 60 / 2, 0.1);
+    assert_near(degrees_between(got[LEFT(ELBOW)], got[FIGURE_JOINTS]), 60.0 / 2, 0.1);
     /* The first of three joints is two thirds of the way to the first of two. */
     assert_near(degrees_between(got[HIPS], got[FIGURE_JOINTS + 1]),
                 degrees_between(want[HIPS], want[SPINE]) * 2 / 3, 0.1);
@@ -218,7 +218,7 @@ static void a_figure_on_all_fours_is_refused(void **state) {
 static void in_place_keeps_the_height_along_either_up_axis(void **state) {
     for (int up = 1; up <= 2; up++) {
         mt_rig *rig =
-            stepping(make_figure((figure_shape){.turn = {90.0F * (up - 1)}}), &retargeting);
+            stepping(make_figure((figure_shape){.turn = {90.0F * (float)(up - 1)}}), &retargeting);
         assert_ok(mt_rig_hold_in_place(rig, 0, NULL));
         mat4s got[MOST_JOINTS];
         pose_joints(rig, 1, got);
