@@ -119,6 +119,7 @@ def obj_lines() -> Iterator[str]:
     normals = smooth_normals(quad for quads in groups.values() for quad in quads)
     numbers = {corner: f"{number}//{number}" for number, corner in enumerate(normals, 1)}
     yield "mtllib figure.mtl"
+    yield "o Figure"
     yield from ("v {:g} {:g} {:g}".format(*corner) for corner in normals)
     yield from ("vn {:g} {:g} {:g}".format(*normal) for normal in normals.values())
     for name, quads in groups.items():
