@@ -92,7 +92,7 @@ class Refusals(GltfTest):
             (b"[]", "not glTF"),
             (b'{"asset":\n}', "in.glb:2: error: invalid JSON"),
             (b'{"meshes": [{\n"name": "]}\\""}],\n"asset": }', "in.glb:3: error: invalid JSON"),
-            (b'{"asset": {"version": "2.0"},\n"meshes": [{"name" 1}]}', "meshes[0]: invalid JSON, from line 2"),
+            (b'{"asset": {"version": "2.0"},\n"meshes": [{"name" 1}]}', "in.glb:2: error: invalid JSON"),
             (glb[:10], "ends inside the GLB header"),
             (glb[:-1], "bytes that its header promises"),
             (glb[:4] + struct.pack("<I", 1) + glb[8:], "GLB version 1"),

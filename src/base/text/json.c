@@ -9,6 +9,8 @@
 #include <float.h>
 #include <math.h>
 
+enum { LENIENT = JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL };
+
 static mt_status parse(const char *text, size_t size, size_t flags, const char *file,
                        const mt_context *context, json_t **root) {
     json_error_t error;
@@ -29,7 +31,11 @@ static mt_status parse(const char *text, size_t size, size_t flags, const char *
 
 mt_status mt_json_parse(const char *text, size_t size, const char *file, const mt_context *context,
                         json_t **root) {
-    return parse(text, size, JSON_DECODE_INT_AS_REAL | JSON_ALLOW_NUL, file, context, root);
+    return parse(text, size, LENIENT, file, context, root);
+}
+
+mt_status mt_json_parse_value(const char *text, size_t size, json_t **value) {
+    return parse(text, size, LENIENT | JSON_DECODE_ANY, NULL, NULL, value);
 }
 
 mt_status mt_json_read(const mt_input *input, const mt_context *context, json_t **root) {
@@ -42,14 +48,17 @@ mt_status mt_json_read(const mt_input *input, const mt_context *context, json_t 
     return status;
 }
 
-bool mt_json_to_index(const json_t *value, uint64_t max, uint64_t *index) {
-    const double number = json_number_value(value);
-    if (!json_is_number(value) || !(number >= 0 && number <= 0x1p53) || number != floor(number) ||
+bool mt_json_number_to_index(double number, uint64_t max, uint64_t *index) {
+    if (!(number >= 0 && number <= 0x1p53) || (double)(int64_t)number != number ||
         (uint64_t)number > max) {
         return false;
     }
     *index = (uint64_t)number;
     return true;
+}
+
+bool mt_json_to_index(const json_t *value, uint64_t max, uint64_t *index) {
+    return json_is_number(value) && mt_json_number_to_index(json_number_value(value), max, index);
 }
 
 bool mt_json_to_floats(const json_t *value, float *numbers, size_t count) {

@@ -14,8 +14,12 @@ mt_status mt_json_read(const mt_input *input, const mt_context *context, json_t 
 mt_status mt_json_parse(const char *text, size_t size, const char *file, const mt_context *context,
                         json_t **root);
 
+/* The same for any one value, such as a string, and without a report. */
+mt_status mt_json_parse_value(const char *text, size_t size, json_t **value);
+
 /* Whether `value` is a whole number from 0 to `max`. JSON may spell 1 as 1.0. */
 bool mt_json_to_index(const json_t *value, uint64_t max, uint64_t *index);
+bool mt_json_number_to_index(double number, uint64_t max, uint64_t *index);
 
 /* Whether `value` is an array of exactly `count` numbers that are finite as floats. */
 bool mt_json_to_floats(const json_t *value, float *numbers, size_t count);

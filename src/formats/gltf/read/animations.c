@@ -164,7 +164,6 @@ static mt_status read_animation(animation_reader *state, mt_gltf_value animation
     const mt_gltf_value channels = mt_gltf_require(animation, "channels");
     const mt_gltf_value samplers = mt_gltf_require(animation, "samplers");
     for (size_t i = 0; i < mt_gltf_length(channels); i++) {
-        mt_gltf_deferred_drop(&animation.document->deferred);
         MT_TRY(read_channel(state, mt_gltf_at(channels, i), samplers));
     }
     mt_animation_start_at_zero(&clip->animation);

@@ -152,11 +152,9 @@ mt_status mt_gltf_read_attributes(mt_gltf_reader *reader, mt_gltf_vertices *vert
     mt_model *geometry = vertices->geometry;
     memset(vertices->first_value, 0xFF, sizeof vertices->first_value);
     MT_TRY(read_positions(reader, vertices));
-    json_t *attributes = mt_gltf_get(vertices->primitive, "attributes").json;
-    const char *semantic;
-    json_t *reference;
-    json_object_foreach(attributes, semantic, reference) {
-        MT_TRY(read_attribute(reader, vertices, semantic));
+    const mt_json_node *attributes = mt_gltf_get(vertices->primitive, "attributes").json;
+    for (size_t i = 0; i < mt_json_member_count(attributes); i++) {
+        MT_TRY(read_attribute(reader, vertices, attributes->children[i].key));
     }
     /* Once one primitive has colours, say, the others are white. */
     for (size_t row = 0; row < mt_count(geometry->streams); row++) {

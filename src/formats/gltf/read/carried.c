@@ -34,39 +34,40 @@ mt_gltf_support mt_gltf_support_of(const char *extension) {
     return MT_GLTF_UNKNOWN;
 }
 
-/* Makes the object if it is not there yet. */
+/* Makes the object if it is not there yet, and steals the value. */
 static mt_status set_member(json_t **object, const char *key, json_t *value) {
     if (!*object) {
         *object = json_object();
     }
-    return json_object_set(*object, key, value) == 0 ? MT_OK : MT_OUT_OF_MEMORY;
+    return json_object_set_new(*object, key, value) == 0 ? MT_OK : MT_OUT_OF_MEMORY;
 }
 
-static mt_status gather_extensions(json_t *extensions, json_t **kept) {
-    const char *name;
-    json_t *value;
-    json_object_foreach(extensions, name, value) {
-        if (mt_gltf_support_of(name) != MT_GLTF_INTERPRETED) {
-            MT_TRY(set_member(kept, name, value));
+static mt_status gather_extensions(const mt_json_node *extensions, json_t **kept) {
+    for (size_t i = 0; i < mt_json_member_count(extensions); i++) {
+        const mt_json_node *each = &extensions->children[i];
+        if (mt_gltf_support_of(each->key) != MT_GLTF_INTERPRETED) {
+            MT_TRY(set_member(kept, each->key, mt_json_value_of(each)));
         }
     }
     return MT_OK;
 }
 
 mt_status mt_gltf_carry(mt_gltf_value object, json_t **carried) {
-    json_t *extras = json_object_get(object.json, "extras");
-    MT_TRY(extras && !json_is_null(extras) ? set_member(carried, "extras", extras) : MT_OK);
+    const mt_json_node *extras = mt_json_member(object.json, "extras");
+    if (extras && extras->type != JSON_NULL) {
+        MT_TRY(set_member(carried, "extras", mt_json_value_of(extras)));
+    }
     json_t *kept = NULL;
-    mt_status status = gather_extensions(json_object_get(object.json, "extensions"), &kept);
+    mt_status status = gather_extensions(mt_json_member(object.json, "extensions"), &kept);
     if (status == MT_OK && kept) {
-        status = set_member(carried, "extensions", kept);
+        status = set_member(carried, "extensions", json_incref(kept));
     }
     json_decref(kept);
     return status;
 }
 
 mt_status mt_gltf_carry_named(mt_gltf_value object, char **name, json_t **carried) {
-    const char *given = json_string_value(json_object_get(object.json, "name"));
+    const char *given = mt_json_text_of(mt_json_member(object.json, "name"));
     MT_TRY(mt_text_copy(given && given[0] ? given : NULL, name));
     return mt_gltf_carry(object, carried);
 }

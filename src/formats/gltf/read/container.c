@@ -125,9 +125,9 @@ static mt_status parse_json(mt_gltf_document *document, mt_gltf_bytes json) {
         return mt_fail(document->context, MT_E_NOT_A_MESH, place, "the file is %s",
                        json.size == 0 ? "empty" : "a Git LFS pointer; run `git lfs pull`");
     }
-    MT_TRY(mt_gltf_deferred_parse(&document->deferred, (char *)json.data, json.size, place.file,
-                                  document->context, &document->root));
-    if (!json_object_get(document->root, "asset")) {
+    MT_TRY(mt_json_tree_parse((const char *)json.data, json.size, place.file, document->context,
+                              &document->json));
+    if (!mt_json_member(document->json.root, "asset")) {
         return mt_fail(document->context, MT_E_NOT_A_MESH, place,
                        "this JSON is not glTF: it has no \"asset\"");
     }
@@ -142,7 +142,7 @@ mt_status mt_gltf_open(mt_gltf_document *document) {
         MT_TRY(unpack_glb(document, bytes, &bytes));
     }
     MT_TRY(parse_json(document, bytes));
-    const size_t buffer_count = json_array_size(mt_gltf_top(document, "buffers").json);
+    const size_t buffer_count = mt_json_element_count(mt_gltf_top(document, "buffers").json);
     return mt_resize_zeroed(document->buffers, buffer_count);
 }
 
@@ -156,18 +156,17 @@ void mt_gltf_close(mt_gltf_document *document) {
     mt_release(document->file_contents);
     mt_names_free(&document->files);
     mt_names_free(&document->ignored);
-    mt_gltf_deferred_free(&document->deferred);
-    json_decref(document->root);
+    mt_json_tree_free(&document->json);
 }
 
 mt_status mt_gltf_uri_path(mt_gltf_value uri, char **path) {
-    const mt_status status = mt_uri_to_path(json_string_value(uri.json), path);
+    const mt_status status = mt_uri_to_path(mt_json_text_of(uri.json), path);
     return status == MT_INVALID_INPUT ? mt_gltf_fail(uri, MT_E_MALFORMED, "is not a file's name")
                                       : status;
 }
 
 mt_status mt_gltf_uri_data(mt_gltf_value uri, uint8_t **bytes) {
-    const mt_status status = mt_uri_to_data(json_string_value(uri.json), bytes);
+    const mt_status status = mt_uri_to_data(mt_json_text_of(uri.json), bytes);
     return status == MT_INVALID_INPUT ? mt_gltf_fail(uri, MT_E_MALFORMED, "the data URI is broken")
                                       : status;
 }

@@ -108,7 +108,8 @@ mt_status mt_gltf_spend(mt_gltf_value on, uint64_t numbers) {
     return on.document->status;
 }
 
-static mt_gltf_value step(mt_gltf_value from, json_t *json, const char *key, size_t index) {
+static mt_gltf_value step(mt_gltf_value from, const mt_json_node *json, const char *key,
+                          size_t index) {
     from.json = json;
     if (from.depth < MT_GLTF_MAX_DEPTH) {
         from.path[from.depth].key = key;
@@ -126,7 +127,7 @@ static bool expect(mt_gltf_value value, bool fits, const char *kind) {
 }
 
 mt_gltf_value mt_gltf_root(mt_gltf_document *document) {
-    return (mt_gltf_value){.document = document, .json = document->root};
+    return (mt_gltf_value){.document = document, .json = document->json.root};
 }
 
 mt_gltf_value mt_gltf_top(mt_gltf_document *document, const char *key) {
@@ -138,9 +139,9 @@ mt_gltf_value mt_gltf_entry(mt_gltf_document *document, const char *list, uint32
 }
 
 mt_gltf_value mt_gltf_get(mt_gltf_value object, const char *key) {
-    expect(object, json_is_object(object.json), "an object");
-    mt_gltf_value member = step(object, json_object_get(object.json, key), key, 0);
-    if (json_is_null(member.json)) {
+    expect(object, mt_json_is(object.json, JSON_OBJECT), "an object");
+    mt_gltf_value member = step(object, mt_json_member(object.json, key), key, 0);
+    if (mt_json_is(member.json, JSON_NULL)) {
         member.json = NULL;
         if (strcmp(key, "extras") != 0) {
             mt_gltf_repair(member, MT_GLTF_NULL_MEMBER, "null is read as no value");
@@ -162,23 +163,17 @@ mt_gltf_value mt_gltf_extension(mt_gltf_value object, const char *name) {
 }
 
 mt_gltf_value mt_gltf_at(mt_gltf_value array, size_t index) {
-    mt_gltf_document *document = array.document;
-    uint64_t line = 0;
-    const mt_status status =
-        array.depth == 1 ? mt_gltf_deferred_load(&document->deferred, array.json, index, &line)
-                         : MT_OK;
-    const mt_gltf_value element = step(array, json_array_get(array.json, index), NULL, index);
-    if (status == MT_OUT_OF_MEMORY) {
-        document->status = status;
-    } else if (status != MT_OK) {
-        mt_gltf_report(element, MT_E_BAD_JSON, "invalid JSON, from line %" PRIu64, line);
-    }
-    return element;
+    return step(array, mt_json_element(array.json, index), NULL, index);
 }
 
 size_t mt_gltf_length(mt_gltf_value array) {
-    expect(array, json_is_array(array.json), "an array");
-    return json_array_size(array.json);
+    expect(array, mt_json_is(array.json, JSON_ARRAY), "an array");
+    return mt_json_element_count(array.json);
+}
+
+static bool to_index(mt_gltf_value value, uint64_t max, uint64_t *index) {
+    return mt_json_is(value.json, JSON_REAL) &&
+           mt_json_number_to_index(value.json->number, max, index);
 }
 
 uint64_t mt_gltf_integer(mt_gltf_value value, uint64_t max, uint64_t fallback) {
@@ -186,7 +181,7 @@ uint64_t mt_gltf_integer(mt_gltf_value value, uint64_t max, uint64_t fallback) {
     if (!value.json) {
         return fallback;
     }
-    if (!mt_json_to_index(value.json, max, &integer)) {
+    if (!to_index(value, max, &integer)) {
         mt_gltf_report(value, MT_E_BAD_NUMBER, "expected a whole number from 0 to %" PRIu64, max);
         return fallback;
     }
@@ -194,27 +189,29 @@ uint64_t mt_gltf_integer(mt_gltf_value value, uint64_t max, uint64_t fallback) {
 }
 
 double mt_gltf_number(mt_gltf_value value, double fallback) {
-    const double number = json_number_value(value.json);
-    const bool fits = json_is_number(value.json) && fabs(number) <= FLT_MAX;
+    const double number = mt_json_number_of(value.json);
+    const bool fits = mt_json_is(value.json, JSON_REAL) && fabs(number) <= FLT_MAX;
     return expect(value, fits, "a number that fits a float") ? number : fallback;
 }
 
 const char *mt_gltf_text(mt_gltf_value value, const char *fallback) {
-    const bool fits = expect(value, json_is_string(value.json), "a string");
-    return fits ? json_string_value(value.json) : fallback;
+    const bool fits = expect(value, mt_json_is(value.json, JSON_STRING), "a string");
+    return fits ? mt_json_text_of(value.json) : fallback;
 }
 
 bool mt_gltf_flag(mt_gltf_value value) {
     uint64_t number;
-    if (mt_json_to_index(value.json, 1, &number)) {
+    if (to_index(value, 1, &number)) {
         mt_gltf_repair(value, MT_GLTF_NUMERIC_FLAG, "0 and 1 are read as false and true");
         return number == 1;
     }
-    return expect(value, json_is_boolean(value.json), "true or false") && json_is_true(value.json);
+    const bool is_true = mt_json_is(value.json, JSON_TRUE);
+    expect(value, is_true || mt_json_is(value.json, JSON_FALSE), "true or false");
+    return is_true;
 }
 
 void mt_gltf_numbers(mt_gltf_value value, double *numbers, size_t count) {
-    if (value.json && json_array_size(value.json) != count) {
+    if (value.json && mt_json_element_count(value.json) != count) {
         mt_gltf_report(value, MT_E_MALFORMED, "expected an array of %zu numbers", count);
         return;
     }
@@ -238,7 +235,7 @@ mt_gltf_value mt_gltf_follow(mt_gltf_value value, const char *list) {
 
 uint32_t mt_gltf_optional_index(mt_gltf_value object, const char *key, const char *list) {
     const mt_gltf_value value = mt_gltf_get(object, key);
-    if (json_number_value(value.json) == -1) {
+    if (mt_json_number_of(value.json) == -1) {
         mt_gltf_repair(value, MT_GLTF_NEGATIVE_INDEX, "-1 is read as no value");
         return MT_NONE;
     }

@@ -6,7 +6,7 @@
 #define MT_FORMATS_GLTF_READ_DOCUMENT_H
 
 #include "base/names.h"
-#include "formats/gltf/read/deferred.h"
+#include "base/text/json_tree.h"
 
 #include <meshtool/model.h>
 
@@ -38,8 +38,7 @@ typedef struct mt_gltf_document {
     const mt_read_options *options;
     const mt_context *context;
     mt_status status;
-    json_t *root;
-    mt_gltf_deferred deferred;
+    mt_json_tree json;
     mt_gltf_bytes binary_chunk;
     mt_gltf_bytes *buffers;       /* each loaded on first use */
     mt_gltf_bytes *decoded_views; /* per buffer view, once a compressed one has been used */
@@ -58,7 +57,7 @@ enum { MT_GLTF_MAX_DEPTH = 8 };
 
 typedef struct mt_gltf_value {
     mt_gltf_document *document;
-    json_t *json; /* NULL when absent, and so are all its members */
+    const mt_json_node *json; /* NULL when absent, and so are all its members */
     size_t depth;
     struct {
         const char *key; /* NULL for an element of an array */

@@ -10,7 +10,7 @@ static const char *const part_names[PART_COUNT] = {[MT_CHANNEL_TRANSLATION] = "T
 /* The first attribute says how many there are. */
 static mt_status add_copies(mt_gltf_reader *reader, uint32_t index, mt_gltf_value attributes) {
     mt_scene *scene = reader->scene;
-    const char *semantic = json_object_iter_key(json_object_iter(attributes.json));
+    const char *semantic = attributes.json->children[0].key;
     const mt_gltf_value accessor =
         mt_gltf_follow(mt_gltf_require(attributes, semantic), "accessors");
     const uint64_t room = MT_MAX_ELEMENTS - mt_count(scene->nodes);
@@ -65,7 +65,7 @@ mt_status mt_gltf_read_instances(mt_gltf_reader *reader, uint32_t node) {
         mt_gltf_get(mt_gltf_extension(mt_gltf_entry(&reader->document, "nodes", node),
                                       "EXT_mesh_gpu_instancing"),
                     "attributes");
-    if (json_object_size(attributes.json) == 0 || reader->scene->nodes[node].mesh == MT_NONE) {
+    if (mt_json_member_count(attributes.json) == 0 || reader->scene->nodes[node].mesh == MT_NONE) {
         return MT_OK;
     }
     MT_TRY(add_copies(reader, node, attributes));
@@ -77,7 +77,7 @@ mt_status mt_gltf_read_instances(mt_gltf_reader *reader, uint32_t node) {
             known++;
         }
     }
-    if (json_object_size(attributes.json) > known) {
+    if (mt_json_member_count(attributes.json) > known) {
         MT_TRY(mt_gltf_omit(&reader->document.ignored, "other attributes of instances"));
     }
     return place_copies(reader, attributes, reader->copies[node]);

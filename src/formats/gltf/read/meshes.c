@@ -65,11 +65,11 @@ static mt_status read_morphs(mt_gltf_value value, mt_gltf_value primitives, mt_s
     }
     const mt_gltf_value weights = mt_gltf_get(value, "weights");
     /* By convention; extras may hold anything. */
-    const json_t *names = json_object_get(mt_gltf_get(value, "extras").json, "targetNames");
+    const mt_json_node *names = mt_json_member(mt_gltf_get(value, "extras").json, "targetNames");
     MT_TRY(mt_resize_zeroed(mesh->morphs, count));
     MT_TRY(mt_resize_zeroed(mesh->geometry->morph_targets, count));
     for (size_t i = 0; i < count; i++) {
-        const char *name = json_string_value(json_array_get(names, i));
+        const char *name = mt_json_text_of(mt_json_element(names, i));
         MT_TRY(mt_text_copy(name && name[0] ? name : NULL, &mesh->morphs[i].name));
         mesh->morphs[i].rest_weight = (float)mt_gltf_number(mt_gltf_at(weights, i), 0);
     }
@@ -119,7 +119,6 @@ mt_status mt_gltf_read_meshes(mt_gltf_reader *reader) {
     drop_unfit_skins(reader, uses);
     mt_status status = MT_OK;
     for (size_t i = 0; status == MT_OK && i < mt_count(uses); i++) {
-        mt_gltf_deferred_drop(&reader->document.deferred);
         status = mt_scene_add_mesh(reader->scene, NULL);
         if (status == MT_OK) {
             status = uses[i].shown ? read_mesh(reader, mt_gltf_at(meshes, i), uses[i].skin)

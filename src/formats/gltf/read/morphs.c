@@ -124,7 +124,7 @@ static mt_status read_target(mt_gltf_reader *reader, const mt_gltf_vertices *ver
         MT_TRY(read_deltas(reader, vertices, value, kind, &lists[kind]));
         known += mt_gltf_get(value, delta_kinds[kind].semantic).json != NULL;
     }
-    if (json_object_size(value.json) > known) {
+    if (mt_json_member_count(value.json) > known) {
         MT_TRY(mt_gltf_omit(&reader->document.ignored, "morphs of colours or other attributes"));
     }
     return extend_target(lists, vertices->first_position, target);

@@ -144,13 +144,14 @@ static mt_status walk_tree(mt_gltf_reader *reader, uint32_t root, bool *walked) 
 
 static mt_status keep_scenes(mt_gltf_reader *reader, mt_gltf_value shown) {
     mt_scene *scene = reader->scene;
-    const json_t *scenes = mt_gltf_top(&reader->document, "scenes").json;
-    if (json_array_size(scenes) > 1) {
+    const mt_json_node *scenes = mt_gltf_top(&reader->document, "scenes").json;
+    if (mt_json_element_count(scenes) > 1) {
         scene->other_scenes = json_array();
     }
-    for (size_t i = 0; i < json_array_size(scenes); i++) {
-        json_t *other = json_array_get(scenes, i);
-        if (other != shown.json && json_array_append(scene->other_scenes, other) != 0) {
+    for (size_t i = 0; i < mt_json_element_count(scenes); i++) {
+        const mt_json_node *other = mt_json_element(scenes, i);
+        if (other != shown.json &&
+            json_array_append_new(scene->other_scenes, mt_json_value_of(other)) != 0) {
             return MT_OUT_OF_MEMORY;
         }
     }

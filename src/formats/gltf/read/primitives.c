@@ -199,10 +199,8 @@ static mt_status read_group(mt_gltf_reader *reader, mt_gltf_vertices *vertices,
 }
 
 static mt_status check_semantics(mt_gltf_value semantics) {
-    const char *semantic;
-    json_t *reference;
-    json_object_foreach(semantics.json, semantic, reference) {
-        mt_gltf_index(mt_gltf_get(semantics, semantic), "accessors");
+    for (size_t i = 0; i < mt_json_member_count(semantics.json); i++) {
+        mt_gltf_index(mt_gltf_get(semantics, semantics.json->children[i].key), "accessors");
     }
     mt_gltf_get(semantics, "POSITION"); /* refuses what is not an object */
     return semantics.document->status;
@@ -221,12 +219,13 @@ static mt_status check_primitives(mt_gltf_value primitives) {
 }
 
 static bool share_vertices(mt_gltf_value primitive, mt_gltf_value other) {
-    const json_t *targets = mt_gltf_get(primitive, "targets").json;
-    const json_t *other_targets = mt_gltf_get(other, "targets").json;
-    return json_equal(mt_gltf_get(primitive, "attributes").json,
-                      mt_gltf_get(other, "attributes").json) &&
-           (targets == other_targets || json_equal(targets, other_targets)) &&
-           !mt_gltf_draco_extension(primitive).json && !mt_gltf_draco_extension(other).json;
+    const mt_json_node *targets = mt_gltf_get(primitive, "targets").json;
+    const mt_json_node *other_targets = mt_gltf_get(other, "targets").json;
+    return other.json &&
+           mt_json_equal(mt_gltf_get(primitive, "attributes").json,
+                         mt_gltf_get(other, "attributes").json) &&
+           mt_json_equal(targets, other_targets) && !mt_gltf_draco_extension(primitive).json &&
+           !mt_gltf_draco_extension(other).json;
 }
 
 mt_status mt_gltf_read_primitives(mt_gltf_reader *reader, mt_gltf_value primitives, uint32_t skin,

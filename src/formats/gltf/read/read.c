@@ -12,9 +12,8 @@ static mt_status check_version(mt_gltf_document *document) {
     const mt_gltf_value asset = mt_gltf_top(document, "asset");
     const mt_gltf_value version = mt_gltf_require(asset, "version");
     const mt_gltf_value minimum = mt_gltf_get(asset, "minVersion");
-    const bool is_short =
-        json_number_value(version.json) == 2 ||
-        strcmp(json_is_string(version.json) ? json_string_value(version.json) : "", "2") == 0;
+    const char *text = mt_json_text_of(version.json);
+    const bool is_short = text ? strcmp(text, "2") == 0 : mt_json_number_of(version.json) == 2;
     if (is_short) {
         mt_gltf_repair(version, MT_GLTF_SHORT_VERSION, "is read as '2.0'");
     }
@@ -43,7 +42,7 @@ static mt_status check_required_extensions(mt_gltf_document *document, mt_scene 
             if (!scene->extensions_required) {
                 scene->extensions_required = json_array();
             }
-            mt_json_append(&scene->extensions_required, json_incref(value.json));
+            mt_json_append(&scene->extensions_required, json_string(name));
             MT_TRY(mt_allocated(scene->extensions_required));
         }
     }
@@ -68,8 +67,8 @@ static mt_status name_unknown_extensions(mt_gltf_document *document, mt_scene *s
 
 static mt_status read_metadata(mt_gltf_document *document, mt_scene *scene) {
     const mt_gltf_value asset = mt_gltf_top(document, "asset");
-    MT_TRY(mt_text_copy(json_string_value(json_object_get(asset.json, "copyright")),
-                        &scene->copyright));
+    MT_TRY(
+        mt_text_copy(mt_json_text_of(mt_json_member(asset.json, "copyright")), &scene->copyright));
     MT_TRY(mt_gltf_carry(asset, &scene->carried_asset));
     return mt_gltf_carry(mt_gltf_root(document), &scene->carried_document);
 }
@@ -112,9 +111,9 @@ static mt_status note_buffer_files(const mt_gltf_document *document, mt_model *m
     for (size_t i = 0; i < mt_count(document->files.list); i++) {
         MT_TRY(mt_model_note_source_file(model, document->files.list[i]));
     }
-    const json_t *buffers = json_object_get(document->root, "buffers");
+    const mt_json_node *buffers = mt_json_member(document->json.root, "buffers");
     for (size_t i = 0; i < mt_count(document->buffers); i++) {
-        const char *uri = json_string_value(json_object_get(json_array_get(buffers, i), "uri"));
+        const char *uri = mt_json_text_of(mt_json_member(mt_json_element(buffers, i), "uri"));
         if (!document->buffers[i].data && uri && mt_uri_kind_of(uri) == MT_URI_PATH) {
             MT_TRY(note_named_file(model, uri));
         }

@@ -34,8 +34,9 @@ static mt_status read_skin(mt_gltf_reader *reader, mt_gltf_value value, mt_scene
                                      : MT_DAFFINE_IDENTITY;
     }
     /* Any other skin that no mesh uses adds nothing to the rig. */
-    const json_t *extras = json_object_get(value.json, "extras");
-    for (size_t i = 0; json_is_true(json_object_get(extras, MT_GLTF_BONES_KEY)) && i < count; i++) {
+    const mt_json_node *extras = mt_json_member(value.json, "extras");
+    for (size_t i = 0;
+         mt_json_is(mt_json_member(extras, MT_GLTF_BONES_KEY), JSON_TRUE) && i < count; i++) {
         reader->scene->nodes[skin->joints[i]].is_joint = true;
     }
     return mt_gltf_carry_named(value, &skin->name, &skin->carried);

@@ -45,7 +45,7 @@ static mt_status read_embedded(mt_gltf_value image, uint32_t index, mt_texture *
 
 static mt_status read_linked(mt_gltf_value uri, mt_texture *texture) {
     const mt_gltf_document *document = uri.document;
-    const char *text = json_string_value(uri.json);
+    const char *text = mt_json_text_of(uri.json);
     if (mt_uri_kind_of(text) == MT_URI_REMOTE) {
         mt_warn(document->context, MT_W_MISSING_TEXTURE, mt_gltf_place(document),
                 "the texture '%s' is not a file, and is not fetched", text);
@@ -134,15 +134,15 @@ static mt_status read_other_images(mt_gltf_document *document, mt_carried_materi
 }
 
 /* An image's URI can hold its whole file, which is kept elsewhere. */
-static json_t *images_without_data(const json_t *images) {
+static json_t *images_without_data(const mt_json_node *images) {
     static const char *const kept[] = {"name", "extras", "extensions"};
     json_t *list = json_array();
-    for (size_t i = 0; i < json_array_size(images); i++) {
+    for (size_t i = 0; i < mt_json_element_count(images); i++) {
         json_t *image = json_object();
         for (size_t k = 0; k < MT_LENGTH(kept); k++) {
-            json_t *member = json_object_get(json_array_get(images, i), kept[k]);
+            const mt_json_node *member = mt_json_member(mt_json_element(images, i), kept[k]);
             if (member) {
-                mt_json_set(&image, kept[k], json_incref(member));
+                mt_json_set(&image, kept[k], mt_json_value_of(member));
             }
         }
         mt_json_append(&list, image);
@@ -152,18 +152,18 @@ static json_t *images_without_data(const json_t *images) {
 
 mt_status mt_gltf_carry_materials(mt_gltf_reader *reader, mt_carried_materials *carried) {
     static const char *const lists[] = {"materials", "textures", "samplers", "extensionsRequired"};
-    const json_t *root = reader->document.root;
+    const mt_json_node *root = reader->document.json.root;
     MT_TRY(reader->document.status);
     MT_TRY(read_other_images(&reader->document, carried));
     for (size_t i = 0; i < mt_count(carried->images); i++) {
         MT_TRY(mt_model_note_source_file(reader->model, carried->images[i].found_at));
     }
     carried->lists =
-        json_pack("{so}", "images", images_without_data(json_object_get(root, "images")));
+        json_pack("{so}", "images", images_without_data(mt_json_member(root, "images")));
     for (size_t i = 0; i < MT_LENGTH(lists); i++) {
-        json_t *list = json_object_get(root, lists[i]);
+        const mt_json_node *list = mt_json_member(root, lists[i]);
         if (list) {
-            mt_json_set(&carried->lists, lists[i], json_incref(list));
+            mt_json_set(&carried->lists, lists[i], mt_json_value_of(list));
         }
     }
     return mt_allocated(carried->lists);

@@ -37,12 +37,12 @@ static mt_status name_morph(mt_scene *scene, uint32_t mesh, const json_t *bind, 
 /* Version 0 has the morphs' own names on each primitive. */
 static mt_status read_target_names(mt_scene *scene, mt_gltf_value meshes) {
     for (size_t m = 0; m < mt_count(scene->meshes); m++) {
-        json_t *first =
-            json_array_get(json_object_get(mt_gltf_at(meshes, m).json, "primitives"), 0);
-        const json_t *names = member_at(first, "extras", "targetNames");
+        const mt_json_node *first =
+            mt_json_element(mt_json_member(mt_gltf_at(meshes, m).json, "primitives"), 0);
+        const mt_json_node *names = mt_json_member(mt_json_member(first, "extras"), "targetNames");
         for (size_t i = 0; i < mt_count(scene->meshes[m].morphs); i++) {
             MT_TRY(name_if_unnamed(&scene->meshes[m].morphs[i].name,
-                                   json_string_value(json_array_get(names, i))));
+                                   mt_json_text_of(mt_json_element(names, i))));
         }
     }
     return MT_OK;
@@ -89,7 +89,7 @@ static mt_status read_version_1(mt_scene *scene, json_t *vrm) {
 }
 
 mt_status mt_gltf_read_vrm(mt_gltf_reader *reader) {
-    json_t *root = reader->document.root;
+    json_t *root = reader->scene->carried_document;
     MT_TRY(read_target_names(reader->scene, mt_gltf_top(&reader->document, "meshes")));
     MT_TRY(read_version_0(reader->scene, member_at(root, "extensions", "VRM")));
     return read_version_1(reader->scene, member_at(root, "extensions", "VRMC_vrm"));

@@ -6,6 +6,13 @@
 #include "mesh/buckets.h"
 #include "rig/track.h"
 
+/* A channel, and the sampler of the same number. */
+typedef struct sampled_channel {
+    uint32_t input, output, node;
+    mt_channel path;
+    mt_interpolation interpolation;
+} sampled_channel;
+
 typedef struct animation_writer {
     mt_gltf_writer *writer;
     uint32_t idle_node; /* or MT_NONE */
@@ -14,7 +21,8 @@ typedef struct animation_writer {
     uint32_t *winners;      /* by slot_of(): 1 + the clip's last track for that target, else 0 */
 
     /* The clip at hand. */
-    json_t *json;
+    json_t *json; /* all but its samplers and channels */
+    sampled_channel *channels;
     mt_track *tracks; /* fitted copies */
     uint32_t *morphed_nodes;
     float end; /* of the channels so far */
@@ -36,19 +44,10 @@ static mt_status write_channel(animation_writer *state, const mt_track *track) {
     MT_TRY(mt_gltf_quantize_keys(state->writer, track, &elements));
     MT_TRY(mt_gltf_add_accessor(state->writer, &elements, &output));
     state->end = MT_MAX(state->end, mt_last(track->times));
-
-    const size_t index = json_array_size(json_object_get(state->json, "samplers"));
-    json_t *sampler =
-        json_pack("{sI sI}", "input", (json_int_t)input, "output", (json_int_t)output);
-    if (track->interpolation != MT_LINEAR && mt_count(track->times) > 1) {
-        mt_json_set(&sampler, "interpolation",
-                    json_string(mt_gltf_interpolation_name(track->interpolation)));
-    }
-    MT_TRY(mt_gltf_append(state->json, "samplers", sampler));
-    return mt_gltf_append(state->json, "channels",
-                          json_pack("{sI s{sI ss}}", "sampler", (json_int_t)index, "target", "node",
-                                    (json_int_t)track->target, "path",
-                                    mt_gltf_path_name(track->channel)));
+    const bool has_curve = mt_count(track->times) > 1;
+    return mt_push(state->channels,
+                   (sampled_channel){input, output, track->target, track->channel,
+                                     has_curve ? track->interpolation : MT_LINEAR});
 }
 
 static mt_status write_node_track(animation_writer *state, mt_track *track) {
@@ -190,6 +189,36 @@ static mt_status write_tracks(animation_writer *state) {
     return MT_OK;
 }
 
+static mt_status print_clip(const animation_writer *state) {
+    const sampled_channel *channels = state->channels;
+    mt_json_printer *json = mt_gltf_open_entry(state->writer, MT_GLTF_ANIMATIONS, NULL);
+    mt_json_put_members(json, state->json);
+    mt_json_open(json, "samplers", '[');
+    for (size_t i = 0; i < mt_count(channels); i++) {
+        mt_json_open(json, NULL, '{');
+        mt_json_put_integer(json, "input", channels[i].input);
+        mt_json_put_integer(json, "output", channels[i].output);
+        if (channels[i].interpolation != MT_LINEAR) {
+            mt_json_put_string(json, "interpolation",
+                               mt_gltf_interpolation_name(channels[i].interpolation));
+        }
+        mt_json_close(json, '}');
+    }
+    mt_json_close(json, ']');
+    mt_json_open(json, "channels", '[');
+    for (size_t i = 0; i < mt_count(channels); i++) {
+        mt_json_open(json, NULL, '{');
+        mt_json_put_integer(json, "sampler", i);
+        mt_json_open(json, "target", '{');
+        mt_json_put_integer(json, "node", channels[i].node);
+        mt_json_put_string(json, "path", mt_gltf_path_name(channels[i].path));
+        mt_json_close(json, '}');
+        mt_json_close(json, '}');
+    }
+    mt_json_close(json, ']');
+    return mt_gltf_close_entry(json);
+}
+
 static mt_status write_clip(animation_writer *state, const mt_scene_clip *clip) {
     state->json = mt_gltf_named(clip->animation.name);
     state->end = -1;
@@ -201,7 +230,7 @@ static mt_status write_clip(animation_writer *state, const mt_scene_clip *clip) 
     MT_TRY(write_tracks(state));
     const float duration = (float)fmax(clip->animation.duration, 0);
     MT_TRY(state->end < duration ? write_idle_key(state, duration) : MT_OK);
-    return mt_gltf_print(state->writer, MT_GLTF_ANIMATIONS, json_incref(state->json), NULL);
+    return print_clip(state);
 }
 
 static void forget_clip(animation_writer *state) {
@@ -212,6 +241,7 @@ static void forget_clip(animation_writer *state) {
         mt_release(track->values);
     }
     mt_release(state->tracks);
+    mt_release(state->channels);
     json_decref(state->json);
 }
 

@@ -10,9 +10,10 @@ static uint64_t padded(uint64_t size) {
     return (size + 3) / 4 * 4;
 }
 
-static json_t *range_of(int buffer, uint64_t offset, uint64_t size) {
-    return json_pack("{si sI sI}", "buffer", buffer, "byteOffset", (json_int_t)offset, "byteLength",
-                     (json_int_t)size);
+static void put_range(mt_json_printer *json, unsigned buffer, uint64_t offset, uint64_t size) {
+    mt_json_put_integer(json, "buffer", buffer);
+    mt_json_put_integer(json, "byteOffset", offset);
+    mt_json_put_integer(json, "byteLength", size);
 }
 
 typedef struct buffer_sizes {
@@ -22,26 +23,29 @@ typedef struct buffer_sizes {
 
 static mt_status write_view(mt_gltf_writer *writer, mt_gltf_view *view, buffer_sizes *sizes) {
     const size_t size = mt_count(view->bytes);
-    json_t *entry;
+    mt_json_printer *json = mt_gltf_open_entry(writer, MT_GLTF_BUFFER_VIEWS, NULL);
     if (writer->meshopt && view->kind.codec != MT_GLTF_UNCOMPRESSED) {
         MT_TRY(mt_gltf_use_extension(writer, MT_GLTF_MESHOPT, true));
         MT_TRY(mt_gltf_meshopt_compress(writer->meshopt, view));
-        json_t *compressed = range_of(0, sizes->stored, mt_count(view->bytes));
-        mt_gltf_meshopt_describe(&view->kind, size, &compressed);
-        entry = range_of(1, sizes->decoded, size);
-        mt_json_set(&entry, "extensions", json_pack("{so}", MT_GLTF_MESHOPT, compressed));
+        put_range(json, 1, sizes->decoded, size);
+        mt_json_open(json, "extensions", '{');
+        mt_json_open(json, MT_GLTF_MESHOPT, '{');
+        put_range(json, 0, sizes->stored, mt_count(view->bytes));
+        mt_gltf_meshopt_describe(&view->kind, size, json);
+        mt_json_close(json, '}');
+        mt_json_close(json, '}');
         sizes->decoded += padded(size);
     } else {
-        entry = range_of(0, sizes->stored, size);
+        put_range(json, 0, sizes->stored, size);
     }
     if (view->shared && view->kind.usage == MT_GLTF_VERTEX_DATA) {
-        mt_json_set(&entry, "byteStride", json_integer(view->kind.stride));
+        mt_json_put_integer(json, "byteStride", view->kind.stride);
     }
     if (view->kind.usage != MT_GLTF_OTHER_DATA) {
-        mt_json_set(&entry, "target", json_integer(view->kind.usage));
+        mt_json_put_integer(json, "target", view->kind.usage);
     }
     sizes->stored += padded(mt_count(view->bytes));
-    return mt_gltf_print(writer, MT_GLTF_BUFFER_VIEWS, entry, NULL);
+    return mt_gltf_close_entry(json);
 }
 
 static mt_status add_buffers(mt_gltf_writer *writer, buffer_sizes sizes, const char *uri) {

@@ -71,73 +71,87 @@ mt_status mt_gltf_measure(const mt_gltf_writer *writer, const mt_gltf_elements *
     return status;
 }
 
-/* Stores `count` of the elements, and tells `owner` where they are. */
+/* Stores `count` of the elements, and prints where they are. */
 static mt_status store(mt_gltf_writer *writer, const mt_gltf_elements *elements, size_t count,
-                       json_t *owner) {
+                       mt_json_printer *json) {
     uint32_t index;
     MT_TRY(find_view(writer, kind_of(elements), &index));
     const size_t offset = mt_count(writer->views[index].bytes);
-    MT_TRY(append(&writer->views[index], elements, count));
-    MT_TRY(mt_gltf_set(owner, "bufferView", json_integer(index)));
-    return offset > 0 ? mt_gltf_set(owner, "byteOffset", json_integer((json_int_t)offset)) : MT_OK;
+    mt_json_put_integer(json, "bufferView", index);
+    if (offset > 0) {
+        mt_json_put_integer(json, "byteOffset", offset);
+    }
+    return append(&writer->views[index], elements, count);
 }
 
 static mt_status store_sparse(mt_gltf_writer *writer, const mt_gltf_elements *elements,
-                              json_t *accessor) {
+                              mt_json_printer *json) {
     const size_t count = elements->sparse_count;
-    json_t *sparse = json_pack("{sI s{si} s{}}", "count", (json_int_t)count, "indices",
-                               "componentType", MT_GLTF_UINT32, "values");
-    MT_TRY(mt_gltf_set(accessor, "sparse", sparse));
-    mt_gltf_elements values = *elements;
-    values.usage = MT_GLTF_OTHER_DATA;
-    MT_TRY(store(writer, &values, count, json_object_get(sparse, "values")));
     const mt_gltf_elements places = {elements->sparse_indices, count, 1, MT_GLTF_UINT32,
                                      .codec = MT_GLTF_INDEX_CODEC};
-    return store(writer, &places, count, json_object_get(sparse, "indices"));
+    mt_gltf_elements values = *elements;
+    values.usage = MT_GLTF_OTHER_DATA;
+    mt_json_open(json, "sparse", '{');
+    mt_json_put_integer(json, "count", count);
+    mt_json_open(json, "values", '{');
+    MT_TRY(store(writer, &values, count, json));
+    mt_json_close(json, '}');
+    mt_json_open(json, "indices", '{');
+    mt_json_put_integer(json, "componentType", places.component);
+    MT_TRY(store(writer, &places, count, json));
+    mt_json_close(json, '}');
+    mt_json_close(json, '}');
+    return MT_OK;
 }
 
-static float component_at(const mt_gltf_elements *elements, size_t element, size_t component) {
-    const void *at = (const uint8_t *)elements->data + element * mt_gltf_stride(elements);
-    return elements->component == MT_GLTF_FLOAT ? ((const float *)at)[component]
-                                                : (float)((const uint16_t *)at)[component];
+static void put_floats(mt_json_printer *json, const char *key, const float *numbers, size_t count) {
+    mt_json_open(json, key, '[');
+    for (size_t i = 0; i < count; i++) {
+        mt_json_put_float(json, NULL, numbers[i]);
+    }
+    mt_json_close(json, ']');
 }
 
-static void set_bounds(json_t **accessor, const mt_gltf_elements *elements) {
-    const size_t count = mt_gltf_stored_count(elements);
+static void put_bounds(mt_json_printer *json, const mt_gltf_elements *elements) {
+    const size_t count = mt_gltf_stored_count(elements), stride = mt_gltf_stride(elements);
     const bool has_zeros = count < elements->count;
-    json_t *mins = json_array();
-    json_t *maxes = json_array();
+    float mins[4], maxes[4];
     for (size_t c = 0; c < elements->width; c++) {
         float min = has_zeros ? 0 : FLT_MAX;
         float max = has_zeros ? 0 : -FLT_MAX;
         for (size_t i = 0; i < count; i++) {
-            const float number = component_at(elements, i, c);
+            const void *at = (const uint8_t *)elements->data + i * stride;
+            const float number = elements->component == MT_GLTF_FLOAT
+                                     ? ((const float *)at)[c]
+                                     : (float)((const uint16_t *)at)[c];
             min = MT_MIN(min, number);
             max = MT_MAX(max, number);
         }
-        mt_json_append(&mins, mt_json_float(min));
-        mt_json_append(&maxes, mt_json_float(max));
+        mins[c] = min;
+        maxes[c] = max;
     }
-    mt_json_set(accessor, "min", mins);
-    mt_json_set(accessor, "max", maxes);
+    put_floats(json, "min", mins, elements->width);
+    put_floats(json, "max", maxes, elements->width);
 }
 
-/* NULL without memory. */
-static json_t *describe(const mt_gltf_elements *elements, size_t count) {
-    json_t *accessor = json_pack("{si sI ss}", "componentType", elements->component, "count",
-                                 (json_int_t)count, "type", mt_gltf_type_name(elements->width));
+static mt_json_printer *open_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                                      size_t count, uint32_t *accessor) {
+    mt_json_printer *json = mt_gltf_open_entry(writer, MT_GLTF_ACCESSORS, accessor);
+    mt_json_put_integer(json, "componentType", elements->component);
+    mt_json_put_integer(json, "count", count);
+    mt_json_put_string(json, "type", mt_gltf_type_name(elements->width));
     if (elements->normalized) {
-        mt_json_set(&accessor, "normalized", json_true());
+        mt_json_put(json, "normalized", json_true());
     }
     if (elements->with_bounds) {
-        set_bounds(&accessor, elements);
+        put_bounds(json, elements);
     }
-    return accessor;
+    return json;
 }
 
 mt_status mt_gltf_add_bare_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
                                     size_t count, uint32_t *accessor) {
-    return mt_gltf_print(writer, MT_GLTF_ACCESSORS, describe(elements, count), accessor);
+    return mt_gltf_close_entry(open_accessor(writer, elements, count, accessor));
 }
 
 static mt_status add_new_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
@@ -146,15 +160,10 @@ static mt_status add_new_accessor(mt_gltf_writer *writer, const mt_gltf_elements
     if (elements->component == MT_GLTF_FLOAT && !mt_floats_are_finite(elements->data, numbers)) {
         return mt_gltf_fail_infinite(writer);
     }
-    json_t *entry = describe(elements, elements->count);
-    const mt_status status = elements->sparse_indices
-                                 ? store_sparse(writer, elements, entry)
-                                 : store(writer, elements, elements->count, entry);
-    if (status != MT_OK) {
-        json_decref(entry);
-        return status;
-    }
-    return mt_gltf_print(writer, MT_GLTF_ACCESSORS, entry, accessor);
+    mt_json_printer *json = open_accessor(writer, elements, elements->count, accessor);
+    MT_TRY(elements->sparse_indices ? store_sparse(writer, elements, json)
+                                    : store(writer, elements, elements->count, json));
+    return mt_gltf_close_entry(json);
 }
 
 typedef struct repeat_search {

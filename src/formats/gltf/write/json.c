@@ -1,7 +1,7 @@
 /* Adds entries to the document, and prints it. */
 #include "formats/gltf/write/writer.h"
 
-#include <ctype.h>
+#include <limits.h>
 
 mt_status mt_gltf_set(json_t *object, const char *key, json_t *value) {
     return json_object_set_new(object, key, value) == 0 ? MT_OK : MT_OUT_OF_MEMORY;
@@ -64,68 +64,47 @@ json_t *mt_gltf_real(double number) {
     return is_float ? mt_json_float((float)number) : json_real(number);
 }
 
-/* jansson prints a whole real as "1.0". Every number that we carry is a real, and strict loaders
- * refuse an index with a fraction. */
-static void drop_zero_fractions(char *text) {
-    const size_t size = mt_count(text);
-    size_t kept = 0;
-    bool in_string = false;
-    for (size_t i = 0; i < size; i++) {
-        if (!in_string && i + 2 < size && text[i] == '.' && text[i + 1] == '0' &&
-            !isdigit((unsigned char)text[i + 2])) {
-            i += 2;
-        }
-        in_string ^= text[i] == '"';
-        if (text[i] == '\\') {
-            text[kept++] = text[i++];
-        }
-        text[kept++] = text[i];
-    }
-    mt_truncate(text, kept);
-}
-
-static mt_status append_text(char **text, const char *more) {
-    return mt_append(*text, more, strlen(more));
-}
-
 /* In a .gltf, each entry has a line of its own. */
-mt_status mt_gltf_print(mt_gltf_writer *writer, mt_gltf_long_list list, json_t *entry,
-                        uint32_t *index) {
+mt_json_printer *mt_gltf_open_entry(mt_gltf_writer *writer, mt_gltf_long_list list,
+                                    uint32_t *index) {
+    enum { LIST_DEPTH = 2 };
     mt_gltf_printed_list *printed = &writer->lists[list];
-    char *text;
-    MT_TRY(mt_json_print(entry, false, &text));
-    drop_zero_fractions(text);
-    const char *separator = writer->is_glb ? "," : ",\n  ";
-    mt_status status = append_text(&printed->text, separator + (printed->count == 0));
-    if (status == MT_OK) {
-        status = mt_append_all(printed->text, text);
-    }
-    mt_release(text);
     if (index) {
         *index = printed->count;
     }
     printed->count++;
-    return status;
+    printed->printer.depth = LIST_DEPTH;
+    printed->printer.indented_levels = writer->is_glb ? 0 : LIST_DEPTH;
+    mt_json_open(&printed->printer, NULL, '{');
+    return &printed->printer;
 }
 
-/* The long lists go in before the root's closing brace. */
+mt_status mt_gltf_close_entry(mt_json_printer *printer) {
+    mt_json_close(printer, '}');
+    return printer->status;
+}
+
+mt_status mt_gltf_print(mt_gltf_writer *writer, mt_gltf_long_list list, const json_t *entry) {
+    mt_json_printer *printer = mt_gltf_open_entry(writer, list, NULL);
+    mt_json_put_members(printer, entry);
+    return mt_gltf_close_entry(printer);
+}
+
 mt_status mt_gltf_print_document(mt_gltf_writer *writer, char **text) {
     static const char *const keys[MT_GLTF_LONG_LIST_COUNT] = {"nodes", "meshes", "animations",
                                                               "accessors", "bufferViews"};
-    const bool indented = !writer->is_glb;
-    const char *ending = indented ? "\n}" : "}";
-    MT_TRY(mt_json_print(json_incref(writer->root), indented, text));
-    drop_zero_fractions(*text);
-    mt_truncate(*text, mt_count(*text) - strlen(ending));
+    mt_json_printer printer = {.indented_levels = writer->is_glb ? 0 : UINT_MAX};
+    mt_json_open(&printer, NULL, '{');
+    mt_json_put_members(&printer, writer->root);
     for (size_t i = 0; i < MT_GLTF_LONG_LIST_COUNT; i++) {
         if (writer->lists[i].count > 0) {
-            MT_TRY(append_text(text, indented ? ",\n \"" : ",\""));
-            MT_TRY(append_text(text, keys[i]));
-            MT_TRY(append_text(text, indented ? "\": [" : "\":["));
-            MT_TRY(mt_append_all(*text, writer->lists[i].text));
-            MT_TRY(append_text(text, indented ? "\n ]" : "]"));
-            mt_release(writer->lists[i].text);
+            mt_json_open(&printer, keys[i], '[');
+            mt_json_put_printed(&printer, &writer->lists[i].printer);
+            mt_json_close(&printer, ']');
+            mt_release(writer->lists[i].printer.text);
         }
     }
-    return append_text(text, ending);
+    mt_json_close(&printer, '}');
+    *text = printer.text;
+    return printer.status;
 }

@@ -131,7 +131,7 @@ static mt_status write_mesh(mesh_writer *state, size_t index) {
         do {
             MT_TRY(write_primitive(state, mesh, &state->parts.list[part++]));
         } while (part < mt_count(state->parts.list) && !starts_mesh(state, part));
-        MT_TRY(mt_gltf_print(writer, MT_GLTF_MESHES, json_incref(state->json), NULL));
+        MT_TRY(mt_gltf_print(writer, MT_GLTF_MESHES, state->json));
     }
     return MT_OK;
 }

@@ -71,13 +71,13 @@ mt_status mt_gltf_meshopt_compress(const mt_gltf_meshopt *meshopt, mt_gltf_view 
     return status;
 }
 
-void mt_gltf_meshopt_describe(const mt_gltf_view_kind *kind, size_t size, json_t **extension) {
+void mt_gltf_meshopt_describe(const mt_gltf_view_kind *kind, size_t size, mt_json_printer *json) {
     static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES"};
     static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"};
-    mt_json_set(extension, "byteStride", json_integer(kind->stride));
-    mt_json_set(extension, "count", json_integer((json_int_t)(size / kind->stride)));
-    mt_json_set(extension, "mode", json_string(modes[kind->codec]));
+    mt_json_put_integer(json, "byteStride", kind->stride);
+    mt_json_put_integer(json, "count", size / kind->stride);
+    mt_json_put_string(json, "mode", modes[kind->codec]);
     if (kind->filter != MT_GLTF_UNFILTERED) {
-        mt_json_set(extension, "filter", json_string(filters[kind->filter]));
+        mt_json_put_string(json, "filter", filters[kind->filter]);
     }
 }

@@ -26,7 +26,7 @@ mt_status mt_gltf_meshopt_load(mt_gltf_meshopt *meshopt, const mt_context *conte
 /* Replaces the view's bytes. */
 mt_status mt_gltf_meshopt_compress(const mt_gltf_meshopt *meshopt, mt_gltf_view *view);
 
-/* Tells the extension's object how to get `size` bytes back. Fails as mt_json_set does. */
-void mt_gltf_meshopt_describe(const mt_gltf_view_kind *kind, size_t size, json_t **extension);
+/* Prints the members of the extension that tell how to get `size` bytes back. */
+void mt_gltf_meshopt_describe(const mt_gltf_view_kind *kind, size_t size, mt_json_printer *json);
 
 #endif

@@ -189,7 +189,7 @@ static mt_status describe_node(mt_gltf_writer *writer, size_t index, const mt_bu
     for (uint32_t i = children->starts[index]; i < children->starts[index + 1]; i++) {
         MT_TRY(mt_gltf_append(json, "children", json_integer(children->items[i])));
     }
-    return mt_gltf_print(writer, MT_GLTF_NODES, json_incref(json), NULL);
+    return mt_gltf_print(writer, MT_GLTF_NODES, json);
 }
 
 static mt_status print_nodes(mt_gltf_writer *writer, uint32_t *parents) {

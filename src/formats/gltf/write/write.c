@@ -99,7 +99,7 @@ static mt_status run_steps(mt_gltf_writer *writer) {
 static void free_writer(mt_gltf_writer *writer) {
     json_decref(writer->root);
     for (size_t i = 0; i < MT_GLTF_LONG_LIST_COUNT; i++) {
-        mt_release(writer->lists[i].text);
+        mt_release(writer->lists[i].printer.text);
     }
     for (size_t i = 0; i < mt_count(writer->views); i++) {
         mt_release(writer->views[i].bytes);

@@ -3,7 +3,7 @@
 #ifndef MT_FORMATS_GLTF_WRITE_WRITER_H
 #define MT_FORMATS_GLTF_WRITE_WRITER_H
 
-#include "base/text/json.h"
+#include "base/text/json_printer.h"
 #include "formats/gltf/omissions.h"
 #include "formats/gltf/spec.h"
 #include "formats/gltf/write/data.h"
@@ -50,7 +50,7 @@ typedef struct mt_gltf_textures {
 } mt_gltf_textures;
 
 /* These lists grow with the scene, so each entry is printed at once. As jansson's objects they
- * would take ten times the memory. */
+ * would take ten times the time and memory. */
 typedef enum mt_gltf_long_list {
     MT_GLTF_NODES,
     MT_GLTF_MESHES,
@@ -61,7 +61,7 @@ typedef enum mt_gltf_long_list {
 } mt_gltf_long_list;
 
 typedef struct mt_gltf_printed_list {
-    char *text;
+    mt_json_printer printer;
     uint32_t count;
 } mt_gltf_printed_list;
 
@@ -106,11 +106,16 @@ typedef struct mt_gltf_writer {
 
 /* json.c */
 
-/* Both append to a list of the root. `index` may be NULL. Only an entry that mt_gltf_add took can
- * be changed afterwards. */
+/* Appends to a list of the root. `index` may be NULL. The entry can still be changed. */
 mt_status mt_gltf_add(mt_gltf_writer *writer, const char *list, json_t *entry, uint32_t *index);
-mt_status mt_gltf_print(mt_gltf_writer *writer, mt_gltf_long_list list, json_t *entry,
-                        uint32_t *index);
+
+/* Print the members of a long list's next entry between these two. `index` may be NULL. */
+mt_json_printer *mt_gltf_open_entry(mt_gltf_writer *writer, mt_gltf_long_list list,
+                                    uint32_t *index);
+mt_status mt_gltf_close_entry(mt_json_printer *printer);
+
+/* Both of those, for the members of a borrowed object. */
+mt_status mt_gltf_print(mt_gltf_writer *writer, mt_gltf_long_list list, const json_t *entry);
 
 /* The whole document, without a NUL. Release `*text` even after a failure. */
 mt_status mt_gltf_print_document(mt_gltf_writer *writer, char **text);
