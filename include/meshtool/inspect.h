@@ -95,7 +95,7 @@ typedef struct mt_deformation_options {
     double min_growth;     /* 0.1 of the size: an edge that grows by less is not stretched */
     double min_volume;     /* 0.02 of the volume at rest */
     double stray_distance; /* 0.1 of the size, from a weight to its joint's bone */
-    double max_jump;       /* 60 degrees; moving by the size counts as 180 */
+    double max_jump;       /* 75 degrees; moving by the size counts as 180 */
     double max_seam;       /* 5 degrees, likewise */
     mt_skin_method method;
     mt_device *device; /* NULL for the CPU */

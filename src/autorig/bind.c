@@ -3,6 +3,7 @@
 #include "autorig/diffuse.h"
 #include "autorig/install.h"
 #include "autorig/loose_parts.h"
+#include "base/threads/pipeline.h"
 
 #include <meshtool/autorig.h>
 
@@ -26,7 +27,7 @@
 typedef struct binding {
     mt_model *model;
     mt_unit_shape shape;
-    mt_surface surface;
+    mt_surface_graph surface;
     mt_voxels voxels;
     mt_bone *bones;
     double *outward; /* per part: 1 if its normals point out, -1 if in, and 0 if they are mixed */
@@ -50,7 +51,7 @@ static mt_dvec3 nearest_bone_point(const mt_bone *bones, mt_dvec3 point) {
 
 /* Winding cannot be trusted, but most of a part faces away from the bones nearest to it. */
 static mt_status orient_parts(binding *job) {
-    const mt_surface *surface = &job->surface;
+    const mt_surface_graph *surface = &job->surface;
     double *areas = NULL;
     MT_TRY(mt_resize_zeroed(job->outward, surface->part_count));
     MT_TRY(mt_resize_zeroed(areas, surface->part_count));
@@ -72,7 +73,7 @@ static mt_status orient_parts(binding *job) {
 
 /* Returns infinity as soon as the cost is known to be above `limit`. */
 static double path_cost(const binding *job, size_t node, mt_dvec3 end, double limit) {
-    const mt_surface *surface = &job->surface;
+    const mt_surface_graph *surface = &job->surface;
     const mt_dvec3 path = mt_dvec3_sub(end, surface->points[node]);
     const double length = mt_dvec3_length(path);
     const double rise =
@@ -108,7 +109,7 @@ static void make_source(const void *user, size_t node, mt_mix *mix) {
 
 static void make_final_row(const void *user, size_t point, mt_mix *mix) {
     const binding *job = user;
-    mt_surface_sample(&job->surface, &job->shape, point, &job->rows, mix);
+    mt_surface_graph_sample(&job->surface, &job->shape, point, &job->rows, mix);
     mt_mix_trim(mix, job->model->max_weights, WEIGHT_FLOOR);
 }
 
@@ -131,9 +132,9 @@ static void warn_if_astray(const binding *job, const mt_context *context) {
 }
 
 static mt_status compute_weights(binding *job, const mt_context *context) {
-    mt_pool *pool = context ? context->pool : NULL;
+    mt_pool *pool = mt_pool_of(context);
     MT_TRY(mt_shape_of_model(job->model, context, &job->shape));
-    MT_TRY(mt_surface_build(&job->shape, pool, &job->surface));
+    MT_TRY(mt_surface_graph_build(&job->shape, pool, &job->surface));
     mt_report_progress(context, MT_BEFORE_DIFFUSION / 2, MT_RIGGED);
     MT_TRY(mt_voxels_fill(&job->shape, &job->voxels));
     MT_TRY(mt_find_bones(job->model->rig, &job->shape, &job->voxels, context, &job->bones));
@@ -157,7 +158,7 @@ mt_status mt_model_bind(mt_model *model, const mt_rig *skeleton, uint32_t max_we
     binding job = {.model = model};
     const mt_status status = compute_weights(&job, context);
     mt_shape_free(&job.shape);
-    mt_surface_free(&job.surface);
+    mt_surface_graph_free(&job.surface);
     mt_release(job.voxels.values);
     mt_release(job.bones);
     mt_release(job.outward);

@@ -16,7 +16,7 @@ typedef struct lanes {
 } lanes;
 
 typedef struct diffusion {
-    const mt_surface *surface;
+    const mt_surface_graph *surface;
     const mt_weight_table *sources;
     size_t count;              /* of nodes */
     double *pulls, *diagonal;  /* per node: heat times area, and that plus its conductances */
@@ -151,7 +151,7 @@ static mt_status solve_group(void *user, size_t index, size_t end, unsigned work
  * pull still leaves such a part with nearly even weights. */
 static mt_status find_pulls(diffusion *job, const double *heat) {
     const double least_total = 0.5;
-    const mt_surface *surface = job->surface;
+    const mt_surface_graph *surface = job->surface;
     double *totals = NULL;
     MT_TRY(mt_resize(job->pulls, job->count));
     MT_TRY(mt_resize_zeroed(totals, surface->part_count));
@@ -167,7 +167,7 @@ static mt_status find_pulls(diffusion *job, const double *heat) {
 }
 
 static mt_status set_up(diffusion *job, const double *heat) {
-    const mt_surface *surface = job->surface;
+    const mt_surface_graph *surface = job->surface;
     MT_TRY(find_pulls(job, heat));
     MT_TRY(mt_resize(job->diagonal, job->count));
     for (size_t node = 0; node < job->count; node++) {
@@ -190,7 +190,7 @@ static mt_status set_up(diffusion *job, const double *heat) {
 
 /* Groups are solved in waves, between which the calling thread reports progress. */
 static mt_status solve_groups(diffusion *job, const mt_context *context) {
-    mt_pool *pool = context ? context->pool : NULL;
+    mt_pool *pool = mt_pool_of(context);
     const size_t groups = mt_count(job->solved), wave = 2 * (size_t)mt_pool_size(pool);
     for (; job->first_group < groups; job->first_group += wave) {
         const size_t done = (MT_AFTER_DIFFUSION - MT_BEFORE_DIFFUSION) * job->first_group / groups;
@@ -219,13 +219,13 @@ static void gather_row(const void *user, size_t node, mt_mix *mix) {
     }
 }
 
-mt_status mt_diffuse(const mt_surface *surface, const mt_weight_table *sources, const double *heat,
-                     const mt_context *context, mt_weight_table *rows) {
+mt_status mt_diffuse(const mt_surface_graph *surface, const mt_weight_table *sources,
+                     const double *heat, const mt_context *context, mt_weight_table *rows) {
     diffusion job = {.surface = surface, .sources = sources, .count = mt_count(surface->points)};
     mt_status status = set_up(&job, heat);
     status = status == MT_OK ? solve_groups(&job, context) : status;
     if (status == MT_OK) {
-        status = mt_make_rows(job.count, gather_row, &job, context ? context->pool : NULL, rows);
+        status = mt_make_rows(job.count, gather_row, &job, mt_pool_of(context), rows);
     }
     for (size_t group = 0; group < mt_count(job.solved); group++) {
         mt_release(job.solved[group]);

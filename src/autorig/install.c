@@ -1,6 +1,5 @@
 #include "autorig/install.h"
 
-#include <meshtool/edit.h>
 #include <meshtool/skin.h>
 
 /* Time grows with the number of joints times that of the surface's nodes. */
@@ -29,21 +28,16 @@ static mt_status bind_at_rest(mt_rig *rig, const mt_context *context) {
 
 /* The skeleton's morphs belong to another mesh. */
 static void drop_morphs(mt_rig *rig) {
-    for (size_t i = 0; i < mt_count(rig->morphs); i++) {
-        free(rig->morphs[i].name);
-    }
-    mt_release(rig->morphs);
+    mt_morphs_clear(&rig->morphs);
     for (size_t i = 0; i < mt_count(rig->animations); i++) {
         mt_track *tracks = rig->animations[i].tracks;
         size_t kept = 0;
         for (size_t k = 0; k < mt_count(tracks); k++) {
-            if (tracks[k].channel != MT_CHANNEL_MORPH) {
+            if (tracks[k].channel == MT_CHANNEL_MORPH) {
+                mt_track_clear(&tracks[k]);
+            } else {
                 tracks[kept++] = tracks[k];
-                continue;
             }
-            mt_release(tracks[k].times);
-            mt_release(tracks[k].values);
-            mt_release(tracks[k].easings);
         }
         mt_truncate(tracks, kept);
     }

@@ -8,7 +8,7 @@
 #define WIDEST_GAP 0.02
 
 typedef struct fastening {
-    const mt_surface *surface;
+    const mt_surface_graph *surface;
     const mt_weight_table *rows;
     mt_buckets nodes; /* by part */
     mt_bounds *bounds;
@@ -18,14 +18,9 @@ typedef struct fastening {
     mt_weight_table part_rows; /* empty but for loose parts */
 } fastening;
 
-static mt_dvec3 middle_of(const mt_bounds *bounds) {
-    return mt_between((mt_dvec3){bounds->min[0], bounds->min[1], bounds->min[2]},
-                      (mt_dvec3){bounds->max[0], bounds->max[1], bounds->max[2]}, 0.5);
-}
-
 /* A robot's finger is small and loose too, but it has a bone of its own to follow. */
 static bool holds_bone(const mt_bounds *bounds, const mt_bone *bones) {
-    const mt_dvec3 middle = middle_of(bounds);
+    const mt_dvec3 middle = mt_bounds_middle(*bounds);
     for (size_t i = 0; i < mt_count(bones); i++) {
         mt_bounds grown = *bounds;
         mt_bounds_add(&grown, mt_nearest_on_bone(&bones[i], middle));
@@ -37,7 +32,7 @@ static bool holds_bone(const mt_bounds *bounds, const mt_bone *bones) {
 }
 
 static mt_status sort_parts(fastening *job, const mt_bone *bones) {
-    const mt_surface *surface = job->surface;
+    const mt_surface_graph *surface = job->surface;
     MT_TRY(mt_buckets_fill(&job->nodes, surface->parts, mt_count(surface->parts),
                            surface->part_count));
     MT_TRY(mt_resize(job->bounds, surface->part_count));
@@ -64,7 +59,7 @@ static void make_part_row(const void *user, size_t part, mt_mix *mix) {
     if (!job->is_loose[part]) {
         return;
     }
-    const mt_nearest seat = mt_find_nearest(&job->hosts, middle_of(&job->bounds[part]));
+    const mt_nearest seat = mt_find_nearest(&job->hosts, mt_bounds_middle(job->bounds[part]));
     if (seat.distance < mt_bounds_diagonal(job->bounds[part]) + WIDEST_GAP) {
         mt_mix_add_nearest(mix, job->rows, &seat);
         return;
@@ -76,7 +71,7 @@ static void make_part_row(const void *user, size_t part, mt_mix *mix) {
 
 static mt_status fasten(fastening *job, const mt_bone *bones, mt_pool *pool,
                         mt_weight_table *fastened) {
-    const mt_surface *surface = job->surface;
+    const mt_surface_graph *surface = job->surface;
     MT_TRY(sort_parts(job, bones));
     MT_TRY(mt_make_rows(surface->part_count, make_part_row, job, pool, &job->part_rows));
     for (size_t node = 0; node < mt_count(surface->parts); node++) {
@@ -88,8 +83,8 @@ static mt_status fasten(fastening *job, const mt_bone *bones, mt_pool *pool,
     return MT_OK;
 }
 
-mt_status mt_fasten_loose_parts(const mt_surface *surface, const mt_bone *bones, mt_pool *pool,
-                                mt_weight_table *rows) {
+mt_status mt_fasten_loose_parts(const mt_surface_graph *surface, const mt_bone *bones,
+                                mt_pool *pool, mt_weight_table *rows) {
     fastening job = {.surface = surface, .rows = rows};
     mt_weight_table fastened = {0};
     const mt_status status = fasten(&job, bones, pool, &fastened);

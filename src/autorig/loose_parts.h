@@ -7,7 +7,7 @@
 
 /* `rows` has one row for each node. A small part that holds no bone gets one row for all its nodes:
  * that of the larger part that it sits on, or else the mean of its own. */
-mt_status mt_fasten_loose_parts(const mt_surface *surface, const mt_bone *bones, mt_pool *pool,
-                                mt_weight_table *rows);
+mt_status mt_fasten_loose_parts(const mt_surface_graph *surface, const mt_bone *bones,
+                                mt_pool *pool, mt_weight_table *rows);
 
 #endif

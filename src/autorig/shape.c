@@ -2,8 +2,7 @@
 
 #include "mesh/triangulate/triangulate.h"
 #include "rig/rig.h"
-
-#include <meshtool/skin.h>
+#include "skin/model/rest_pose.h"
 
 static mt_status copy_positions(void *user, size_t pose, const mt_model *posed,
                                 const mt_context *context) {
@@ -18,13 +17,7 @@ static mt_status take_rest_positions(const mt_model *model, const mt_context *co
     if (!model->rig || model->rig->rest_is_bind) {
         return copy_positions(shape, 0, model, context);
     }
-    mt_poses *rest;
-    MT_TRY(mt_poses_create(model->rig, NULL, &rest));
-    mt_status status = mt_poses_add_rest(rest);
-    if (status == MT_OK) {
-        status = mt_model_for_each_pose(model, rest, NULL, copy_positions, shape, &quiet);
-    }
-    mt_poses_free(rest);
+    const mt_status status = mt_model_visit_at_rest(model, copy_positions, shape, &quiet);
     return status == MT_OK || status == MT_OUT_OF_MEMORY
                ? status
                : mt_fail(context, MT_E_BAD_POSE, mt_in_file(model->path),
@@ -72,9 +65,7 @@ mt_status mt_shape_of_model(const mt_model *model, const mt_context *context,
     MT_TRY(status);
 
     mt_shape_measure(shape);
-    const double *low = shape->bounds.min, *high = shape->bounds.max;
-    shape->center =
-        mt_between((mt_dvec3){low[0], low[1], low[2]}, (mt_dvec3){high[0], high[1], high[2]}, 0.5);
+    shape->center = mt_bounds_middle(shape->bounds);
     shape->size = mt_bounds_diagonal(shape->bounds);
     if (!(shape->size >= FLT_MIN && shape->size <= FLT_MAX)) {
         return mt_fail(context, MT_E_NOT_A_MESH, mt_in_file(model->path),

@@ -1,5 +1,6 @@
 #include "autorig/surface.h"
 
+#include "base/disjoint_sets.h"
 #include "mesh/buckets.h"
 #include "mesh/coincident.h"
 
@@ -14,21 +15,8 @@ enum { MOST_NODES = 20000 };
 #define LEAST_CONDUCTANCE 1e-3
 #define MOST_CONDUCTANCE 30.0
 
-/* Disjoint sets, in which each element points to a lower one or to itself. */
-static uint32_t find_set(uint32_t *sets, uint32_t element) {
-    while (sets[element] != element) {
-        element = sets[element] = sets[sets[element]];
-    }
-    return element;
-}
-
-static void join_sets(uint32_t *sets, uint32_t a, uint32_t b) {
-    a = find_set(sets, a);
-    b = find_set(sets, b);
-    sets[MT_MAX(a, b)] = MT_MIN(a, b);
-}
-
-/* Replaces each element with its set's number, and returns how many there are. */
+/* Replaces each member's parent, which is never above it, with its set's number. Returns how many
+ * sets there are. */
 static uint32_t number_sets(uint32_t *sets) {
     uint32_t count = 0;
     for (size_t i = 0; i < mt_count(sets); i++) {
@@ -53,7 +41,7 @@ static size_t seam_key(const void *points, uint32_t point, double *numbers) {
 }
 
 /* Only edges join points, so two fingers that share a cell stay apart. */
-static void join_patches(const mt_unit_shape *shape, mt_surface *surface) {
+static void join_patches(const mt_unit_shape *shape, mt_surface_graph *surface) {
     size_t places = 0;
     for (size_t i = 0; i < mt_count(shape->points); i++) {
         places += surface->node_of_point[i] == i;
@@ -64,12 +52,12 @@ static void join_patches(const mt_unit_shape *shape, mt_surface *surface) {
         const uint32_t a = shape->triangles[i], b = shape->triangles[next_corner(i)];
         if (mt_dvec3_is_zero(mt_dvec3_sub(cell_of(shape->points[a], surface->patch_size),
                                           cell_of(shape->points[b], surface->patch_size)))) {
-            join_sets(surface->node_of_point, a, b);
+            mt_sets_join(surface->node_of_point, a, b);
         }
     }
 }
 
-static mt_status place_nodes(const mt_unit_shape *shape, size_t count, mt_surface *surface) {
+static mt_status place_nodes(const mt_unit_shape *shape, size_t count, mt_surface_graph *surface) {
     MT_TRY(mt_resize_zeroed(surface->points, count));
     MT_TRY(mt_resize_zeroed(surface->normals, count));
     MT_TRY(mt_resize_zeroed(surface->areas, count));
@@ -114,7 +102,7 @@ static float conductance(mt_dvec3 apex, mt_dvec3 a, mt_dvec3 b) {
     return (float)MT_MAX(MT_MIN(half, MOST_CONDUCTANCE), -MOST_CONDUCTANCE);
 }
 
-static mt_status gather_sides(const mt_unit_shape *shape, mt_surface *surface, sides *all) {
+static mt_status gather_sides(const mt_unit_shape *shape, mt_surface_graph *surface, sides *all) {
     const mt_dvec3 *points = surface->points;
     for (size_t i = 0; i < mt_count(shape->triangles); i += 3) {
         uint32_t nodes[3];
@@ -136,7 +124,7 @@ static mt_status gather_sides(const mt_unit_shape *shape, mt_surface *surface, s
     return mt_buckets_fill(&all->by_origin, all->origins, mt_count(all->origins), mt_count(points));
 }
 
-static mt_status merge_sides(sides *all, mt_surface *surface) {
+static mt_status merge_sides(sides *all, mt_surface_graph *surface) {
     MT_TRY(mt_resize_zeroed(all->slots, mt_count(surface->points)));
     MT_TRY(mt_resize_zeroed(surface->link_starts, mt_count(surface->points) + 1));
     for (size_t node = 0; node < mt_count(surface->points); node++) {
@@ -158,7 +146,7 @@ static mt_status merge_sides(sides *all, mt_surface *surface) {
     return MT_OK;
 }
 
-static mt_status link_nodes(const mt_unit_shape *shape, mt_surface *surface) {
+static mt_status link_nodes(const mt_unit_shape *shape, mt_surface_graph *surface) {
     sides all = {0};
     mt_status status = gather_sides(shape, surface, &all);
     status = status == MT_OK ? merge_sides(&all, surface) : status;
@@ -169,13 +157,13 @@ static mt_status link_nodes(const mt_unit_shape *shape, mt_surface *surface) {
     return status;
 }
 
-static mt_status find_parts(mt_surface *surface) {
-    MT_TRY(mt_resize(surface->parts, mt_count(surface->points)));
+static mt_status find_parts(mt_surface_graph *surface) {
+    MT_TRY(mt_sets_create(&surface->parts, mt_count(surface->points)));
     for (uint32_t node = 0; node < mt_count(surface->points); node++) {
-        surface->parts[node] = node;
+
         for (uint32_t i = surface->link_starts[node]; i < surface->link_starts[node + 1]; i++) {
             if (surface->links[i].node < node) {
-                join_sets(surface->parts, node, surface->links[i].node);
+                mt_sets_join(surface->parts, node, surface->links[i].node);
             }
         }
     }
@@ -183,8 +171,9 @@ static mt_status find_parts(mt_surface *surface) {
     return MT_OK;
 }
 
-mt_status mt_surface_build(const mt_unit_shape *shape, mt_pool *pool, mt_surface *surface) {
-    *surface = (mt_surface){0};
+mt_status mt_surface_graph_build(const mt_unit_shape *shape, mt_pool *pool,
+                                 mt_surface_graph *surface) {
+    *surface = (mt_surface_graph){0};
     MT_TRY(mt_find_equal(mt_count(shape->points), seam_key, shape->points, pool,
                          &surface->node_of_point));
     join_patches(shape, surface);
@@ -193,7 +182,7 @@ mt_status mt_surface_build(const mt_unit_shape *shape, mt_pool *pool, mt_surface
     return find_parts(surface);
 }
 
-void mt_surface_free(mt_surface *surface) {
+void mt_surface_graph_free(mt_surface_graph *surface) {
     mt_release(surface->node_of_point);
     mt_release(surface->triangles);
     mt_release(surface->points);
@@ -205,14 +194,14 @@ void mt_surface_free(mt_surface *surface) {
 }
 
 /* A bell that ends at 1.5 patches, before the nodes that are not linked to the point's own. */
-static double bell(const mt_surface *surface, uint32_t node, mt_dvec3 point) {
+static double bell(const mt_surface_graph *surface, uint32_t node, mt_dvec3 point) {
     const double reach = mt_distance(surface->points[node], point) / (1.5 * surface->patch_size);
     const double height = MT_MAX(1 - reach * reach, 0);
     return height * height * height;
 }
 
-void mt_surface_sample(const mt_surface *surface, const mt_unit_shape *shape, size_t point,
-                       const mt_weight_table *rows, mt_mix *mix) {
+void mt_surface_graph_sample(const mt_surface_graph *surface, const mt_unit_shape *shape,
+                             size_t point, const mt_weight_table *rows, mt_mix *mix) {
     /* A node where thousands of triangles meet must not cost that much for each of its points. */
     enum { MOST_LINKS = 24 };
     const uint32_t node = surface->node_of_point[point];

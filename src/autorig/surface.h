@@ -11,7 +11,7 @@ typedef struct mt_link {
     float conductance; /* above 0, and the same in both directions */
 } mt_link;
 
-typedef struct mt_surface {
+typedef struct mt_surface_graph {
     uint32_t *node_of_point;
     uint32_t *triangles; /* three distinct nodes each */
     double patch_size;   /* 0 if each node is one place */
@@ -26,14 +26,15 @@ typedef struct mt_surface {
     /* Node n has links [link_starts[n], link_starts[n + 1]). */
     uint32_t *link_starts;
     mt_link *links;
-} mt_surface;
+} mt_surface_graph;
 
 /* Free the surface even if this fails. */
-mt_status mt_surface_build(const mt_unit_shape *shape, mt_pool *pool, mt_surface *surface);
-void mt_surface_free(mt_surface *surface);
+mt_status mt_surface_graph_build(const mt_unit_shape *shape, mt_pool *pool,
+                                 mt_surface_graph *surface);
+void mt_surface_graph_free(mt_surface_graph *surface);
 
 /* Adds the weights at one of the shape's points, given a row for each node. */
-void mt_surface_sample(const mt_surface *surface, const mt_unit_shape *shape, size_t point,
-                       const mt_weight_table *rows, mt_mix *mix);
+void mt_surface_graph_sample(const mt_surface_graph *surface, const mt_unit_shape *shape,
+                             size_t point, const mt_weight_table *rows, mt_mix *mix);
 
 #endif

@@ -2,6 +2,7 @@
  * the source and faces the same way copies its weights, and the rest are filled in smoothly. */
 #include "autorig/diffuse.h"
 #include "autorig/install.h"
+#include "base/threads/pipeline.h"
 
 #include <meshtool/autorig.h>
 
@@ -23,7 +24,7 @@ typedef struct transfer {
     mt_unit_shape shape, source_shape;
     double scale; /* the source's size, in the model's unit shape */
     mt_triangle_tree tree;
-    mt_surface surface;
+    mt_surface_graph surface;
     double *heat, *distances;
     mt_weight_table sources, rows; /* per node */
 } transfer;
@@ -50,7 +51,7 @@ static void make_final_row(const void *user, size_t point, mt_mix *mix) {
     const transfer *job = user;
     const uint32_t node = job->surface.node_of_point[point];
     if (job->heat[node] != MATCHED_HEAT) {
-        mt_surface_sample(&job->surface, &job->shape, point, &job->rows, mix);
+        mt_surface_graph_sample(&job->surface, &job->shape, point, &job->rows, mix);
     } else if (job->surface.patch_size == 0) {
         mt_mix_add_row(mix, mt_influences_at(&job->sources, node), 1);
     } else {
@@ -107,11 +108,11 @@ static mt_status check_fit(const transfer *job, const mt_context *context) {
 }
 
 static mt_status carry_weights(transfer *job, const mt_context *context) {
-    mt_pool *pool = context ? context->pool : NULL;
+    mt_pool *pool = mt_pool_of(context);
     MT_TRY(mt_shape_of_model(job->model, context, &job->shape));
     MT_TRY(index_source(job, context));
     mt_report_progress(context, MT_BEFORE_DIFFUSION / 2, MT_RIGGED);
-    MT_TRY(mt_surface_build(&job->shape, pool, &job->surface));
+    MT_TRY(mt_surface_graph_build(&job->shape, pool, &job->surface));
 
     const size_t nodes = mt_count(job->surface.points);
     MT_TRY(mt_resize(job->heat, nodes));
@@ -141,7 +142,7 @@ mt_status mt_model_transfer_weights(mt_model *model, const mt_model *source, uin
     mt_shape_free(&job.shape);
     mt_shape_free(&job.source_shape);
     mt_triangle_tree_free(&job.tree);
-    mt_surface_free(&job.surface);
+    mt_surface_graph_free(&job.surface);
     mt_release(job.heat);
     mt_release(job.distances);
     mt_weight_table_free(&job.sources);

@@ -8,7 +8,7 @@ enum { MOST_ALONG_A_SIDE = 256, MOST_VOXELS = 1 << 22, MOST_SAMPLES = 1 << 25 };
 /* Voxels grow until the grid, and the work of marking very many large faces, are within bounds. */
 static void choose_size(const mt_unit_shape *shape, mt_voxels *voxels) {
     const double *low = shape->bounds.min, *high = shape->bounds.max;
-    const double longest = MT_MAX(high[0] - low[0], MT_MAX(high[1] - low[1], high[2] - low[2]));
+    const double longest = mt_bounds_longest_side(shape->bounds);
     const double area = mt_shape_area(shape);
     for (voxels->size = longest / MOST_ALONG_A_SIDE;; voxels->size *= 1.1) {
         double total = 1;

@@ -105,3 +105,11 @@ void mt_release_strings(char **strings) {
     }
     mt_release(strings);
 }
+
+mt_status mt_resize_to_none(uint32_t **indices, size_t count) {
+    MT_TRY(mt_resize(*indices, count));
+    for (size_t i = 0; i < count; i++) {
+        (*indices)[i] = MT_NONE;
+    }
+    return MT_OK;
+}

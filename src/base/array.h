@@ -50,6 +50,9 @@ mt_status mt_array_resize(void *array_address, size_t element_size, size_t count
 mt_status mt_array_append(void *array_address, size_t element_size, const void *items,
                           size_t count);
 
+/* Makes an array of `count` indices that are all MT_NONE. */
+mt_status mt_resize_to_none(uint32_t **indices, size_t count);
+
 /* Gives back a large array's spare capacity. The array may move. */
 void mt_array_trim(void *array_address, size_t element_size);
 

@@ -49,6 +49,14 @@ mt_status mt_names_add_unique(mt_names *names, const char *name, size_t number, 
     return status;
 }
 
+const char *mt_names_nearest(const mt_names *names, const char *wanted) {
+    mt_suggestion nearest = {.wanted = wanted};
+    for (size_t i = 0; i < mt_count(names->list); i++) {
+        mt_suggestion_offer(&nearest, names->list[i]);
+    }
+    return nearest.best;
+}
+
 mt_status mt_names_copy(const mt_names *names, mt_names *copy) {
     *copy = (mt_names){0};
     for (size_t i = 0; i < mt_count(names->list); i++) {

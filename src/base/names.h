@@ -19,6 +19,9 @@ mt_status mt_names_intern(mt_names *names, const char *name, size_t length, uint
 /* Appends `name`, after adding "#" and `number` to it as often as it takes to make it new. */
 mt_status mt_names_add_unique(mt_names *names, const char *name, size_t number, uint32_t *index);
 
+/* The one that a mistyped name most likely meant, or NULL if there are none. */
+const char *mt_names_nearest(const mt_names *names, const char *wanted);
+
 mt_status mt_names_copy(const mt_names *names, mt_names *copy);
 void mt_names_free(mt_names *names);
 

@@ -71,19 +71,14 @@ static mt_status choose_once(const chooser *state, mt_chosen_clip clip) {
     return mt_push(*state->chosen, clip);
 }
 
+static const char *name_of_own(const void *scene, size_t animation) {
+    return mt_animation_at(scene, animation)->name;
+}
+
 static mt_status choose_own(const chooser *state, const char *request) {
-    /* A rig of only the scene's animations finds one by the same rules, with the same errors. */
-    mt_rig rig = {0};
-    mt_status status = MT_OK;
-    for (size_t i = 0; status == MT_OK && i < animation_count(state->scene); i++) {
-        status = mt_push(rig.animations, *mt_animation_at(state->scene, i));
-    }
-    size_t animation = 0;
-    if (status == MT_OK) {
-        status = mt_rig_find_animation(&rig, request, state->context, &animation);
-    }
-    mt_release(rig.animations);
-    MT_TRY(status);
+    size_t animation;
+    MT_TRY(mt_find_animation_name(request, state->scene, animation_count(state->scene), name_of_own,
+                                  MT_NOWHERE, state->context, &animation));
     return choose_once(state, (mt_chosen_clip){animation, request});
 }
 

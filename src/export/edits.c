@@ -1,6 +1,7 @@
 #include "export/edits.h"
 
 #include "scene/scene.h"
+#include "skin/model/rest_pose.h"
 
 #include <meshtool/scene_edit.h>
 
@@ -30,15 +31,8 @@ static mt_status take_bounds(void *bounds, size_t pose, const mt_model *posed,
 
 /* Placing a model centres its vertices as they are bound, but it is seen in its rest pose. */
 static mt_status center_rest_pose(mt_model *model, const mt_context *context) {
-    mt_poses *rest;
-    MT_TRY(mt_poses_create(model->rig, NULL, &rest));
     mt_bounds bounds = {0};
-    mt_status status = mt_poses_add_rest(rest);
-    if (status == MT_OK) {
-        status = mt_model_for_each_pose(model, rest, NULL, take_bounds, &bounds, context);
-    }
-    mt_poses_free(rest);
-    MT_TRY(status);
+    MT_TRY(mt_model_visit_at_rest(model, take_bounds, &bounds, context));
     mt_placement shift = {0};
     for (int axis = 0; axis < 3; axis++) {
         const double middle = (bounds.min[axis] + bounds.max[axis]) / 2;

@@ -37,11 +37,7 @@ static mt_status find_source(baking *job, const mt_texture *texture, uint32_t *i
     if (mt_texture_is_missing(texture)) {
         return MT_OK;
     }
-    char *key = mt_text_format("%p %s", texture->data, texture->data ? "" : texture->found_at);
-    const mt_status status =
-        key ? mt_names_intern(&job->keys, key, strlen(key), index) : MT_OUT_OF_MEMORY;
-    free(key);
-    MT_TRY(status);
+    MT_TRY(mt_number_image(&job->keys, texture, index));
     return *index < mt_count(job->sources) ? MT_OK
                                            : mt_push(job->sources, (source){.texture = texture});
 }

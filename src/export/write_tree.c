@@ -88,20 +88,7 @@ static mt_status add_object(mt_scene *scene, const char *name, const uint32_t *r
     MT_TRY(mt_scene_add_node(scene, name));
     mt_last(scene->nodes).mesh = (uint32_t)mt_count(scene->meshes) - 1;
     mt_last(scene->nodes).skin = scene->skins ? 0 : MT_NONE;
-    mt_face_list faces = {0};
-    mt_status status = MT_OK;
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t end = mt_run_end(model, runs[i]);
-        for (uint32_t face = model->runs[runs[i]].first_face; status == MT_OK && face < end;
-             face++) {
-            status = mt_face_list_keep(&faces, model, face);
-        }
-    }
-    if (status == MT_OK) {
-        status = mt_model_copy_faces(model, &faces, mt_last(scene->meshes).geometry);
-    }
-    mt_face_list_free(&faces);
-    return status;
+    return mt_model_copy_runs(model, runs, count, mt_last(scene->meshes).geometry);
 }
 
 /* Replaces the one mesh that is the whole model, and its node. */

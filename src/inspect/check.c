@@ -3,6 +3,7 @@
 
 #include "base/image/image.h"
 #include "base/io/stream.h"
+#include "base/threads/pipeline.h"
 #include "inspect/finding.h"
 
 #include <inttypes.h>
@@ -73,7 +74,7 @@ static void report_faces(const mt_checker *checker, const mt_context *context) {
 }
 
 static mt_status check_geometry(const mt_model *model, const mt_context *context) {
-    mt_checker checker = {.model = model, .pool = context ? context->pool : NULL};
+    mt_checker checker = {.model = model, .pool = mt_pool_of(context)};
     mt_status status = mt_check_faces(&checker);
     status = status == MT_OK ? mt_check_edges(&checker) : status;
     status = status == MT_OK ? mt_check_shells(&checker) : status;

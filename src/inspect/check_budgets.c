@@ -1,7 +1,7 @@
 /* Holding a model's counts, and the sizes of its textures, to budgets. */
-#include "base/text/text.h"
 #include "inspect/check.h"
 #include "inspect/finding.h"
+#include "material/material.h"
 #include "material/pixels.h"
 
 #include <inttypes.h>
@@ -113,27 +113,16 @@ static mt_status check_texture_size(const mt_texture *texture, mt_place place, u
     return status;
 }
 
-/* Many materials may share an image. An embedded one is known by its address. */
-static mt_status is_first_use(mt_names *seen, const mt_texture *texture, bool *is_first) {
-    char *key = texture->data ? mt_text_format("%p", texture->data) : strdup(texture->found_at);
-    const size_t count = mt_count(seen->list);
-    uint32_t index;
-    const mt_status status =
-        key ? mt_names_intern(seen, key, strlen(key), &index) : MT_OUT_OF_MEMORY;
-    *is_first = mt_count(seen->list) > count;
-    free(key);
-    return status;
-}
-
 static mt_status check_texture_sizes(const mt_model *model, uint64_t budget, mt_names *seen,
                                      const mt_context *context) {
     for (size_t m = 0; m < mt_count(model->materials); m++) {
         const mt_material *material = &model->materials[m];
         for (size_t t = 0; t < material->texture_count; t++) {
             const mt_texture *texture = &material->textures[t];
-            bool is_first = false;
-            MT_TRY(texture->data || texture->found_at ? is_first_use(seen, texture, &is_first)
-                                                      : MT_OK);
+            const size_t known = mt_count(seen->list);
+            uint32_t image;
+            MT_TRY(mt_number_image(seen, texture, &image));
+            const bool is_first = image == known && !mt_texture_is_missing(texture);
             MT_TRY(is_first ? check_texture_size(texture, mt_place_of_material(model, material),
                                                  budget, context)
                             : MT_OK);

@@ -64,8 +64,9 @@ static mt_status diff_submeshes(mt_differ *differ) {
         if (!mt_submeshes_pair(differ, i)) {
             MT_TRY(mt_add_mismatch(
                 differ, "topology", "submesh %zu has %zu %s in the first and %zu %s in the second",
-                i, one->index_count / (3 - (size_t)one->primitive), primitives[one->primitive],
-                other->index_count / (3 - (size_t)other->primitive), primitives[other->primitive]));
+                i, one->index_count / mt_primitive_size(one->primitive), primitives[one->primitive],
+                other->index_count / mt_primitive_size(other->primitive),
+                primitives[other->primitive]));
         }
         MT_TRY(mt_diff_materials(differ, i));
     }
@@ -104,8 +105,7 @@ static mt_status choose_attributes(mt_differ *differ, owned_difference *result) 
 static mt_status map_joints(mt_differ *differ) {
     const mt_rig *a = differ->sides[0].model->rig, *b = differ->sides[1].model->rig;
     for (size_t joint = 0; a && b && joint < mt_count(b->joints); joint++) {
-        const char *name = b->joints[joint].name;
-        MT_TRY(mt_push(differ->joint_map, mt_names_find(&a->joint_names, name, strlen(name))));
+        MT_TRY(mt_push(differ->joint_map, mt_rig_find_joint(a, b->joints[joint].name)));
     }
     return MT_OK;
 }

@@ -2,9 +2,9 @@
 #ifndef MT_INSPECT_DIFF_H
 #define MT_INSPECT_DIFF_H
 
-#include "inspect/posed_mesh.h"
 #include "mesh/attributes.h"
 #include "mesh/nearest.h"
+#include "skin/posed_mesh.h"
 
 #include <meshtool/inspect.h>
 
@@ -22,6 +22,10 @@ typedef struct mt_diff_side {
     mt_triangle_tree tree;
     struct mt_surface_sample *samples;
 } mt_diff_side;
+
+static inline const char *mt_side_name(size_t side) {
+    return side == 0 ? "first" : "second";
+}
 
 /* A vertex of each mesh, and how many corners pair the two. */
 typedef struct mt_vertex_pair {

@@ -4,12 +4,10 @@
 #include "inspect/diff.h"
 
 #include "base/io/path.h"
-#include "base/text/text.h"
 #include "material/material.h"
 #include "material/pixels.h"
 
 static const char kind[] = "material";
-static const char *const ordinals[2] = {"first", "second"};
 
 static bool stated_alike(const mt_material *a, const mt_material *b) {
     return (a->carried != NULL) == (b->carried != NULL);
@@ -82,7 +80,7 @@ static mt_status same_image(const mt_texture *a, const mt_texture *b, size_t cha
 
 static mt_status add_one_sided(mt_differ *differ, const mt_material *material, size_t side,
                                const char *key) {
-    return mt_add_mismatch(differ, kind, "only the %s gives material '%s' a %s", ordinals[side],
+    return mt_add_mismatch(differ, kind, "only the %s gives material '%s' a %s", mt_side_name(side),
                            material->name, key);
 }
 
@@ -123,7 +121,7 @@ static mt_status diff_texture(mt_differ *differ, const mt_material *own, const m
                               const mt_texture *twin, bool exactly) {
     if (mt_texture_is_missing(texture) != mt_texture_is_missing(twin)) {
         return mt_add_mismatch(differ, kind, "%s of material '%s' is missing from the %s",
-                               texture->key, own->name, ordinals[mt_texture_is_missing(twin)]);
+                               texture->key, own->name, mt_side_name(mt_texture_is_missing(twin)));
     }
     bool same;
     const size_t channels = exactly ? 4 : 3; /* glTF keeps map_d in the base colour's alpha */
@@ -208,7 +206,7 @@ mt_status mt_diff_materials(mt_differ *differ, size_t submesh) {
         return !pair[side]
                    ? MT_OK
                    : mt_add_mismatch(differ, kind, "only the %s gives submesh %zu a material, '%s'",
-                                     ordinals[side], submesh, pair[side]->name);
+                                     mt_side_name(side), submesh, pair[side]->name);
     }
     bool same;
     MT_TRY(same_name(pair[0]->name, pair[1]->name, &same));
@@ -228,7 +226,7 @@ mt_status mt_diff_libraries(mt_differ *differ) {
             const uint32_t twin = mt_names_find(&other->material_names, name, strlen(name));
             if (twin == MT_NONE) {
                 MT_TRY(mt_add_mismatch(differ, kind, "only the %s has material '%s'",
-                                       ordinals[side], name));
+                                       mt_side_name(side), name));
             } else if (side == 0) {
                 MT_TRY(diff_pair(differ, &own->materials[i], &other->materials[twin]));
             }

@@ -2,12 +2,6 @@
 #include "inspect/diff.h"
 #include "rig/rig.h"
 
-static const char *const side_names[] = {"first", "second"};
-
-static uint32_t joint_named(const mt_rig *rig, const char *name) {
-    return rig ? mt_names_find(&rig->joint_names, name, strlen(name)) : MT_NONE;
-}
-
 /* Formats disagree on whether a node without weights is a joint, so across two it is let go. */
 static mt_status find_missing_joints(mt_differ *differ, size_t side) {
     const mt_model *own = differ->sides[side].model, *other = differ->sides[!side].model;
@@ -20,9 +14,9 @@ static mt_status find_missing_joints(mt_differ *differ, size_t side) {
     for (size_t joint = 0; status == MT_OK && joint < mt_count(has_weight); joint++) {
         const char *name = own->rig->joints[joint].name;
         if ((has_weight[joint] || own->format == other->format) &&
-            joint_named(other->rig, name) == MT_NONE) {
+            mt_rig_find_joint(other->rig, name) == MT_NONE) {
             status = mt_add_mismatch(differ, "joint", "only the %s has the joint '%s'",
-                                     side_names[side], name);
+                                     mt_side_name(side), name);
         }
     }
     mt_release(has_weight);
@@ -40,7 +34,7 @@ static mt_status find_missing_morphs(mt_differ *differ, size_t side, mt_names *k
         const char *name = mt_rig_morph_name(own, morph);
         if (name && mt_names_find(known, name, strlen(name)) == MT_NONE) {
             MT_TRY(mt_add_mismatch(differ, "morph", "only the %s has the morph '%s'",
-                                   side_names[side], name));
+                                   mt_side_name(side), name));
         }
     }
     return MT_OK;
@@ -49,7 +43,7 @@ static mt_status find_missing_morphs(mt_differ *differ, size_t side, mt_names *k
 /* The nearest ancestor that the other rig has too, or "". */
 static const char *parent_name(const mt_rig *rig, size_t joint, const mt_rig *other) {
     uint32_t parent = rig->joints[joint].parent;
-    while (parent != MT_NONE && joint_named(other, rig->joints[parent].name) == MT_NONE) {
+    while (parent != MT_NONE && mt_rig_find_joint(other, rig->joints[parent].name) == MT_NONE) {
         parent = rig->joints[parent].parent;
     }
     return parent == MT_NONE ? "" : rig->joints[parent].name;
@@ -60,12 +54,12 @@ static mt_status find_changed_joints(mt_differ *differ, double tolerance, float 
     const mt_rig *a = differ->sides[0].model->rig, *b = differ->sides[1].model->rig;
     for (size_t side = 0; side < 2; side++) {
         const size_t count = mt_rig_joint_count(side ? b : a);
-        const mt_poses *rest = differ->sides[side].posed.rest;
-        if (!rest || count == 0) {
+        const mt_posed_mesh *posed = &differ->sides[side].posed;
+        if (!posed->skinner || count == 0) {
             return MT_OK;
         }
         MT_TRY(mt_resize(matrices[side], 16 * count));
-        MT_TRY(mt_poses_evaluate_joints(rest, 0, 1, matrices[side], differ->context));
+        MT_TRY(mt_poses_evaluate_joints(posed->rest, 0, 1, matrices[side], differ->context));
     }
     for (size_t joint = 0; joint < mt_rig_joint_count(b); joint++) {
         const size_t twin = differ->joint_map[joint];
@@ -135,7 +129,7 @@ mt_status mt_pair_takes(mt_differ *differ, uint32_t **partners) {
         for (size_t i = 0; status == MT_OK && i < sides[side]->count; i++) {
             if (side == 0 ? (*partners)[i] == MT_NONE : !is_taken[i]) {
                 status = mt_add_mismatch(differ, "animation", "only the %s has the animation '%s'",
-                                         side_names[side], name_of(&sides[side]->list[i], true));
+                                         mt_side_name(side), name_of(&sides[side]->list[i], true));
             }
         }
     }

@@ -84,6 +84,7 @@ mt_status mt_set_skinned_pose(mt_differ *differ, size_t index, const mt_poses *p
                                              .device = differ->options.device};
         MT_TRY(mt_posed_mesh_init(&side->posed, side->mesh, side->model->rig, skinning,
                                   differ->context));
+        MT_TRY(mt_posed_mesh_set(&side->posed, side->posed.rest, 0, differ->context));
         MT_TRY(side->posed.skinner ? mt_append_all(side->skinned, side->model->positions) : MT_OK);
     }
     if (!side->skinned) {

@@ -1,4 +1,5 @@
 /* Comparing two shapes of any topology, by the distance from each to the other. */
+#include "base/threads/pipeline.h"
 #include "inspect/diff.h"
 
 enum { SAMPLES_PER_BLOCK = 1024 };
@@ -30,7 +31,7 @@ static mt_status set_up(mt_diff_side *side) {
         }
     }
     for (size_t s = 0; s < mesh->submesh_count; s++) {
-        const size_t step = 3 - (size_t)mesh->submeshes[s].primitive;
+        const size_t step = mt_primitive_size(mesh->submeshes[s].primitive);
         const uint32_t *indices = mesh->indices + mesh->submeshes[s].first_index;
         for (size_t i = 0; i < mesh->submeshes[s].index_count; i += step) {
             const uint32_t corners[3] = {positions[indices[i]], positions[indices[i + step / 2]],
@@ -83,8 +84,8 @@ mt_status mt_diff_surfaces(mt_differ *differ, double negligible, mt_pose_errors 
     for (size_t side = 0; side < 2; side++) {
         measuring with = {&differ->sides[side], &differ->sides[!side], negligible};
         const size_t count = mt_count(with.from->samples);
-        mt_parallel_for(differ->context ? differ->context->pool : NULL, count, SAMPLES_PER_BLOCK,
-                        measure_block, &with);
+        mt_parallel_for(mt_pool_of(differ->context), count, SAMPLES_PER_BLOCK, measure_block,
+                        &with);
         errors->count += count;
         for (size_t i = 0; i < count; i++) {
             const sample *each = &with.from->samples[i];

@@ -1,6 +1,7 @@
 /* Counts and measures a scene from its meshes, without expanding their instances. */
 #include "base/threads/parallel.h"
 #include "inspect/summary.h"
+#include "mesh/bounds.h"
 #include "scene/mesh_use.h"
 #include "scene/rest.h"
 
@@ -104,12 +105,8 @@ static mt_status count_instances(tally *state) {
         const mt_submesh *before = &state->submeshes[i - 1];
         state->submeshes[i].first_index = before->first_index + before->index_count;
     }
-    mt_bounds *bounds = &state->total->bounds;
-    *bounds = state->walk.bounds;
-    for (int axis = 0; mt_scene_narrows(&state->walk.bounds) && axis < 3; axis++) {
-        bounds->min[axis] = mt_narrowed(bounds->min[axis]);
-        bounds->max[axis] = mt_narrowed(bounds->max[axis]);
-    }
+    const mt_bounds bounds = state->walk.bounds;
+    state->total->bounds = mt_scene_narrows(&bounds) ? mt_bounds_narrowed(bounds) : bounds;
     return MT_OK;
 }
 

@@ -127,6 +127,16 @@ bool mt_same_image(const mt_texture *a, const mt_texture *b) {
     return a && b && a->data == b->data && strcmp(a->path, b->path) == 0;
 }
 
+/* An embedded image is known by its address. */
+mt_status mt_number_image(mt_names *seen, const mt_texture *texture, uint32_t *number) {
+    const char *file = texture->found_at ? texture->found_at : texture->path;
+    char *key = mt_text_format("%p %s", texture->data, texture->data ? "" : file);
+    const mt_status status =
+        key ? mt_names_intern(seen, key, strlen(key), number) : MT_OUT_OF_MEMORY;
+    free(key);
+    return status;
+}
+
 static const mt_property *find_property(const mt_property *list, size_t count, const char *key) {
     for (size_t i = 0; i < count; i++) {
         if (strcmp(list[i].key, key) == 0) {

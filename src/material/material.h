@@ -2,6 +2,7 @@
 #ifndef MT_MATERIAL_MATERIAL_H
 #define MT_MATERIAL_MATERIAL_H
 
+#include "base/names.h"
 #include "base/report.h"
 
 #include <meshtool/model.h>
@@ -57,6 +58,9 @@ static inline bool mt_texture_is_missing(const mt_texture *texture) {
 
 /* Whether both are there, and name one image. */
 bool mt_same_image(const mt_texture *a, const mt_texture *b);
+
+/* Numbers distinct images from 0, in order of arrival. `seen` starts empty. */
+mt_status mt_number_image(mt_names *seen, const mt_texture *texture, uint32_t *number);
 
 /* The first with this exact key, or NULL. */
 const mt_property *mt_material_value(const mt_material *material, const char *key);

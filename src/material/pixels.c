@@ -16,7 +16,7 @@ mt_status mt_texture_read(const mt_texture *texture, const mt_context *context,
     return MT_OK;
 }
 
-mt_image_traits mt_traits_of(const mt_image *image) {
+static mt_image_traits traits_of(const mt_image *image) {
     enum { GREY_TOLERANCE = 8 }; /* JPEG tints greys a little */
     bool grey = true, has_holes = false, translucent = false;
     for (size_t i = 0; i < mt_pixel_count(image); i++) {
@@ -27,7 +27,7 @@ mt_image_traits mt_traits_of(const mt_image *image) {
         translucent |= pixel[3] != 0 && pixel[3] != UINT8_MAX;
     }
     const mt_alpha_mode unblended = has_holes ? MT_ALPHA_MASK : MT_ALPHA_OPAQUE;
-    return (mt_image_traits){true, grey, translucent ? MT_ALPHA_BLEND : unblended};
+    return (mt_image_traits){grey, translucent ? MT_ALPHA_BLEND : unblended};
 }
 
 /* Work on up to four files, whose result is an array of bytes. */
@@ -89,7 +89,7 @@ static mt_status run_job(job *self, uint8_t **result) {
 
 static mt_status find_traits(const job *self, uint8_t **result) {
     const mt_image_traits traits =
-        self->images[0].pixels ? mt_traits_of(&self->images[0]) : (mt_image_traits){0};
+        self->images[0].pixels ? traits_of(&self->images[0]) : (mt_image_traits){0};
     return mt_append(*result, (const uint8_t *)&traits, sizeof traits);
 }
 
@@ -126,7 +126,7 @@ mt_status mt_settle_alpha(mt_pbr_material *pbr, const mt_context *context) {
 static void copy_channel(const mt_image *source, mt_image_channel channel, const mt_image *packed,
                          size_t into) {
     if (channel == MT_CHANNEL_ALPHA_OR_GREY) {
-        channel = mt_resolve_channel(channel, mt_traits_of(source).alpha != MT_ALPHA_OPAQUE);
+        channel = mt_resolve_channel(channel, traits_of(source).alpha != MT_ALPHA_OPAQUE);
     }
     uint8_t *out = packed->pixels + into;
     for (size_t y = 0; y < packed->height; y++) {

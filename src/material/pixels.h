@@ -18,12 +18,10 @@ mt_status mt_texture_read(const mt_texture *texture, const mt_context *context,
                           mt_image_file *file);
 
 typedef struct mt_image_traits {
-    bool decodable;
+
     bool grey;
     mt_alpha_mode alpha; /* the simplest mode that shows its alpha */
 } mt_image_traits;
-
-mt_image_traits mt_traits_of(const mt_image *image);
 
 /* All are zero for a texture that is missing or cannot be decoded. */
 mt_status mt_texture_traits(const mt_texture *texture, const mt_context *context,

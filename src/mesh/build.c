@@ -1,6 +1,5 @@
 /* Making a model from a program's own arrays, which are checked as a file's would be. */
 #include "base/math/linear.h"
-#include "material/material.h"
 #include "mesh/model.h"
 #include "rig/rig.h"
 
@@ -74,7 +73,7 @@ static mt_status add_materials(builder *self) {
 
 static mt_status add_faces(builder *self) {
     const mt_mesh_data *data = self->data;
-    const uint32_t smallest = 3 - (uint32_t)data->primitive;
+    const uint32_t smallest = (uint32_t)mt_primitive_size(data->primitive);
     const size_t corner_count = mt_count(self->model->corner_positions);
     const size_t face_count =
         data->face_sizes.data ? data->face_sizes.count : corner_count / smallest;
@@ -225,6 +224,11 @@ static mt_status fill(builder *self) {
     model->linear_colors = self->data->linear_colors;
     model->float_positions = model->split_at_seams = true;
     model->max_weights = MT_MAX(self->data->weights_per_vertex, MT_USUAL_WEIGHTS);
+    if ((self->data->material_count > 0 && !self->data->material_names) ||
+        (self->data->array_count > 0 && !self->data->arrays)) {
+        return mt_fail(self->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
+                       "an array with a count is NULL");
+    }
     MT_TRY(add_positions(self));
     MT_TRY(add_corners(self));
     MT_TRY(add_materials(self));

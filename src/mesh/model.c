@@ -89,6 +89,22 @@ mt_status mt_model_end_face(mt_model *model) {
     return mt_push(model->face_starts, (uint32_t)mt_count(model->corner_positions));
 }
 
+static void reverse(uint32_t *indices, size_t begin, size_t end) {
+    for (; indices && begin + 1 < end; begin++, end--) {
+        const uint32_t first = indices[begin];
+        indices[begin] = indices[end - 1];
+        indices[end - 1] = first;
+    }
+}
+
+void mt_model_reverse_face(mt_model *model, size_t face) {
+    const size_t begin = (size_t)model->face_starts[face] + 1, end = model->face_starts[face + 1];
+    reverse(model->corner_positions, begin, end);
+    for (size_t row = 0; row < mt_count(model->streams); row++) {
+        reverse(model->streams[row].indices, begin, end);
+    }
+}
+
 size_t mt_run_of_face(const mt_model *model, size_t face) {
     size_t low = 0;
     size_t high = mt_count(model->runs);
@@ -176,8 +192,8 @@ void mt_frames_free(mt_frame *frames) {
     for (size_t i = 0; i < mt_count(frames); i++) {
         free(frames[i].name);
         mt_release(frames[i].positions);
-        for (size_t kind = 0; kind < MT_FIXED_STREAMS; kind++) {
-            mt_release(frames[i].values[kind]);
+        for (size_t row = 0; row < MT_FIXED_STREAMS; row++) {
+            mt_release(frames[i].values[row]);
         }
     }
     mt_release(frames);

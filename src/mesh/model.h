@@ -143,11 +143,19 @@ mt_status mt_model_add_face(mt_model *model, const uint32_t *positions, size_t c
 /* Makes a face of the corners that were appended since the last one. */
 mt_status mt_model_end_face(mt_model *model);
 
+/* The first corner stays first, so that a bent quad is cut along the same diagonal. */
+void mt_model_reverse_face(mt_model *model, size_t face);
+
 void mt_morph_targets_free(mt_morph_target *targets);
 void mt_frames_free(mt_frame *frames);
 
 /* Of the positions that faces use; zero if there are none. */
 mt_bounds mt_model_bounds(const mt_model *model);
+
+/* The corners of one triangle, line segment or point. */
+static inline size_t mt_primitive_size(mt_primitive primitive) {
+    return 3 - (size_t)primitive;
+}
 
 static inline size_t mt_face_count(const mt_model *model) {
     return mt_count(model->face_starts) - 1;

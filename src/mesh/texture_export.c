@@ -8,6 +8,7 @@
 #include "base/io/stream.h"
 #include "base/os.h"
 #include "base/text/text.h"
+#include "material/material.h"
 #include "material/pixels.h"
 #include "mesh/source_files.h"
 
@@ -209,13 +210,8 @@ mt_status mt_texture_export_path(mt_texture_export *exporter, const mt_texture *
     if (!texture->data && (!texture->found_at || exporter->mode == MT_TEXTURES_KEEP)) {
         return MT_OK;
     }
-    char *key = texture->data ? mt_text_format("embedded %p", texture->data)
-                              : mt_text_format("file %s", texture->found_at);
-    MT_TRY(mt_allocated(key));
     uint32_t source;
-    const mt_status status = mt_names_intern(&exporter->sources, key, strlen(key), &source);
-    free(key);
-    MT_TRY(status);
+    MT_TRY(mt_number_image(&exporter->sources, texture, &source));
     if (source >= mt_count(exporter->paths)) {
         MT_TRY(mt_resize_zeroed(exporter->paths, (size_t)source + 1));
         MT_TRY(choose_path(exporter, texture, &exporter->paths[source]));

@@ -2,6 +2,7 @@
 #include "render/camera.h"
 
 #include "base/math/trig.h"
+#include "mesh/bounds.h"
 
 static const double filled_share = 0.875;
 
@@ -11,19 +12,15 @@ mt_camera mt_camera_at(mt_view view) {
     const mt_dvec3 back = {yaw.sin * pitch.cos, pitch.sin, yaw.cos * pitch.cos};
     return (mt_camera){
         .axes = {right, mt_dvec3_cross(back, right), back},
-        .bounds = {{INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY}},
+        .bounds = MT_EMPTY_BOUNDS,
     };
-}
-
-static bool is_finite(mt_dvec3 position) {
-    return isfinite(position.x + position.y + position.z);
 }
 
 void mt_camera_include(mt_camera *camera, const float *positions, size_t count) {
     mt_bounds *bounds = &camera->bounds;
     for (size_t i = 0; i < count; i++) {
         const mt_dvec3 position = mt_dvec3_of_floats(positions + 3 * i);
-        for (size_t axis = 0; axis < 3 && is_finite(position); axis++) {
+        for (size_t axis = 0; axis < 3 && mt_dvec3_is_finite(position); axis++) {
             const double along = mt_dvec3_dot(position, camera->axes[axis]);
             bounds->min[axis] = along < bounds->min[axis] ? along : bounds->min[axis];
             bounds->max[axis] = along > bounds->max[axis] ? along : bounds->max[axis];
@@ -43,7 +40,7 @@ float mt_camera_project(const mt_camera *camera, double side, const float *posit
         const double x = side / 2 + (mt_dvec3_dot(position, camera->axes[0]) - center_x) * scale;
         const double y = side / 2 - (mt_dvec3_dot(position, camera->axes[1]) - center_y) * scale;
         const double z = (max[2] - mt_dvec3_dot(position, camera->axes[2])) * scale;
-        points[i] = (vec3s){{is_finite(position) ? (float)x : NAN, (float)y, (float)z}};
+        points[i] = (vec3s){{mt_dvec3_is_finite(position) ? (float)x : NAN, (float)y, (float)z}};
     }
     return (float)((max[2] - min[2]) * scale);
 }

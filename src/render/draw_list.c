@@ -93,7 +93,7 @@ static mt_status add_submeshes(mt_draw_list *list, const mt_model *model,
     MT_TRY(mt_reserve(list->shapes, mesh->index_count / 3));
     for (size_t s = 0; s < mesh->submesh_count; s++) {
         const mt_submesh *submesh = &mesh->submeshes[s];
-        const size_t step = 3 - (size_t)submesh->primitive;
+        const size_t step = mt_primitive_size(submesh->primitive);
         MT_TRY(add_surface(list, model, submesh, context));
         for (size_t i = 0; i < submesh->index_count; i += step) {
             MT_TRY(add_shape(list, submesh->primitive, mesh->indices + submesh->first_index + i));

@@ -1,5 +1,7 @@
 #include "render/ground.h"
 
+#include "mesh/bounds.h"
+
 enum { CELLS_PER_MODEL = 4, MOST_CELLS = 32 };
 
 static const vec3s line_color = {{0.11F, 0.13F, 0.175F}};
@@ -11,7 +13,7 @@ static double size_of(const mt_bounds *box, size_t axis) {
 /* A model stands on the ground at rest, so feet that sink or float can be seen to. A motion that
  * never comes near that level, as in captures whose rest pose is at the origin, has its own. */
 mt_ground mt_ground_under(const mt_bounds *rest, const mt_bounds *motion) {
-    const double size = fmax(fmax(size_of(rest, 0), size_of(rest, 1)), size_of(rest, 2));
+    const double size = mt_bounds_longest_side(*rest);
     const double travel = fmax(size_of(motion, 0), size_of(motion, 2));
     const double spacing = fmax(size / CELLS_PER_MODEL, travel / MOST_CELLS);
     if (!(spacing > 0 && travel >= 0)) {

@@ -1,80 +1,13 @@
 #include "render/heat.h"
 
 #include "base/math/trig.h"
-#include "base/text/text.h"
-#include "mesh/triangulate/triangulate.h"
+#include "render/heat_subject.h"
 #include "render/lettering.h"
 #include "rig/rig.h"
 
 #include <stdio.h>
 
 enum { LEAST_SIZE_FOR_LEGEND = 128, RING_SIDES = 24 };
-
-/* The first position with the largest value, or MT_NONE if none is above 0. */
-static uint32_t hottest_position(const mt_model *model, const float *values) {
-    uint32_t hottest = MT_NONE;
-    for (size_t corner = 0; corner < mt_count(model->corner_positions); corner++) {
-        const uint32_t position = model->corner_positions[corner];
-        hottest =
-            values[position] > (hottest == MT_NONE ? 0 : values[hottest]) ? position : hottest;
-    }
-    return hottest;
-}
-
-static mt_dvec3 normal_at(const mt_model *model, uint32_t position) {
-    mt_dvec3 sum = {0, 0, 0};
-    for (size_t face = 0; face < mt_face_count(model); face++) {
-        for (uint32_t i = model->face_starts[face]; i < model->face_starts[face + 1]; i++) {
-            if (model->corner_positions[i] == position && mt_face_size(model, face) >= 3) {
-                sum = mt_dvec3_add(sum, mt_face_area_vector(model, face));
-            }
-        }
-    }
-    return mt_dvec3_unit(sum);
-}
-
-/* The first of a few familiar views that the normal faces. */
-static mt_view view_of(mt_dvec3 normal) {
-    static const mt_view views[] = {{30, 15}, {-30, 15}, {150, 15}, {210, 15}, {30, 60}, {30, -60}};
-    for (size_t i = 0; i < MT_LENGTH(views); i++) {
-        if (mt_dvec3_dot(mt_camera_at(views[i]).axes[2], normal) > 0.3) {
-            return views[i];
-        }
-    }
-    return views[0];
-}
-
-mt_status mt_heat_subject_init(mt_heat_subject *subject, const mt_model *model,
-                               const mt_render_options *options) {
-    mt_model *shown = &subject->model;
-    subject->options = *options;
-    subject->options.mode = MT_RENDER_STRETCH; /* which builds the same plain mesh */
-    const mt_dvec3 *positions = (const mt_dvec3 *)options->heat->positions;
-    mt_status status = mt_model_view(model, shown);
-    if (status == MT_OK && positions) {
-        status = mt_append(subject->positions, positions, mt_count(model->positions));
-        shown->positions = subject->positions;
-        shown->rig = NULL;
-        shown->weights = (mt_weight_table){0};
-        shown->blendings = NULL;
-        shown->morph_targets = NULL;
-        shown->streams[MT_STREAM_NORMAL].values = NULL;
-        shown->streams[MT_STREAM_NORMAL].indices = NULL;
-        subject->options.poses = NULL;
-    }
-    if (status != MT_OK) {
-        mt_heat_subject_free(subject);
-        return status;
-    }
-    subject->view = view_of(normal_at(shown, hottest_position(shown, options->heat->values)));
-    subject->options.view = options->view ? options->view : &subject->view;
-    return MT_OK;
-}
-
-void mt_heat_subject_free(mt_heat_subject *subject) {
-    mt_release(subject->model.streams);
-    mt_release(subject->positions);
-}
 
 static void show_values(mt_heat *heat, const mt_model *model, const mt_heat_map *map) {
     const mt_indexed_mesh *mesh = heat->list->mesh;
@@ -84,7 +17,7 @@ static void show_values(mt_heat *heat, const mt_model *model, const mt_heat_map 
         const float value = map->values[mesh->source_indices[vertex]];
         heat->most = isfinite(value) ? fmax(heat->most, value) : heat->most;
     }
-    const uint32_t hottest = hottest_position(model, map->values);
+    const uint32_t hottest = mt_hottest_position(model, map->values);
     for (uint32_t vertex = 0; vertex < mesh->vertex_count; vertex++) {
         const uint32_t position = mesh->source_indices[vertex];
         const float value = map->values[position];
@@ -95,15 +28,12 @@ static void show_values(mt_heat *heat, const mt_model *model, const mt_heat_map 
 
 static mt_status show_joint(mt_heat *heat, const mt_model *model, const char *name,
                             const mt_context *context) {
-    const uint32_t joint = mt_names_find(&model->rig->joint_names, name, strlen(name));
+    const uint32_t joint = mt_rig_find_joint(model->rig, name);
     if (joint == MT_NONE) {
-        mt_suggestion nearest = {.wanted = name};
-        for (size_t i = 0; i < mt_count(model->rig->joints); i++) {
-            mt_suggestion_offer(&nearest, model->rig->joints[i].name);
-        }
+        const char *nearest = mt_names_nearest(&model->rig->joint_names, name);
         return mt_fail(context, MT_E_UNKNOWN_NAME, mt_in_file(model->path),
                        "there is no joint '%s'; the nearest name is '%s'", name,
-                       nearest.best ? nearest.best : "");
+                       nearest ? nearest : "");
     }
     const mt_indexed_mesh *mesh = heat->list->mesh;
     for (size_t vertex = 0; vertex < mesh->vertex_count; vertex++) {

@@ -26,16 +26,4 @@ void mt_heat_follow(mt_heat *heat, const float *positions);
 void mt_heat_draw_legend(const mt_heat *heat, const mt_render_pass *pass, const mt_canvas *canvas);
 void mt_heat_free(mt_heat *heat);
 
-/* What to draw for options with a heat map. It points into itself. Zeroed is empty. */
-typedef struct mt_heat_subject {
-    mt_model model;
-    mt_render_options options;
-    mt_view view;
-    mt_dvec3 *positions;
-} mt_heat_subject;
-
-mt_status mt_heat_subject_init(mt_heat_subject *subject, const mt_model *model,
-                               const mt_render_options *options);
-void mt_heat_subject_free(mt_heat_subject *subject);
-
 #endif

@@ -1,6 +1,7 @@
 /* Drawing poses side by side on a contact sheet, or one after another in an animation. */
 #include "base/image/movie.h"
 #include "mesh/source_files.h"
+#include "render/heat_subject.h"
 #include "render/stage.h"
 #include "rig/rig.h"
 

@@ -1,8 +1,6 @@
 /* Colouring pixels: each shape that a pixel's samples found is shaded once, at their middle. */
 #include "render/pass.h"
 
-#include "base/array.h"
-
 enum { ACROSS = MT_SAMPLES_ACROSS, PER_PIXEL = ACROSS * ACROSS, STRIPE_WIDTH = 4 * ACROSS };
 
 static const uint8_t background[4] = {43, 48, 59, 255};

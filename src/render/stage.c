@@ -4,6 +4,7 @@
 #include "base/threads/pipeline.h"
 #include "mesh/model.h"
 #include "render/occlusion.h"
+#include "skin/skinner.h"
 
 /* Lines and points are drawn thinner the more there are, so that they stay apart. */
 static float stroke_radius(uint32_t side, size_t count, float share, float least, float most) {
@@ -23,8 +24,8 @@ static mt_status set_up_pass(mt_stage *stage) {
     pass->side = stage->options->size * MT_SAMPLES_ACROSS;
     pass->line_radius = stroke_radius(pass->side, counts[MT_LINES], 0.085F, 0.13F, 0.75F * growth);
     pass->point_radius = stroke_radius(pass->side, counts[MT_POINTS], 0.15F, 0.6F, 3 * growth);
-    pass->normals = stage->poser.values[MT_POSED_NORMALS];
-    pass->texcoords = stage->poser.values[MT_POSED_TEXCOORDS];
+    pass->normals = stage->posed.mesh.normals;
+    pass->texcoords = stage->posed.mesh.texcoords;
     pass->camera = mt_camera_at(*stage->options->view);
     MT_TRY(mt_resize(pass->points, stage->list.mesh->vertex_count));
     MT_TRY(mt_resize(pass->bins, mt_count(stage->list.shapes)));
@@ -55,7 +56,7 @@ static mt_status set_up_skeleton(mt_stage *stage, const mt_model *model) {
 }
 
 static mt_status take_pose(mt_stage *stage, const mt_poses *poses, size_t pose) {
-    MT_TRY(mt_poser_set(&stage->poser, poses, pose, stage->context));
+    MT_TRY(mt_posed_mesh_set(&stage->posed, poses, pose, stage->context));
     return mt_drawn_skeleton_set(&stage->skeleton, poses, pose, stage->context);
 }
 
@@ -63,14 +64,13 @@ static mt_status go_to(mt_stage *stage, size_t pose) {
     const mt_poses *poses = stage->options->poses;
     const bool moves = stage->pose != pose;
     stage->pose = pose;
-    return moves ? take_pose(stage, poses ? poses : stage->poser.rest,
+    return moves ? take_pose(stage, poses ? poses : stage->posed.rest,
                              stage->options->first_pose + pose)
                  : MT_OK;
 }
 
 static void include_mesh(const mt_stage *stage, mt_camera *camera) {
-    mt_camera_include(camera, stage->poser.values[MT_POSED_POSITIONS],
-                      stage->list.mesh->vertex_count);
+    mt_camera_include(camera, stage->posed.mesh.positions, stage->list.mesh->vertex_count);
 }
 
 static void include_joints(const mt_stage *stage, mt_camera *camera) {
@@ -83,7 +83,7 @@ static mt_status frame_poses(mt_stage *stage, bool has_ground) {
     void (*include_body)(const mt_stage *, mt_camera *) =
         stage->list.mesh->vertex_count > 0 ? include_mesh : include_joints;
     if (has_ground) {
-        MT_TRY(take_pose(stage, stage->poser.rest, 0));
+        MT_TRY(take_pose(stage, stage->posed.rest, 0));
         include_body(stage, &rest);
     }
     for (size_t i = 0; i < stage->options->pose_count; i++) {
@@ -103,13 +103,18 @@ mt_status mt_stage_set(mt_stage *stage, const mt_model *model, const mt_render_o
                        bool has_ground, const mt_context *context) {
     *stage = (mt_stage){.options = options, .context = context, .pose = SIZE_MAX};
     MT_TRY(mt_draw_list_build(model, options->mode, options->size, context, &stage->list));
-    MT_TRY(mt_poser_init(&stage->poser, model->rig, stage->list.mesh, options, context));
+    const mt_skinner_options skinning = {.method = options->method, .device = options->device};
+    MT_TRY(model->rig && options->poses
+               ? mt_check_poses(options->poses, mt_rig_joint_count(model->rig),
+                                mt_rig_morph_count(model->rig), context)
+               : MT_OK);
+    MT_TRY(mt_posed_mesh_init(&stage->posed, stage->list.mesh, model->rig, skinning, context));
     MT_TRY(set_up_skeleton(stage, model));
     MT_TRY(set_up_pass(stage));
     MT_TRY(mt_heat_init(&stage->heat, model, &stage->list, options, context));
     if (stage->heat.stretches) {
-        MT_TRY(take_pose(stage, stage->poser.rest, 0));
-        MT_TRY(mt_heat_set_rest(&stage->heat, stage->poser.values[MT_POSED_POSITIONS]));
+        MT_TRY(take_pose(stage, stage->posed.rest, 0));
+        MT_TRY(mt_heat_set_rest(&stage->heat, stage->posed.mesh.positions));
     }
     stage->pass.heat = stage->heat.levels;
     return frame_poses(stage, has_ground);
@@ -120,10 +125,9 @@ mt_status mt_stage_draw(mt_stage *stage, size_t pose, const mt_canvas *canvas) {
     MT_TRY(go_to(stage, pose));
     mt_ground_draw(&stage->ground, &pass->camera, &stage->list.srgb, canvas);
     if (mt_count(stage->list.shapes) > 0) {
-        pass->depth =
-            mt_camera_project(&pass->camera, pass->side, stage->poser.values[MT_POSED_POSITIONS],
-                              stage->list.mesh->vertex_count, pass->points);
-        mt_heat_follow(&stage->heat, stage->poser.values[MT_POSED_POSITIONS]);
+        pass->depth = mt_camera_project(&pass->camera, pass->side, stage->posed.mesh.positions,
+                                        stage->list.mesh->vertex_count, pass->points);
+        mt_heat_follow(&stage->heat, stage->posed.mesh.positions);
         mt_pass_bin_shapes(pass);
         MT_TRY(mt_pass_order_shapes(pass));
         stage->canvas = canvas;
@@ -141,6 +145,6 @@ void mt_stage_free(mt_stage *stage) {
     mt_release(stage->pass.order);
     mt_drawn_skeleton_free(&stage->skeleton);
     mt_heat_free(&stage->heat);
-    mt_poser_free(&stage->poser);
+    mt_posed_mesh_free(&stage->posed);
     mt_draw_list_free(&stage->list);
 }

@@ -5,8 +5,9 @@
 #include "render/ground.h"
 #include "render/heat.h"
 #include "render/pass.h"
-#include "render/poser.h"
+
 #include "render/skeleton.h"
+#include "skin/posed_mesh.h"
 
 enum { MT_USUAL_PICTURE_SIZE = 512 };
 
@@ -15,7 +16,7 @@ typedef struct mt_stage {
     const mt_render_options *options; /* with the defaults filled in */
     const mt_context *context;
     mt_draw_list list;
-    mt_poser poser;
+    mt_posed_mesh posed;
     mt_drawn_skeleton skeleton;
     mt_ground ground;
     mt_heat heat;

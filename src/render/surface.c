@@ -6,8 +6,6 @@
 #include "material/material.h"
 #include "material/pixels.h"
 
-#include <stdio.h>
-
 /* Many exporters write `Tr 1` for "opaque", so no surface is drawn fully transparent. */
 static const float least_opacity = 0.25F;
 
@@ -73,11 +71,9 @@ static mt_status find_map(mt_mipmap_cache *cache, const mt_material *material, m
     if (!cache || !texture || mt_texture_is_missing(texture)) {
         return MT_OK;
     }
-    char address[32];
-    snprintf(address, sizeof address, "\n%p", texture->data);
-    const char *source = texture->data ? address : texture->found_at;
+
     uint32_t index;
-    MT_TRY(mt_names_intern(&cache->sources, source, strlen(source), &index));
+    MT_TRY(mt_number_image(&cache->sources, texture, &index));
     if (index >= mt_count(cache->mipmaps)) {
         MT_TRY(load(cache, material, texture, context));
     }

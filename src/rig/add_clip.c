@@ -32,8 +32,7 @@ static void report_rest_poses(const mt_clip *clip, const mt_rig *rig, const uint
                               const mt_context *context) {
     rest_differences found = {0};
     for (size_t i = 0; clip->skeleton && !clip->relative && i < mt_count(joints); i++) {
-        const char *name = clip->names.list[i];
-        const uint32_t theirs = mt_names_find(&clip->skeleton->joint_names, name, strlen(name));
+        const uint32_t theirs = mt_rig_find_joint(clip->skeleton, clip->names.list[i]);
         if (joints[i] != MT_NONE && theirs != MT_NONE) {
             compare_rest(&clip->skeleton->joints[theirs], &rig->joints[joints[i]], &found);
         }

@@ -13,8 +13,7 @@ static bool is_zero(const float *numbers, size_t count) {
 
 static mt_status add_joint(mt_rig *rig, const mt_joint *given, const mt_context *context) {
     const size_t index = mt_count(rig->joints);
-    if (!given->name ||
-        mt_names_find(&rig->joint_names, given->name, strlen(given->name)) != MT_NONE) {
+    if (!given->name || mt_rig_find_joint(rig, given->name) != MT_NONE) {
         return mt_fail(context, MT_E_BAD_RIG, MT_NOWHERE, "joints[%zu] needs a name of its own",
                        index);
     }

@@ -158,3 +158,14 @@ mt_status mt_poses_evaluate_joints(const mt_poses *poses, size_t first, size_t c
                                    float *matrices, const mt_context *context) {
     return evaluate((evaluation){poses, first, .joint_matrices = matrices}, count, context);
 }
+
+mt_status mt_evaluate_rest_pose(const mt_rig *rig, float *palette, float *morph_weights,
+                                const mt_context *context) {
+    mt_poses *rest;
+    mt_status status = mt_poses_of_rest(rig, &rest);
+    if (status == MT_OK) {
+        status = mt_poses_evaluate(rest, 0, 1, palette, morph_weights, context);
+    }
+    mt_poses_free(rest);
+    return status;
+}

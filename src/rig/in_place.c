@@ -138,8 +138,6 @@ mt_status mt_rig_hold_in_place(mt_rig *rig, size_t animation, const mt_context *
     holder self = {.animation = &rig->animations[animation]};
     const mt_status status = hold(&self, rig, context);
     mt_figure_clear(&self.figure);
-    mt_release(self.track.times);
-    mt_release(self.track.values);
-    mt_release(self.track.easings);
+    mt_track_clear(&self.track);
     return status;
 }

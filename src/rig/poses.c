@@ -51,6 +51,11 @@ mt_status mt_poses_add_rest(mt_poses *poses) {
     return add_span(poses, (mt_pose_span){.kind = MT_SPAN_REST}, 1, NULL);
 }
 
+mt_status mt_poses_of_rest(const mt_rig *rig, mt_poses **poses) {
+    MT_TRY(mt_poses_create(rig, NULL, poses));
+    return mt_poses_add_rest(*poses);
+}
+
 mt_status mt_poses_add_given(mt_poses *poses, const mt_context *context, mt_given_pose **pose) {
     MT_TRY(add_span(poses, (mt_pose_span){.kind = MT_SPAN_GIVEN}, 1, context));
     *pose = &mt_last(poses->spans).given;

@@ -44,6 +44,13 @@ struct mt_poses {
     size_t count;
 };
 
+/* A list of the rest pose alone. Free it after a failure too. */
+mt_status mt_poses_of_rest(const mt_rig *rig, mt_poses **poses);
+
+/* As mt_poses_evaluate, for the rest pose. */
+mt_status mt_evaluate_rest_pose(const mt_rig *rig, float *palette, float *morph_weights,
+                                const mt_context *context);
+
 /* Appends a pose that is at rest. The caller fills in `*pose`, which lasts until the next call. */
 mt_status mt_poses_add_given(mt_poses *poses, const mt_context *context, mt_given_pose **pose);
 

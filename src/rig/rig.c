@@ -9,16 +9,19 @@ mt_status mt_rig_create(mt_rig **rig) {
     return mt_allocated(*rig);
 }
 
-void mt_animation_clear(mt_animation *animation) {
-    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
-        mt_release(animation->tracks[i].times);
-        mt_release(animation->tracks[i].values);
-        mt_release(animation->tracks[i].easings);
+mt_status mt_morphs_copy(const mt_morph *from, mt_morph **to) {
+    for (size_t i = 0; i < mt_count(from); i++) {
+        MT_TRY(mt_push(*to, (mt_morph){.rest_weight = from[i].rest_weight}));
+        MT_TRY(mt_text_copy(from[i].name, &mt_last(*to).name));
     }
-    mt_release(animation->tracks);
-    mt_release(animation->ik_switches);
-    free(animation->name);
-    *animation = (mt_animation){0};
+    return MT_OK;
+}
+
+void mt_morphs_clear(mt_morph **morphs) {
+    for (size_t i = 0; i < mt_count(*morphs); i++) {
+        free((*morphs)[i].name);
+    }
+    mt_release(*morphs);
 }
 
 void mt_mmd_rules_clear(mt_mmd_rules *rules) {
@@ -32,75 +35,17 @@ void mt_rig_free(mt_rig *rig) {
     if (!rig) {
         return;
     }
-    for (size_t i = 0; i < mt_count(rig->morphs); i++) {
-        free(rig->morphs[i].name);
-    }
+
     for (size_t i = 0; i < mt_count(rig->animations); i++) {
         mt_animation_clear(&rig->animations[i]);
     }
     mt_release(rig->joints);
     mt_names_free(&rig->joint_names);
     mt_release(rig->order);
-    mt_release(rig->morphs);
+    mt_morphs_clear(&rig->morphs);
     mt_release(rig->animations);
     mt_mmd_rules_clear(&rig->mmd);
     free(rig);
-}
-
-const float *mt_longest_times(const mt_animation *animation) {
-    const float *longest = NULL;
-    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
-        const float *times = animation->tracks[i].times;
-        longest = mt_count(times) > mt_count(longest) ? times : longest;
-    }
-    return longest;
-}
-
-void mt_animation_start_at_zero(mt_animation *animation) {
-    float start = 0;
-    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
-        start = MT_MIN(start, animation->tracks[i].times[0]);
-    }
-    if (start == 0) {
-        return;
-    }
-    animation->duration = 0;
-    for (size_t i = 0; i < mt_count(animation->tracks); i++) {
-        float *times = animation->tracks[i].times;
-        for (size_t key = 0; key < mt_count(times); key++) {
-            times[key] = MT_MIN(times[key] - start, FLT_MAX);
-            animation->duration = MT_MAX(animation->duration, times[key]);
-        }
-    }
-}
-
-mt_status mt_resize_to_none(uint32_t **indices, size_t count) {
-    MT_TRY(mt_resize(*indices, count));
-    for (size_t i = 0; i < count; i++) {
-        (*indices)[i] = MT_NONE;
-    }
-    return MT_OK;
-}
-
-mt_status mt_track_copy(const mt_track *from, mt_track *to) {
-    to->channel = from->channel;
-    to->target = from->target;
-    to->interpolation = from->interpolation;
-    MT_TRY(mt_append_all(to->times, from->times));
-    MT_TRY(mt_append_all(to->values, from->values));
-    return mt_append_all(to->easings, from->easings);
-}
-
-static mt_status copy_animation(const mt_animation *from, mt_animation *to) {
-    to->duration = from->duration;
-    to->is_motion = from->is_motion;
-    to->superseded = from->superseded;
-    MT_TRY(mt_text_copy(from->name, &to->name));
-    for (size_t i = 0; i < mt_count(from->tracks); i++) {
-        MT_TRY(mt_push(to->tracks, (mt_track){0}));
-        MT_TRY(mt_track_copy(&from->tracks[i], &to->tracks[i]));
-    }
-    return mt_append_all(to->ik_switches, from->ik_switches);
 }
 
 static mt_status copy_rules(const mt_mmd_rules *from, mt_mmd_rules *to) {
@@ -120,13 +65,10 @@ static mt_status copy_contents(const mt_rig *from, mt_rig *to) {
     for (size_t i = 0; i < mt_count(to->joints); i++) {
         to->joints[i].name = to->joint_names.list[i];
     }
-    for (size_t i = 0; i < mt_count(from->morphs); i++) {
-        MT_TRY(mt_push(to->morphs, (mt_morph){.rest_weight = from->morphs[i].rest_weight}));
-        MT_TRY(mt_text_copy(from->morphs[i].name, &to->morphs[i].name));
-    }
+    MT_TRY(mt_morphs_copy(from->morphs, &to->morphs));
     for (size_t i = 0; i < mt_count(from->animations); i++) {
         MT_TRY(mt_push(to->animations, (mt_animation){0}));
-        MT_TRY(copy_animation(&from->animations[i], &to->animations[i]));
+        MT_TRY(mt_animation_copy(&from->animations[i], &to->animations[i]));
     }
     return copy_rules(&from->mmd, &to->mmd);
 }
@@ -194,6 +136,10 @@ const mt_joint *mt_rig_joint(const mt_rig *rig, size_t joint) {
     return joint < mt_rig_joint_count(rig) ? &rig->joints[joint] : NULL;
 }
 
+uint32_t mt_rig_find_joint(const mt_rig *rig, const char *name) {
+    return rig ? mt_names_find(&rig->joint_names, name, strlen(name)) : MT_NONE;
+}
+
 size_t mt_rig_morph_count(const mt_rig *rig) {
     return rig ? mt_count(rig->morphs) : 0;
 }
@@ -212,33 +158,6 @@ const char *mt_rig_animation_name(const mt_rig *rig, size_t animation) {
 
 double mt_rig_animation_duration(const mt_rig *rig, size_t animation) {
     return animation < mt_rig_animation_count(rig) ? rig->animations[animation].duration : 0;
-}
-
-mt_status mt_find_animation_name(const char *name, const void *list, size_t count,
-                                 const char *(*name_at)(const void *list, size_t index),
-                                 mt_place where, const mt_context *context, size_t *index) {
-    if (count == 0) {
-        return mt_fail(context, MT_E_UNKNOWN_NAME, where,
-                       "there is no animation '%s': the model has none", name);
-    }
-    for (*index = 0; *index < count; ++*index) {
-        if (strcmp(name_at(list, *index), name) == 0) {
-            return MT_OK;
-        }
-    }
-    if (name[0] && !name[strspn(name, "0123456789")]) {
-        *index = strtoul(name, NULL, 10);
-        return *index < count
-                   ? MT_OK
-                   : mt_fail(context, MT_E_UNKNOWN_NAME, where,
-                             "there is no animation %s: the last is %zu", name, count - 1);
-    }
-    mt_suggestion nearest = {.wanted = name};
-    for (size_t i = 0; i < count; i++) {
-        mt_suggestion_offer(&nearest, name_at(list, i));
-    }
-    return mt_fail(context, MT_E_UNKNOWN_NAME, where,
-                   "there is no animation '%s'; did you mean '%s'?", name, nearest.best);
 }
 
 static const char *name_of_animation(const void *rig, size_t animation) {

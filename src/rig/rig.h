@@ -1,10 +1,11 @@
-/* The rig: joints, the names and kinds of morphs, and animations. Arrays are base/array.h's. */
+/* The rig: joints, the names of morphs, and animations. Arrays are base/array.h's. */
 #ifndef MT_RIG_RIG_H
 #define MT_RIG_RIG_H
 
 #include "base/array.h"
 #include "base/names.h"
 #include "base/report.h"
+#include "rig/animation.h"
 #include "rig/axis_map.h"
 #include "rig/mmd_rules.h"
 #include "rig/transform.h"
@@ -20,48 +21,11 @@ typedef struct mt_morph {
     float rest_weight;
 } mt_morph;
 
-static inline size_t mt_channel_floats(mt_channel channel) {
-    return channel == MT_CHANNEL_MORPH ? 1 : channel == MT_CHANNEL_ROTATION ? 4 : 3;
-}
+/* `to` is empty. Free it after a failure too. */
+mt_status mt_morphs_copy(const mt_morph *from, mt_morph **to);
 
-static inline float *mt_transform_part(mt_transform *transform, mt_channel channel) {
-    return channel == MT_CHANNEL_TRANSLATION ? transform->translation
-           : channel == MT_CHANNEL_ROTATION  ? transform->rotation
-                                             : transform->scale;
-}
-
-/* MMD's easing: the inner control points of a cubic Bezier curve from (0, 0) to (127, 127). */
-typedef struct mt_easing {
-    uint8_t x1, y1, x2, y2;
-} mt_easing;
-
-/* Replaces one part of a joint's rest transform, or a morph's rest weight. */
-typedef struct mt_track {
-    mt_channel channel;
-    uint32_t target; /* a joint, or a morph */
-    mt_interpolation interpolation;
-    float *times; /* seconds, never decreasing; at least one */
-    float *values;
-    /* Optional, for MT_LINEAR: how each key is approached. A key has one for a rotation, and one
-     * per axis for a translation. */
-    mt_easing *easings;
-} mt_track;
-
-/* From `time` on, the IK chain that reaches for `joint` is on or off. */
-typedef struct mt_ik_switch {
-    float time;
-    uint32_t joint;
-    bool off;
-} mt_ik_switch;
-
-typedef struct mt_animation {
-    char *name;
-    double duration;
-    mt_track *tracks;
-    mt_ik_switch *ik_switches; /* by joint, then by time */
-    bool is_motion; /* MMD's: the rig's rules apply on top of its tracks, so writers get it baked */
-    bool superseded; /* by an animation made from its poses, so writers skip it */
-} mt_animation;
+/* Leaves the array empty. */
+void mt_morphs_clear(mt_morph **morphs);
 
 struct mt_rig {
     mt_joint *joints;
@@ -78,25 +42,8 @@ struct mt_rig {
 mt_status mt_rig_create(mt_rig **rig);
 mt_status mt_rig_copy(const mt_rig *rig, mt_rig **copy);
 
-/* `to` is zeroed, and may hold arrays after a failure too. */
-mt_status mt_track_copy(const mt_track *from, mt_track *to);
-
-/* The times of the track with the most keys, or NULL. */
-const float *mt_longest_times(const mt_animation *animation);
-
-/* Moves an animation that has keys before 0 so that it starts there. */
-void mt_animation_start_at_zero(mt_animation *animation);
-
-/* Finds `name` among `count` animations of a list, or else takes it as a decimal index. */
-mt_status mt_find_animation_name(const char *name, const void *list, size_t count,
-                                 const char *(*name_at)(const void *list, size_t index),
-                                 mt_place where, const mt_context *context, size_t *index);
-
-/* Makes an array of `count` indices that are all MT_NONE. */
-mt_status mt_resize_to_none(uint32_t **indices, size_t count);
-
-/* Frees what the animation holds. */
-void mt_animation_clear(mt_animation *animation);
+/* MT_NONE if it has no joint of exactly this name. The rig may be NULL. */
+uint32_t mt_rig_find_joint(const mt_rig *rig, const char *name);
 
 /* Appends a root joint at the identity, named `name`, or "name#number" if that is taken. The caller
  * fills in mt_last(rig->joints). Refuses to pass MT_MAX_JOINTS. */

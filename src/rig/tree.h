@@ -38,6 +38,10 @@ static inline vec3s mt_tree_span(const mt_joint_tree *tree, uint32_t from, uint3
     return glms_vec3_sub(tree->joints[to].point, tree->joints[from].point);
 }
 
+static inline float mt_tree_distance(const mt_joint_tree *tree, uint32_t from, uint32_t to) {
+    return glms_vec3_norm(mt_tree_span(tree, from, to));
+}
+
 /* The lowest joint that contains both, or MT_NONE. */
 uint32_t mt_tree_common_ancestor(const mt_joint_tree *tree, uint32_t a, uint32_t b);
 

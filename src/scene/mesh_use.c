@@ -1,6 +1,8 @@
 /* The materials that a mesh uses, and the scale that it is shown at. */
 #include "scene/mesh_use.h"
 
+#include "scene/rest.h"
+
 static int compare_indices(const void *a, const void *b) {
     const uint32_t first = *(const uint32_t *)a;
     const uint32_t second = *(const uint32_t *)b;
@@ -58,15 +60,9 @@ static double longest_axis(const mt_daffine *map) {
     return fmax(mt_dvec3_length(map->x), fmax(mt_dvec3_length(map->y), mt_dvec3_length(map->z)));
 }
 
-/* Fills in zeroed arrays: `worlds` for each node, `skin_scales` for each skin. */
-static void measure(const mt_scene *scene, mt_daffine *worlds, double *skin_scales,
+/* Fills in the zeroed arrays `skin_scales`, for each skin, and `scales`. */
+static void measure(const mt_scene *scene, const mt_daffine *worlds, double *skin_scales,
                     double *scales) {
-    for (size_t i = 0; i < mt_count(scene->order); i++) {
-        const mt_scene_node *node = &scene->nodes[scene->order[i]];
-        worlds[scene->order[i]] = node->parent == MT_NONE
-                                      ? node->local
-                                      : mt_daffine_product(&worlds[node->parent], &node->local);
-    }
     for (size_t i = 0; i < mt_count(scene->skins); i++) {
         const mt_scene_skin *skin = &scene->skins[i];
         for (size_t k = 0; k < mt_count(skin->joints); k++) {
@@ -92,7 +88,7 @@ mt_status mt_scene_mesh_scales(const mt_scene *scene, double **scales) {
     mt_daffine *worlds = NULL;
     double *skin_scales = NULL;
     const bool has_room = mt_resize_zeroed(*scales, mt_count(scene->meshes)) == MT_OK &&
-                          mt_resize_zeroed(worlds, mt_count(scene->nodes)) == MT_OK &&
+                          mt_scene_world_transforms(scene, &worlds) == MT_OK &&
                           mt_resize_zeroed(skin_scales, mt_count(scene->skins)) == MT_OK;
     if (has_room) {
         measure(scene, worlds, skin_scales, *scales);

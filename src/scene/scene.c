@@ -4,6 +4,7 @@
 #include "base/text/json.h"
 #include "base/text/text.h"
 #include "rig/parents.h"
+#include <stdio.h>
 
 mt_status mt_scene_of_model(mt_model *model, mt_scene **scene) {
     *scene = malloc(sizeof **scene);
@@ -33,6 +34,20 @@ mt_status mt_scene_add_node(mt_scene *scene, const char *name) {
                                                  .camera = MT_NONE,
                                                  .light = MT_NONE}));
     return mt_text_copy(name, &mt_last(scene->nodes).name);
+}
+
+const char *mt_scene_joint_name(const mt_scene *scene, uint32_t node, char room[MT_NAME_ROOM]) {
+    snprintf(room, MT_NAME_ROOM, "node%u", node);
+    return scene->nodes[node].name ? scene->nodes[node].name : room;
+}
+
+const char *mt_scene_object_name(const mt_scene *scene, uint32_t node, char room[MT_NAME_ROOM]) {
+    const char *of_mesh = scene->meshes[scene->nodes[node].mesh].name;
+    return of_mesh && !scene->nodes[node].name ? of_mesh : mt_scene_joint_name(scene, node, room);
+}
+
+mt_status mt_name_or_number(const char *given, size_t place, char **name) {
+    return mt_allocated(*name = given && given[0] ? strdup(given) : mt_text_format("%zu", place));
 }
 
 bool mt_scene_node_set_parts(mt_scene_node *node, const double translation[3],
@@ -104,10 +119,7 @@ void mt_scene_mesh_clear(mt_scene_mesh *mesh) {
         json_decref(mesh->carried_by_object[i]);
     }
     mt_release(mesh->carried_by_object);
-    for (size_t i = 0; i < mt_count(mesh->morphs); i++) {
-        free(mesh->morphs[i].name);
-    }
-    mt_release(mesh->morphs);
+    mt_morphs_clear(&mesh->morphs);
     mt_model_free(mesh->geometry);
     mesh->geometry = NULL;
 }

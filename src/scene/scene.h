@@ -59,6 +59,7 @@ typedef struct mt_scene_skin {
 typedef struct mt_scene_clip {
     mt_animation animation;
     struct json_t *carried;
+    bool had_no_name; /* while it is lent to a rig, where it needs one */
 } mt_scene_clip;
 
 struct mt_scene {
@@ -100,6 +101,15 @@ mt_status mt_scene_create(const char *path, mt_scene **scene);
 
 /* Empties a mesh's geometry, morphs and what its primitives carry. Its name stays. */
 void mt_scene_mesh_clear(mt_scene_mesh *mesh);
+
+/* What goes by a name in a model needs one. A node without is "node" and its index, and its object
+ * first tries the name of its mesh. These may write to `room`. */
+enum { MT_NAME_ROOM = 16 };
+const char *mt_scene_joint_name(const mt_scene *scene, uint32_t node, char room[MT_NAME_ROOM]);
+const char *mt_scene_object_name(const mt_scene *scene, uint32_t node, char room[MT_NAME_ROOM]);
+
+/* A morph or a clip without a name goes by its place in the rig's list. `*name` is malloc'd. */
+mt_status mt_name_or_number(const char *given, size_t place, char **name);
 
 /* Appends a root at the identity that shows nothing. `name` is copied. */
 mt_status mt_scene_add_node(mt_scene *scene, const char *name);

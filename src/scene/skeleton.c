@@ -4,13 +4,10 @@
 
 #include "base/text/text.h"
 
-#include <stdio.h>
-
 static mt_status name_joint(const mt_scene *scene, uint32_t node, mt_names *taken,
                             uint32_t *names) {
-    char numbered[24];
-    snprintf(numbered, sizeof numbered, "node%u", node);
-    const char *name = scene->nodes[node].name ? scene->nodes[node].name : numbered;
+    char room[MT_NAME_ROOM];
+    const char *name = mt_scene_joint_name(scene, node, room);
     return names[node] == MT_NONE ? mt_names_add_unique(taken, name, node, &names[node]) : MT_OK;
 }
 
@@ -39,7 +36,8 @@ static mt_status add_morphs(const mt_scene *scene, mt_rig *rig) {
         const mt_scene_node *node = &scene->nodes[i];
         const mt_morph *morphs = node->mesh == MT_NONE ? NULL : scene->meshes[node->mesh].morphs;
         for (size_t j = 0; j < mt_count(morphs); j++) {
-            MT_TRY(mt_text_copy(morphs[j].name, &rig->morphs[node->first_morph + j].name));
+            const size_t place = node->first_morph + j;
+            MT_TRY(mt_name_or_number(morphs[j].name, place, &rig->morphs[place].name));
         }
     }
     for (size_t i = 0; i < mt_count(rig->morphs); i++) {
@@ -51,7 +49,12 @@ static mt_status add_morphs(const mt_scene *scene, mt_rig *rig) {
 
 void mt_scene_return_clips(mt_scene *scene, mt_rig *rig) {
     for (size_t i = 0; i < MT_MIN(mt_rig_animation_count(rig), mt_count(scene->clips)); i++) {
-        scene->clips[i].animation = rig->animations[i];
+        mt_scene_clip *clip = &scene->clips[i];
+        clip->animation = rig->animations[i];
+        if (clip->had_no_name) {
+            free(clip->animation.name);
+            clip->animation.name = NULL;
+        }
         rig->animations[i] = (mt_animation){0};
     }
     mt_rig_free(rig);
@@ -68,8 +71,12 @@ mt_status mt_scene_lend_clips(mt_scene *scene, const mt_context *context, mt_rig
     MT_TRY(status);
     MT_TRY(add_morphs(scene, *rig));
     for (size_t i = 0; i < mt_count(scene->clips); i++) {
-        MT_TRY(mt_push((*rig)->animations, scene->clips[i].animation));
-        scene->clips[i].animation = (mt_animation){0};
+        mt_scene_clip *clip = &scene->clips[i];
+        MT_TRY(mt_push((*rig)->animations, clip->animation));
+        clip->had_no_name = !clip->animation.name;
+        clip->animation = (mt_animation){0};
+        MT_TRY(clip->had_no_name ? mt_name_or_number(NULL, i, &mt_last((*rig)->animations).name)
+                                 : MT_OK);
     }
     return MT_OK;
 }

@@ -18,8 +18,8 @@ typedef struct mt_block_vertices {
 /* Whether a morph with any weight reaches the block. `weights` may be NULL. */
 bool mt_block_is_morphed(const mt_skinner *skinner, size_t block, const float *weights);
 
-/* Each of the slice's `attributes` that a morph changes is pointed at a
- * morphed copy in `scratch`. Morphs are added in order, and those of weight 0 are skipped. */
+/* Each of the slice's `attributes` that a morph changes is pointed at a morphed copy in `scratch`.
+ * Morphs are added in order, and those of weight 0 are skipped. */
 void mt_morph_block(const mt_skinner *skinner, size_t block, const float *weights,
                     uint32_t attributes, mt_morph_scratch *scratch, mt_block_vertices *slice);
 

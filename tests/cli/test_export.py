@@ -56,6 +56,41 @@ class Scenes(ExportTest):
                 for end in "min", "max":
                     self.assertNear(self.info("out.glb")["bounds"][end], self.info("flat.glb")["bounds"][end], 1e-5)
 
+    def test_a_shared_name_selects_the_same_node_in_a_tree_and_flat(self):
+        gltf = Gltf(scenes=[{"nodes": [1]}])
+        gltf.add("nodes", name="twin", mesh=gltf.mesh(), translation=[10, 0, 0])
+        gltf.add("nodes", name="twin", mesh=0, children=[0])
+        self.write("in.glb", gltf.as_glb())
+        for flags in [], ["--flatten"]:
+            self.meshtool("convert", "in.glb", "--select", "object=twin", *flags, "-o", "out.glb")
+            self.assertEqual(self.info("out.glb")["bounds"]["min"][0], 0)
+
+    def test_a_clip_without_a_name_goes_by_its_index(self):
+        gltf = instances()
+        gltf.animate(1, "translation", [0, 1], [(0, 0, 0), (1, 0, 0)])
+        for flags, names in (
+            ("0", ["0"]),
+            ("all --fps 10", ["0"]),
+            ("all --in-place", [None]),
+            ("in.glb", [None, "in"]),
+            ("in.glb#all", [None, "0#1"]),
+        ):
+            with self.subTest(flags=flags):
+                clips = self.written(gltf, "--animation", *flags.split())["animations"]
+                self.assertEqual([clip.get("name") for clip in clips], names)
+        for request in "Walk", "in.glb#Walk":
+            result = self.meshtool("convert", "in.glb", "--animation", request, "-o", "x.glb", code=3)
+            self.assertIn("did you mean '0'", result.err)
+
+    def test_morphs_without_names_bind_by_their_order(self):
+        gltf = Gltf(scenes=[{"nodes": [0]}])
+        gltf.add("nodes", mesh=gltf.mesh())
+        gltf["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": gltf.accessor([(0, 0, z)] * 3)} for z in (1, 4)]
+        gltf.animate(0, "weights", [0, 1], [0, 0, 0, 1])
+        self.write("in.glb", gltf.as_glb())
+        self.meshtool("skin", "in.glb", "--animation", "in.glb", "--time", 0.5, "-o", "x.obj")
+        self.assertEqual(self.info("x.obj")["bounds"]["max"][2], 2)
+
     def test_flatten_bakes_the_instances(self):
         flat = self.written(instances(), "--flatten")
         positions = [flat.rows(p["attributes"]["POSITION"]) for mesh in flat["meshes"] for p in mesh["primitives"]]

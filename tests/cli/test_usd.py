@@ -7,8 +7,9 @@ import subprocess
 import unittest
 import zipfile
 
+from gltf_files import png
 from harness import DATA, CliTest
-from usd_files import crate, layer, mesh, moved, package, png
+from usd_files import crate, layer, mesh, moved, package
 
 SEEDS = DATA / "seeds"
 PAINT = """def Material "Paint" {
@@ -168,14 +169,14 @@ class Containers(UsdTest):
 
     def test_a_package_holds_layers_and_textures(self):
         root = layer(mesh(more="rel material:binding = </Paint>"), "subLayers = [@look/a.usda@]")
-        members = {"a.usda": root, "look/a.usda": layer(PAINT), "look/images/a.png": png([1, 2, 3])}
+        members = {"a.usda": root, "look/a.usda": layer(PAINT), "look/images/a.png": png((1, 2, 3, 255))}
         for method in zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED:
             document = self.gltf(self.write("a.usdz", package(members, method)))
             pbr = document["materials"][0]["pbrMetallicRoughness"]
             self.assertEqual(pbr["baseColorFactor"], [0.5, 1, 1, 1])
             self.assertEqual(pbr["metallicFactor"], 0.25)
             self.assertEqual(document["samplers"][0]["wrapS"], 33648)
-            self.assertEqual(self.read(document["images"][0]["uri"]), png([1, 2, 3]))
+            self.assertEqual(self.read(document["images"][0]["uri"]), png((1, 2, 3, 255)))
 
     def test_damage_is_an_error_with_its_place(self):
         points = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
@@ -209,13 +210,13 @@ class Containers(UsdTest):
 
 class Writing(UsdTest):
     def test_a_package_is_stored_and_aligned(self):
-        self.write("images/a.png", png([1, 2, 3]))
+        self.write("images/a.png", png((1, 2, 3, 255)))
         self.write("a.usda", layer(PAINT + mesh(more="rel material:binding = </Paint>")))
         self.meshtool("convert", "a.usda", "-o", "b.usdz")
         data = self.read("b.usdz")
         with zipfile.ZipFile(self.folder / "b.usdz") as archive:
             self.assertEqual(archive.namelist(), ["model.usda", "textures/a.png"])
-            self.assertEqual(archive.read("textures/a.png"), png([1, 2, 3]))
+            self.assertEqual(archive.read("textures/a.png"), png((1, 2, 3, 255)))
             self.assertIsNone(archive.testzip())
             for member in archive.infolist():
                 sizes = struct.unpack_from("<2H", data, member.header_offset + 26)

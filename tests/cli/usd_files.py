@@ -3,7 +3,6 @@
 import io
 import struct
 import zipfile
-import zlib
 
 TRIANGLE = """
     int[] faceVertexCounts = [3]
@@ -31,16 +30,6 @@ def package(members, method=zipfile.ZIP_STORED):
         for name, content in members.items():
             archive.writestr(name, content)
     return out.getvalue()
-
-
-def png(rgb):
-    def chunk(name, data):
-        crc = struct.pack(">I", zlib.crc32(name + data))
-        return struct.pack(">I", len(data)) + name + data + crc
-
-    header = chunk(b"IHDR", struct.pack(">2I5B", 1, 1, 8, 2, 0, 0, 0))
-    pixels = chunk(b"IDAT", zlib.compress(bytes([0, *rgb])))
-    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")
 
 
 def u64(*numbers):

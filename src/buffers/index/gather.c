@@ -1,7 +1,6 @@
 /* Copying vertices' values out of the model, as floats. */
 #include "base/cpu.h"
 #include "base/text/text.h"
-#include "base/threads/parallel.h"
 #include "buffers/index/lazy_mesh.h"
 
 /* Attributes are gathered in turn, so a block's corners must stay in the cache. */

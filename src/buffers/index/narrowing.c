@@ -68,10 +68,7 @@ static mt_status judge(extent all, mt_place place, const mt_context *context,
     if (!isfinite(all.error)) {
         return mt_fail(context, MT_E_OUT_OF_RANGE, place, "a position is too large for float32");
     }
-    for (int axis = 0; axis < 3; axis++) {
-        mesh->bounds.min[axis] = mt_narrowed(all.bounds.min[axis]);
-        mesh->bounds.max[axis] = mt_narrowed(all.bounds.max[axis]);
-    }
+    mesh->bounds = mt_bounds_narrowed(all.bounds);
     mesh->position_error = all.error;
     const double diagonal = mt_bounds_diagonal(all.bounds);
     if (diagonal > 0 && all.error > MT_VISIBLE_NARROWING * diagonal) {

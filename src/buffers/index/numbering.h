@@ -12,7 +12,7 @@ typedef struct mt_corner_keys {
     const uint32_t *extra;           /* one more key for each corner, or NULL */
 } mt_corner_keys;
 
-/* The model's position and attribute indices.  */
+/* The model's position and attribute indices. */
 mt_corner_keys mt_model_corner_keys(const mt_model *model);
 
 /* Vertices are in position order, then in order of first use. */

@@ -36,7 +36,6 @@ void mt_ranker_end(mt_ranker *ranker) {
     }
     mt_truncate(ranker->unlisted, 0);
     mt_index_table_free(&ranker->table);
-    ranker->table = (mt_index_table){0};
 }
 
 void mt_ranker_free(mt_ranker *ranker) {

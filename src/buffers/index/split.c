@@ -21,9 +21,7 @@ static bool fits_window(const splitting *s, const uint32_t *indices, size_t size
 }
 
 static mt_status split_submesh(splitting *s, mt_submesh submesh, const mt_context *context) {
-    const size_t size = submesh.primitive == MT_TRIANGLES ? 3
-                        : submesh.primitive == MT_LINES   ? 2
-                                                          : 1;
+    const size_t size = mt_primitive_size(submesh.primitive);
     const size_t first = submesh.first_index, end = first + submesh.index_count;
     for (size_t at = first; at < end; at += size) {
         uint32_t *indices = s->lazy->indices + at;

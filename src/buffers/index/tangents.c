@@ -161,8 +161,7 @@ static mt_status adopt_unmapped(tangent_job *job) {
     const size_t count = mt_count(job->roles);
     const uint32_t *fans = job->fans.indices;
     uint32_t *founders = NULL; /* per fan: its first mapped corner */
-    MT_TRY(mt_resize(founders, mt_count(job->fans.values) / 4));
-    memset(founders, 0xFF, mt_count(founders) * sizeof *founders);
+    MT_TRY(mt_resize_to_none(&founders, mt_value_count(&job->fans)));
     for (size_t corner = count; corner-- > 0;) {
         const handedness hand = job->roles[corner].hand;
         if (fans[corner] != MT_NONE && (hand == RIGHT_HANDED || hand == LEFT_HANDED)) {

@@ -1,7 +1,6 @@
 /* Packing a whole mesh on the thread pool, and reporting what did not fit. */
 #include "buffers/pack/pack.h"
 
-#include "base/array.h"
 #include "base/cpu.h"
 #include "base/threads/pipeline.h"
 #include "buffers/layout/layout.h"

@@ -1,6 +1,5 @@
 /* Collapsing edges in passes. Each pass finds every point's cheapest collapse on the pool, and then
  * makes the cheapest of those in order. */
-#include "base/threads/pipeline.h"
 #include "buffers/simplify/simplifier.h"
 
 enum { BLOCK_POINTS = 2048 };

@@ -36,7 +36,7 @@ static mt_status find_bones(mt_character *character) {
     for (size_t i = 0; i < count; i++) {
         const uint32_t joint = rig->order[i];
         const mt_joint placed = mt_rig_placed_joint(rig, joint);
-        mt_bone *bone = &character->bones[joint];
+        mt_character_bone *bone = &character->bones[joint];
         bone->rest = take_apart(character->posed.palette + 16 * (size_t)joint);
         bone->origin = glms_vec3(glms_mat4_inv(mt_mat4_load(placed.inverse_bind)).col[3]);
         bone->head = carried(&bone->rest, bone->origin);
@@ -78,6 +78,7 @@ mt_status mt_character_init(mt_character *character, const mt_model *model,
     MT_TRY(mt_indexed_mesh_build(&view, &options, context, &character->mesh));
     const mt_skinner_options skinning = {.method = limits->method, .device = limits->device};
     MT_TRY(mt_posed_mesh_init(&character->posed, character->mesh, model->rig, skinning, context));
+    MT_TRY(mt_posed_mesh_set(&character->posed, character->posed.rest, 0, context));
     MT_TRY(measure_rest_pose(character));
     MT_TRY(find_bones(character));
     return mt_list_edges(model, &character->edges);
@@ -121,7 +122,7 @@ double mt_distance_to_bone(const mt_character *character, mt_dvec3 position, uin
     if (end - first > MOST_CHILDREN) {
         return 0;
     }
-    const mt_bone *bone = &character->bones[joint];
+    const mt_character_bone *bone = &character->bones[joint];
     vec3s bound;
     mt_dvec3_to_floats(position, bound.raw);
     const mt_dvec3 point = carried(&bone->rest, bound);

@@ -4,9 +4,9 @@
 
 #include "base/math/linear.h"
 #include "inspect/finding.h"
-#include "inspect/posed_mesh.h"
 #include "mesh/buckets.h"
 #include "mesh/edges.h"
+#include "skin/posed_mesh.h"
 
 #include <meshtool/inspect.h>
 
@@ -29,13 +29,13 @@ static inline float mt_turn_gap(const mat3s *a, const mat3s *b) {
            glms_vec3_distance2(a->col[2], b->col[2]);
 }
 
-typedef struct mt_bone {
+typedef struct mt_character_bone {
     mt_joint_pose rest;
     vec3s origin;  /* of the joint, in bind space */
     mt_dvec3 head; /* the same at rest */
     uint32_t parent, depth;
     bool moves_skin; /* it or a descendant has a weight */
-} mt_bone;
+} mt_character_bone;
 
 typedef struct mt_moment {
     const mt_take *take; /* NULL at rest */
@@ -52,7 +52,7 @@ typedef struct mt_character {
     float *rest_positions; /* per vertex */
     double size;
     mt_position_pair *edges;
-    mt_bone *bones;
+    mt_character_bone *bones;
     mt_buckets children;
 
     mt_moment now;

@@ -36,7 +36,7 @@ mt_status mt_motion_init(mt_motion_rules *rules, const mt_character *character) 
 }
 
 static local_pose local_pose_of(const mt_character *character, size_t index) {
-    const mt_bone *bone = &character->bones[index];
+    const mt_character_bone *bone = &character->bones[index];
     const mt_joint_pose *joint = &character->joints[index];
     const vec3s origin = glms_mat4_mulv3(joint->matrix, bone->origin, 1);
     if (bone->parent == MT_NONE) {

@@ -5,6 +5,7 @@
  * bone everywhere, and lies in skin that follows a much nearer joint.
  */
 #include "base/disjoint_sets.h"
+#include "base/threads/pipeline.h"
 #include "inspect/deformation/rules.h"
 #include "mesh/coincident.h"
 
@@ -52,13 +53,12 @@ static mt_status find_patches(stray_search *search, const mt_context *context) {
     const mt_character *character = search->character;
     MT_TRY(mt_sets_create(&search->patches, mt_count(search->table->joints)));
     MT_TRY(mt_resize_zeroed(search->blends, mt_count(search->patches)));
-    MT_TRY(mt_resize(search->entries, mt_count(character->bones)));
-    memset(search->entries, 0xFF, mt_count(character->bones) * sizeof *search->entries);
+    MT_TRY(mt_resize_to_none(&search->entries, mt_count(character->bones)));
     for (size_t i = 0; i < mt_count(character->edges); i++) {
         link_patches(search, character->edges[i].ends[0], character->edges[i].ends[1]);
     }
     uint32_t *firsts = NULL;
-    MT_TRY(mt_find_coincident(character->model, context ? context->pool : NULL, &firsts));
+    MT_TRY(mt_find_coincident(character->model, mt_pool_of(context), &firsts));
     for (uint32_t position = 0; position < mt_count(firsts); position++) {
         if (firsts[position] != position) {
             link_patches(search, firsts[position], position);

@@ -6,6 +6,7 @@
  * takes b far from where r does, and that is what the screen measures. */
 #include "base/math/segment.h"
 #include "inspect/deformation/rules.h"
+#include "mesh/morphs.h"
 
 /* The screen allows for joints that grow by this much. An axis then grows by 3 at the most. */
 static const float screened_scale = 1.73F, screened_axis_scale = 3;
@@ -97,16 +98,11 @@ static mt_status file_edge(const setup *with, uint32_t edge) {
 }
 
 static mt_status file_edges(setup *with) {
-    const mt_model *model = with->character->model;
+
     MT_TRY(mt_resize_zeroed(with->changes, mt_count(with->character->bones)));
-    MT_TRY(mt_resize_zeroed(with->morphed, mt_count(model->positions)));
+    MT_TRY(mt_mark_moved_positions(with->character->model, &with->morphed));
     MT_TRY(mt_resize(with->rule->lengths, mt_count(with->character->edges)));
-    for (size_t morph = 0; morph < mt_count(model->morph_targets); morph++) {
-        const mt_morph_target *target = &model->morph_targets[morph];
-        for (size_t i = 0; target->positions && i < mt_count(target->elements); i++) {
-            with->morphed[target->elements[i]] = true;
-        }
-    }
+
     for (uint32_t edge = 0; edge < mt_count(with->character->edges); edge++) {
         MT_TRY(file_edge(with, edge));
     }

@@ -28,7 +28,6 @@ static void begin_pass(partition *self) {
     mt_truncate(self->keys, 0);
     mt_truncate(self->founders, 0);
     mt_index_table_free(&self->table);
-    self->table = (mt_index_table){0};
 }
 
 static mt_status split(partition *self, size_t item, const void *datum, size_t size) {

@@ -5,27 +5,13 @@
 #include "mesh/losses.h"
 #include "rig/rig.h"
 
-static void reverse(uint32_t *indices, size_t begin, size_t end) {
-    for (; indices && begin + 1 < end; begin++, end--) {
-        const uint32_t first = indices[begin];
-        indices[begin] = indices[end - 1];
-        indices[end - 1] = first;
-    }
-}
-
 void mt_model_flip_winding(mt_model *model) {
     for (size_t run = 0; run < mt_count(model->runs); run++) {
         if (model->runs[run].primitive != MT_TRIANGLES) {
             continue;
         }
         for (size_t face = model->runs[run].first_face; face < mt_run_end(model, run); face++) {
-            /* The first corner stays first, so that a bent quad is cut along the same diagonal. */
-            const size_t begin = (size_t)model->face_starts[face] + 1;
-            const size_t end = model->face_starts[face + 1];
-            reverse(model->corner_positions, begin, end);
-            for (uint32_t kind = 0; kind < mt_count(model->streams); kind++) {
-                reverse(model->streams[kind].indices, begin, end);
-            }
+            mt_model_reverse_face(model, face);
         }
     }
 }
@@ -63,13 +49,13 @@ void mt_map_center(mt_axis_map *map, const mt_bounds *bounds) {
 
 /* Whether float32 would be about as precise for the placed positions as it was before. */
 static bool suits_floats(const mt_axis_map *map, const mt_bounds *bounds) {
-    double reach = 0;
+    const double reach = mt_bounds_reach(*bounds) * fabs(map->factors[0]);
     double shift = 0;
     for (int i = 0; i < 3; i++) {
-        reach = fmax(reach, fmax(fabs(bounds->min[i]), fabs(bounds->max[i])));
+
         shift = fmax(shift, fabs(map->offsets[i]));
     }
-    reach *= fabs(map->factors[0]);
+
     return shift <= reach && reach < FLT_MAX / 2 && reach > FLT_MIN / FLT_EPSILON;
 }
 

@@ -111,10 +111,10 @@ static mt_status take_faces(const mt_model *from, const mt_face_list *faces, mt_
 
     const picks corners = {faces->corners, mt_count(faces->corners), NULL};
     MT_TRY(gather(to->corner_positions, from->corner_positions, 1, corners));
-    for (uint32_t kind = 0; kind < mt_count(from->streams); kind++) {
-        MT_TRY(gather(to->streams[kind].indices, from->streams[kind].indices, 1, corners));
-        if (!any_index(to->streams[kind].indices)) {
-            mt_release(to->streams[kind].indices);
+    for (uint32_t row = 0; row < mt_count(from->streams); row++) {
+        MT_TRY(gather(to->streams[row].indices, from->streams[row].indices, 1, corners));
+        if (!any_index(to->streams[row].indices)) {
+            mt_release(to->streams[row].indices);
         }
     }
     const picks origins = {faces->origins, mt_count(faces->origins), NULL};
@@ -284,14 +284,14 @@ static mt_status compact_indices(uint32_t *indices, size_t range, uint32_t **kep
 static mt_status take_used_values(const mt_model *from, mt_model *to) {
     uint32_t *kept = NULL;
     mt_status status = MT_OK;
-    for (uint32_t kind = 0; status == MT_OK && kind < mt_count(from->streams); kind++) {
-        if (from->streams[kind].per_position) {
+    for (uint32_t row = 0; status == MT_OK && row < mt_count(from->streams); row++) {
+        if (from->streams[row].per_position) {
             continue;
         }
         status =
-            compact_indices(to->streams[kind].indices, mt_value_count(&from->streams[kind]), &kept);
+            compact_indices(to->streams[row].indices, mt_value_count(&from->streams[row]), &kept);
         if (status == MT_OK) {
-            status = take_values(from, kind, (picks){kept, mt_count(kept), NULL}, to);
+            status = take_values(from, row, (picks){kept, mt_count(kept), NULL}, to);
         }
     }
     mt_release(kept);
@@ -316,7 +316,20 @@ mt_status mt_model_drop_unused(mt_model *model) {
     return take_used(model, model);
 }
 
-mt_status mt_model_copy_faces(const mt_model *model, const mt_face_list *faces, mt_model *part) {
+static void copy_conventions(const mt_model *model, mt_model *part) {
+    part->format = model->format;
+    part->uv_top_left = model->uv_top_left;
+    part->linear_colors = model->linear_colors;
+    part->colors_in_doubt = model->colors_in_doubt;
+    part->float_positions = model->float_positions;
+    part->split_at_seams = model->split_at_seams;
+    part->lists_points = model->lists_points;
+    part->normal_recipe = model->normal_recipe;
+    part->max_weights = model->max_weights;
+    part->baked_features = model->baked_features;
+}
+
+static mt_status copy_faces(const mt_model *model, const mt_face_list *faces, mt_model *part) {
     MT_TRY(mt_resize_zeroed(part->streams, mt_count(model->streams)));
     for (size_t row = 0; row < mt_count(model->streams); row++) {
         const mt_vertex_stream *own = &model->streams[row];
@@ -334,4 +347,23 @@ mt_status mt_model_copy_faces(const mt_model *model, const mt_face_list *faces, 
     }
     MT_TRY(take_faces(model, faces, MT_TRIANGLES, part));
     return take_used(model, part);
+}
+
+mt_status mt_model_copy_runs(const mt_model *model, const uint32_t *runs, size_t count,
+                             mt_model *part) {
+    copy_conventions(model, part);
+    mt_face_list faces = {0};
+    mt_status status = MT_OK;
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t end = mt_run_end(model, runs[i]);
+        for (uint32_t face = model->runs[runs[i]].first_face; status == MT_OK && face < end;
+             face++) {
+            status = mt_face_list_keep(&faces, model, face);
+        }
+    }
+    if (status == MT_OK) {
+        status = copy_faces(model, &faces, part);
+    }
+    mt_face_list_free(&faces);
+    return status;
 }

@@ -29,8 +29,10 @@ mt_status mt_model_replace_positions(mt_model *model, const uint32_t *kept, size
 mt_status mt_model_drop_unused(mt_model *model);
 mt_status mt_model_drop_unused_values(mt_model *model); /* but no positions */
 
-/* Gives the empty model `part` these faces of `model`, with the positions and values that they use.
- * Its runs still hold `model`'s materials, objects and groups. */
-mt_status mt_model_copy_faces(const mt_model *model, const mt_face_list *faces, mt_model *part);
+/* Gives the empty model `part` the faces of these runs of `model`, with the positions and values
+ * that they use, and its conventions. Its runs still hold `model`'s materials, objects and groups.
+ */
+mt_status mt_model_copy_runs(const mt_model *model, const uint32_t *runs, size_t count,
+                             mt_model *part);
 
 #endif

@@ -8,16 +8,6 @@
 
 #include <fnmatch.h>
 
-static mt_status list_faces(const mt_model *model, const uint32_t *runs, mt_face_list *faces) {
-    for (size_t i = 0; i < mt_count(runs); i++) {
-        const uint32_t end = mt_run_end(model, runs[i]);
-        for (uint32_t face = model->runs[runs[i]].first_face; face < end; face++) {
-            MT_TRY(mt_face_list_keep(faces, model, face));
-        }
-    }
-    return MT_OK;
-}
-
 /* These three turn an index of the source's into one of the part's, adding what the part lacks. */
 static mt_status adopt_name(const mt_names *from, mt_names *to, uint32_t *index) {
     return *index == MT_NONE
@@ -68,47 +58,32 @@ static mt_status adopt_names(const mt_model *model, mt_model *part) {
     return MT_OK;
 }
 
-/* `addresses` names the source's image that each of the part's is a copy of. */
-static mt_status adopt_image(mt_model *part, mt_names *addresses, mt_texture *texture) {
-    char *address = mt_text_format("%p", texture->data);
-    MT_TRY(mt_allocated(address));
+/* `seen` has the source's image that each of the part's is a copy of. */
+static mt_status adopt_image(mt_model *part, mt_names *seen, mt_texture *texture) {
     uint32_t image;
-    const mt_status status = mt_names_intern(addresses, address, strlen(address), &image);
-    free(address);
-    MT_TRY(status);
+    MT_TRY(mt_number_image(seen, texture, &image));
     if (image == mt_count(part->images)) {
-        MT_TRY(mt_resize_zeroed(part->images, (size_t)image + 1));
-        MT_TRY(mt_resize(part->images[image], texture->size));
-        memcpy(part->images[image], texture->data, texture->size);
+        return mt_embed_image(&part->images, texture->data, texture->size, texture);
     }
     texture->data = part->images[image];
     return MT_OK;
 }
 
 static mt_status adopt_images(mt_model *part) {
-    mt_names addresses = {0};
+    mt_names seen = {0};
     mt_status status = MT_OK;
     for (size_t i = 0; i < mt_count(part->materials); i++) {
         mt_texture *textures = (mt_texture *)part->materials[i].textures;
         for (size_t t = 0; status == MT_OK && t < part->materials[i].texture_count; t++) {
-            status = textures[t].data ? adopt_image(part, &addresses, &textures[t]) : MT_OK;
+            status = textures[t].data ? adopt_image(part, &seen, &textures[t]) : MT_OK;
         }
     }
-    mt_names_free(&addresses);
+    mt_names_free(&seen);
     return status;
 }
 
-static mt_status copy_particulars(const mt_model *model, mt_model *part) {
-    part->format = model->format;
-    part->linear_colors = model->linear_colors;
-    part->split_at_seams = model->split_at_seams;
-    part->colors_in_doubt = model->colors_in_doubt;
-    part->normal_recipe = model->normal_recipe;
-    part->max_weights = model->max_weights;
-    part->baked_features = model->baked_features;
-    part->uv_top_left = model->uv_top_left;
-    part->lists_points = model->lists_points;
-    part->float_positions = model->float_positions;
+static mt_status copy_origin(const mt_model *model, mt_model *part) {
+
     MT_TRY(mt_append_all(part->source_files, model->source_files));
     MT_TRY(mt_names_copy(&model->missing_libraries, &part->missing_libraries));
     MT_TRY(mt_resize_zeroed(part->libraries, mt_count(model->libraries)));
@@ -125,16 +100,10 @@ static mt_status copy_particulars(const mt_model *model, mt_model *part) {
  * after a failure. */
 static mt_status copy_runs(const mt_model *model, const uint32_t *runs, mt_model **part) {
     MT_TRY(mt_model_create(model->path, part));
-    mt_face_list faces = {0};
-    mt_status status = list_faces(model, runs, &faces);
-    if (status == MT_OK) {
-        status = mt_model_copy_faces(model, &faces, *part);
-    }
-    mt_face_list_free(&faces);
-    MT_TRY(status);
+    MT_TRY(mt_model_copy_runs(model, runs, mt_count(runs), *part));
     MT_TRY(adopt_names(model, *part));
     MT_TRY(adopt_images(*part));
-    return copy_particulars(model, *part);
+    return copy_origin(model, *part);
 }
 
 mt_status mt_model_extract(const mt_model *model, uint32_t material, mt_primitive primitive,
@@ -186,15 +155,11 @@ static bool run_matches(const mt_model *model, const mt_run *run, mt_select_by b
 }
 
 static void warn_unmatched(const mt_model *model, mt_selector selector, const mt_context *context) {
-    const mt_names *names = names_for(model, selector.by);
-    mt_suggestion nearest = {.wanted = selector.pattern};
-    for (size_t i = 0; i < mt_count(names->list); i++) {
-        mt_suggestion_offer(&nearest, names->list[i]);
-    }
-    if (nearest.best && strcmp(nearest.best, selector.pattern) != 0) {
+    const char *nearest = mt_names_nearest(names_for(model, selector.by), selector.pattern);
+    if (nearest && strcmp(nearest, selector.pattern) != 0) {
         mt_warn(context, MT_W_UNMATCHED_SELECTOR, mt_in_file(model->path),
                 "no face's %s matches '%s'; the nearest name is '%s'", nouns[selector.by],
-                selector.pattern, nearest.best);
+                selector.pattern, nearest);
     } else {
         mt_warn(context, MT_W_UNMATCHED_SELECTOR, mt_in_file(model->path),
                 "no face's %s matches '%s'", nouns[selector.by], selector.pattern);

@@ -48,11 +48,11 @@ static bool map_point_matches(const void *user, uint32_t index) {
     return same;
 }
 
-static mt_status find_map_points(const mt_model *model, uint32_t kind, corner_map *map) {
-    const float *depths = kind == MT_STREAM_TEXCOORD ? model->texcoord_depths : NULL;
-    const mt_vertex_stream *stream = &model->streams[kind];
+static mt_status find_map_points(const mt_model *model, uint32_t row, corner_map *map) {
+    const float *depths = row == MT_STREAM_TEXCOORD ? model->texcoord_depths : NULL;
+    const mt_vertex_stream *stream = &model->streams[row];
     for (size_t corner = 0; corner < mt_count(model->corner_positions); corner++) {
-        const float *value = mt_corner_value(model, kind, corner);
+        const float *value = mt_corner_value(model, row, corner);
         map->wanted = (map_point){.position = model->corner_positions[corner],
                                   .depth = value && depths ? depths[stream->indices[corner]] : 0};
         for (size_t i = 0; i < stream->width; i++) {
@@ -74,12 +74,12 @@ static mt_status find_map_points(const mt_model *model, uint32_t kind, corner_ma
 }
 
 /* A seam is a boundary of the map, so the same rules serve. */
-static mt_status refine_map(mt_model *model, uint32_t kind, corner_map *map) {
-    MT_TRY(find_map_points(model, kind, map));
+static mt_status refine_map(mt_model *model, uint32_t row, corner_map *map) {
+    MT_TRY(find_map_points(model, row, map));
     map->step = (mt_refinement){
         .model = model, .corner_points = map->corner_points, .point_count = mt_count(map->points)};
     MT_TRY(mt_refinement_build(&map->step));
-    mt_vertex_stream *stream = &model->streams[kind];
+    mt_vertex_stream *stream = &model->streams[row];
     const mt_refinement_rule rule =
         stream->meaning == MT_TEXCOORD ? MT_REFINE_INTERIOR : MT_REFINE_LINEAR;
     MT_TRY(refine_floats(&map->step, rule, stream->width, &map->refined.values, &map->wide));
@@ -97,9 +97,9 @@ static mt_status refine_map(mt_model *model, uint32_t kind, corner_map *map) {
     return MT_OK;
 }
 
-static mt_status refine_corner_stream(mt_model *model, uint32_t kind) {
+static mt_status refine_corner_stream(mt_model *model, uint32_t row) {
     corner_map map = {0};
-    const mt_status status = model->streams[kind].indices ? refine_map(model, kind, &map) : MT_OK;
+    const mt_status status = model->streams[row].indices ? refine_map(model, row, &map) : MT_OK;
     mt_release(map.points);
     mt_index_table_free(&map.table);
     mt_release(map.corner_points);

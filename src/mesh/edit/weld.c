@@ -129,9 +129,9 @@ static mt_status weld_positions(welder *self, mt_model *model) {
 }
 
 /* Points each corner at the first value that equals its own. Reuses the welder's array. */
-static mt_status weld_values(welder *self, mt_model *model, uint32_t kind) {
-    MT_TRY(mt_find_equal_values(model, kind, &self->remap));
-    uint32_t *indices = model->streams[kind].indices;
+static mt_status weld_values(welder *self, mt_model *model, uint32_t row) {
+    MT_TRY(mt_find_equal_values(model, row, &self->remap));
+    uint32_t *indices = model->streams[row].indices;
     for (size_t corner = 0; corner < mt_count(indices); corner++) {
         indices[corner] = indices[corner] == MT_NONE ? MT_NONE : self->remap[indices[corner]];
     }
@@ -145,8 +145,8 @@ mt_status mt_model_weld(mt_model *model, double epsilon, const mt_context *conte
     }
     welder self = {.positions = model->positions, .epsilon = epsilon};
     mt_status status = weld_positions(&self, model);
-    for (uint32_t kind = 0; status == MT_OK && kind < mt_count(model->streams); kind++) {
-        status = model->streams[kind].indices ? weld_values(&self, model, kind) : MT_OK;
+    for (uint32_t row = 0; status == MT_OK && row < mt_count(model->streams); row++) {
+        status = model->streams[row].indices ? weld_values(&self, model, row) : MT_OK;
     }
     mt_release(self.classes);
     mt_release(self.remap);

@@ -3,6 +3,7 @@
 
 #include "base/threads/pipeline.h"
 #include "mesh/coincident.h"
+#include "mesh/morphs.h"
 #include "mesh/normals/angle_weights.h"
 #include "mesh/normals/fans.h"
 #include "mesh/normals/point_normals.h"
@@ -130,17 +131,6 @@ static mt_status intern_normal(mt_index_table *table, float **values, const floa
     return mt_index_table_add(table, hash, *index);
 }
 
-static mt_status mark_morphed(smoothing *s) {
-    const mt_morph_target *targets = s->model->morph_targets;
-    for (size_t morph = 0; morph < mt_count(targets); morph++) {
-        MT_TRY(mt_resize_zeroed(s->morphed, mt_count(s->model->positions)));
-        for (size_t i = 0; i < mt_count(targets[morph].positions) / 3; i++) {
-            s->morphed[targets[morph].elements[i]] = true;
-        }
-    }
-    return MT_OK;
-}
-
 /* A face that a morph moves can turn away from its neighbours, so it shares with none. */
 static mt_status add_face_normal(const smoothing *s, size_t run, size_t face, mt_index_table *table,
                                  mt_vertex_stream *normals, uint32_t *index) {
@@ -218,7 +208,7 @@ static mt_status smooth(smoothing *s, mt_pool *pool, mt_vertex_stream *normals) 
     MT_TRY(s->crease == NO_CREASE && mt_is_one_smoothing_group(s->model)
                ? mt_point_normals(s->model, s->firsts, pool, normals)
                : smooth_by_fans(s, pool, normals));
-    MT_TRY(mark_morphed(s));
+    MT_TRY(s->model->morph_targets ? mt_mark_moved_positions(s->model, &s->morphed) : MT_OK);
     return add_flat_normals(s, pool, normals);
 }
 
@@ -298,11 +288,11 @@ mt_status mt_remake_normals(const mt_model *model, const mt_context *context,
 
 /* Tangents, and whatever moves normals or tangents, fit only the old normals. */
 static void drop_normals(mt_model *model) {
-    const uint32_t kinds[] = {MT_STREAM_NORMAL, MT_STREAM_TANGENT};
-    for (size_t k = 0; k < MT_LENGTH(kinds); k++) {
-        mt_stream_clear(&model->streams[kinds[k]]);
+    const uint32_t rows[] = {MT_STREAM_NORMAL, MT_STREAM_TANGENT};
+    for (size_t k = 0; k < MT_LENGTH(rows); k++) {
+        mt_stream_clear(&model->streams[rows[k]]);
         for (size_t i = 0; i < mt_count(model->frames); i++) {
-            mt_release(model->frames[i].values[kinds[k]]);
+            mt_release(model->frames[i].values[rows[k]]);
         }
     }
     for (size_t i = 0; i < mt_count(model->morph_targets); i++) {

@@ -8,12 +8,12 @@
 
 enum { LEAF_POINTS = 16, MAX_DEPTH = 32 };
 
-typedef struct mt_tree_entry {
+typedef struct mt_point_entry {
     uint64_t code;
     uint32_t point;
 } entry;
 
-typedef struct mt_tree_box {
+typedef struct mt_point_box {
     mt_point2 min, max;
 } box;
 

@@ -15,9 +15,9 @@ static inline double mt_point2_cross(mt_point2 a, mt_point2 b, mt_point2 c) {
 
 /* Zeroed is ready, and building again reuses the memory. */
 typedef struct mt_point_tree {
-    struct mt_tree_entry *entries; /* along a Z-order curve */
-    struct mt_tree_box *boxes;     /* a heap: box i encloses boxes 2i and 2i + 1 */
-    size_t steps;                  /* the work that searches have done */
+    struct mt_point_entry *entries; /* along a Z-order curve */
+    struct mt_point_box *boxes;     /* a heap: box i encloses boxes 2i and 2i + 1 */
+    size_t steps;                   /* the work that searches have done */
 } mt_point_tree;
 
 /* Coordinates are within [-1, 1]. */

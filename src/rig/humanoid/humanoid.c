@@ -115,8 +115,8 @@ static bool is_sound(const mt_joint_tree *tree, const uint32_t limb[MT_LIMB_JOIN
     if (limb[MT_UPPER] == MT_NONE || limb[MT_LOWER] == MT_NONE || limb[MT_END] == MT_NONE) {
         return false;
     }
-    const float upper = glms_vec3_norm(mt_tree_span(tree, limb[MT_UPPER], limb[MT_LOWER]));
-    const float lower = glms_vec3_norm(mt_tree_span(tree, limb[MT_LOWER], limb[MT_END]));
+    const float upper = mt_tree_distance(tree, limb[MT_UPPER], limb[MT_LOWER]);
+    const float lower = mt_tree_distance(tree, limb[MT_LOWER], limb[MT_END]);
     return upper < 4 * lower && lower < 4 * upper;
 }
 

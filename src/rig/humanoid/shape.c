@@ -89,20 +89,17 @@ static size_t list_chain(const mt_joint_tree *tree, uint32_t top, uint32_t chain
     const float tiny = 1e-3F * tree->joints[top].reach;
     size_t count = 0;
     for (uint32_t at = top; at != MT_NONE && count < MAX_CHAIN; at = tree->joints[at].main_child) {
-        count -= count > 0 && glms_vec3_norm(mt_tree_span(tree, chain[count - 1], at)) <= tiny;
+        count -= count > 0 && mt_tree_distance(tree, chain[count - 1], at) <= tiny;
         chain[count++] = at;
     }
     return count;
 }
 
-static float distance(const mt_joint_tree *tree, uint32_t from, uint32_t to) {
-    return glms_vec3_norm(mt_tree_span(tree, from, to));
-}
-
 /* The length of `step` links of a chain, or 0 if they are not one straight bone. */
 static float bone_length(const mt_joint_tree *tree, const uint32_t *chain, size_t step) {
-    const float length = distance(tree, chain[0], chain[step]);
-    const float path = distance(tree, chain[0], chain[1]) + distance(tree, chain[1], chain[step]);
+    const float length = mt_tree_distance(tree, chain[0], chain[step]);
+    const float path =
+        mt_tree_distance(tree, chain[0], chain[1]) + mt_tree_distance(tree, chain[1], chain[step]);
     return path <= 1.0001F * length ? length : 0;
 }
 

@@ -1,6 +1,7 @@
 /* Setting a skeleton upright, and finding what each joint moves with. */
 #include "rig/retarget/figure.h"
 
+#include "rig/parents.h"
 #include "rig/rotation.h"
 
 /* How many moments of a clip are enough to tell its mean pose, and which way is up in it. */
@@ -157,17 +158,11 @@ static void set_anchors(mt_figure *figure) {
 
 /* Parts that would have to move with each other are no humanoid after all. */
 static mt_status sort_by_anchors(mt_figure *figure) {
-    mt_rig anchored = {0};
-    MT_TRY(mt_append_all(anchored.joints, figure->tree.rig->joints));
-    for (size_t i = 0; i < mt_count(anchored.joints); i++) {
-        anchored.joints[i].parent = figure->joints[i].anchor;
-    }
-    const mt_status status = mt_rig_finish(&anchored, MT_NOWHERE, NULL);
-    mt_release(anchored.joints);
-    mt_release(figure->order);
-    figure->order = anchored.order;
-    figure->is_humanoid = figure->is_humanoid && status == MT_OK;
-    return status == MT_OUT_OF_MEMORY ? status : MT_OK;
+    uint32_t cyclic;
+    MT_TRY(mt_order_parents_first(&figure->joints->anchor, sizeof *figure->joints,
+                                  mt_count(figure->joints), &figure->order, &cyclic));
+    figure->is_humanoid &= cyclic == MT_NONE;
+    return MT_OK;
 }
 
 /* From Z up, this gives x, z, -y. */
@@ -177,8 +172,8 @@ static versors stand_up(vec3s up) {
 
 mt_status mt_figure_prepare_humanoid(mt_figure *figure, const mt_animation *animation) {
     const uint32_t *leg = figure->parts.limbs[MT_LEFT][MT_LEG];
-    figure->leg_length = glms_vec3_norm(mt_tree_span(&figure->tree, leg[MT_UPPER], leg[MT_LOWER])) +
-                         glms_vec3_norm(mt_tree_span(&figure->tree, leg[MT_LOWER], leg[MT_END]));
+    figure->leg_length = mt_tree_distance(&figure->tree, leg[MT_UPPER], leg[MT_LOWER]) +
+                         mt_tree_distance(&figure->tree, leg[MT_LOWER], leg[MT_END]);
     mt_pose_state_load_rest(&figure->state, false);
     mt_pose_state_multiply(&figure->state);
     vec3s rest_up = mt_axis_vector(1);

@@ -1,7 +1,6 @@
 /* Recognising both skeletons, with the help of a joint map, which then has the last word. */
 #include "rig/retarget/pair_skeletons.h"
 
-#include "base/text/text.h"
 #include "rig/binder.h"
 #include "rig/joint_map.h"
 #include "rig/retarget/t_pose.h"
@@ -31,13 +30,11 @@ static mt_status find_joint(const pairer *self, bool in_source, const char *name
     if (!name || *joint != MT_NONE) {
         return MT_OK;
     }
-    mt_suggestion nearest = {.wanted = name};
-    for (size_t i = 0; i < mt_count(binder->whole.names.list); i++) {
-        mt_suggestion_offer(&nearest, binder->whole.names.list[i]);
-    }
+
     return mt_fail(self->context, MT_E_UNKNOWN_NAME, mt_in_file(self->request->map->file),
                    "%s has no joint '%s'; did you mean '%s'?",
-                   in_source ? "the clip's skeleton" : "the model", name, nearest.best);
+                   in_source ? "the clip's skeleton" : "the model", name,
+                   mt_names_nearest(&binder->whole.names, name));
 }
 
 /* Until the pairing proper begins, `drivers` shows which targets the map has used. */

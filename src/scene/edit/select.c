@@ -2,7 +2,6 @@
 #include "mesh/edit/select.h"
 
 #include "base/text/json.h"
-#include "base/text/text.h"
 #include "mesh/edit/rebuild.h"
 #include "scene/scene.h"
 
@@ -20,27 +19,23 @@ typedef struct selection {
     mt_model outline;  /* the runs of each node that is shown, in order, with it as their object */
     uint32_t *matched; /* the outline's runs */
     mesh_forms *forms; /* for each of the old meshes */
-    mt_face_list faces;
-} selection;
 
-static bool shows_mesh(const mt_scene_node *node) {
-    return node->mesh != MT_NONE && !node->hidden;
-}
+} selection;
 
 /* Objects get the names that flattening would give them. */
 static mt_status draw_outline(selection *state) {
     const mt_scene *scene = state->scene;
-    for (size_t i = 0; i < mt_count(scene->nodes); i++) {
-        const mt_scene_node *node = &scene->nodes[i];
-        if (!shows_mesh(node)) {
+    for (size_t i = 0; i < mt_count(scene->order); i++) {
+        const uint32_t index = scene->order[i];
+        const mt_scene_node *node = &scene->nodes[index];
+        if (!mt_node_shows_mesh(node)) {
             continue;
         }
         const mt_scene_mesh *mesh = &scene->meshes[node->mesh];
-        char numbered[32];
-        snprintf(numbered, sizeof numbered, "node%zu", i);
-        const char *name = node->name ? node->name : mesh->name ? mesh->name : numbered;
+        char room[MT_NAME_ROOM];
+        const char *name = mt_scene_object_name(scene, index, room);
         mt_run run = MT_PLAIN_RUN;
-        MT_TRY(mt_names_add_unique(&state->outline.objects, name, i, &run.object));
+        MT_TRY(mt_names_add_unique(&state->outline.objects, name, index, &run.object));
         for (size_t k = 0; k < mt_count(mesh->geometry->runs); k++) {
             run.material = mesh->geometry->runs[k].material;
             MT_TRY(mt_push(state->outline.runs, run));
@@ -49,49 +44,40 @@ static mt_status draw_outline(selection *state) {
     return MT_OK;
 }
 
-static mt_status copy_particulars(const mt_scene_mesh *whole, mt_scene_mesh *part) {
-    part->geometry->float_positions = whole->geometry->float_positions;
-    part->geometry->split_at_seams = whole->geometry->split_at_seams;
+static mt_status copy_all_but_faces(const mt_scene_mesh *whole, mt_scene_mesh *part) {
+
     MT_TRY(mt_names_copy(&whole->geometry->objects, &part->geometry->objects));
     part->carried = json_incref(whole->carried);
     for (size_t i = 0; i < mt_count(whole->carried_by_object); i++) {
         /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
         MT_TRY(mt_push(part->carried_by_object, json_incref(whole->carried_by_object[i])));
     }
-    for (size_t i = 0; i < mt_count(whole->morphs); i++) {
-        MT_TRY(mt_push(part->morphs, (mt_morph){.rest_weight = whole->morphs[i].rest_weight}));
-        MT_TRY(mt_text_copy(whole->morphs[i].name, &mt_last(part->morphs).name));
-    }
-    return MT_OK;
+    return mt_morphs_copy(whole->morphs, &part->morphs);
 }
 
-/* Appends a mesh of some of another's runs, which are given as the outline's from `first_run`. */
-static mt_status add_part(selection *state, uint32_t mesh, const uint32_t *runs, size_t count,
+/* Appends a mesh of some of another's runs, which are given as the outline's from `first_run`, and
+ * renumbered. */
+static mt_status add_part(selection *state, uint32_t mesh, uint32_t *runs, size_t count,
                           size_t first_run) {
     mt_scene *scene = state->scene;
     const mt_model *whole = scene->meshes[mesh].geometry;
-    mt_face_list_free(&state->faces);
-    state->faces = (mt_face_list){0};
     for (size_t i = 0; i < count; i++) {
-        const size_t run = runs[i] - first_run;
-        for (uint32_t face = whole->runs[run].first_face; face < mt_run_end(whole, run); face++) {
-            MT_TRY(mt_face_list_keep(&state->faces, whole, face));
-        }
+        runs[i] -= (uint32_t)first_run;
     }
     MT_TRY(mt_scene_add_mesh(scene, scene->meshes[mesh].name));
     state->forms[mesh].part = (uint32_t)mt_count(scene->meshes);
-    MT_TRY(mt_model_copy_faces(whole, &state->faces, mt_last(scene->meshes).geometry));
-    return copy_particulars(&scene->meshes[mesh], &mt_last(scene->meshes));
+    MT_TRY(mt_model_copy_runs(whole, runs, count, mt_last(scene->meshes).geometry));
+    return copy_all_but_faces(&scene->meshes[mesh], &mt_last(scene->meshes));
 }
 
 static mt_status give_nodes_their_forms(selection *state) {
     mt_scene *scene = state->scene;
     size_t first_run = 0;
     size_t next = 0;
-    for (size_t i = 0; i < mt_count(scene->nodes); i++) {
-        mt_scene_node *node = &scene->nodes[i];
+    for (size_t i = 0; i < mt_count(scene->order); i++) {
+        mt_scene_node *node = &scene->nodes[scene->order[i]];
         const size_t run_count =
-            shows_mesh(node) ? mt_count(scene->meshes[node->mesh].geometry->runs) : 0;
+            mt_node_shows_mesh(node) ? mt_count(scene->meshes[node->mesh].geometry->runs) : 0;
         const size_t first = next;
         while (next < mt_count(state->matched) && state->matched[next] < first_run + run_count) {
             next++;
@@ -142,6 +128,6 @@ mt_status mt_scene_select(mt_scene *scene, const mt_selector *selectors, size_t 
     mt_names_free(&state.outline.objects);
     mt_release(state.matched);
     mt_release(state.forms);
-    mt_face_list_free(&state.faces);
+
     return status;
 }

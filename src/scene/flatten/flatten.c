@@ -3,8 +3,6 @@
 #include "scene/flatten/flattening.h"
 #include "scene/rest.h"
 
-#include <stdio.h>
-
 /* What even the smallest file may expand to. */
 enum { BASE_ALLOWANCE = 1 << 25 };
 
@@ -36,13 +34,11 @@ static mt_status place_nodes(mt_flattening *state) {
 static mt_status name_objects(mt_flattening *state) {
     for (size_t i = 0; i < mt_count(state->instances); i++) {
         const uint32_t index = state->instances[i];
-        const mt_scene_node *node = &state->scene->nodes[index];
-        char numbered[24];
-        snprintf(numbered, sizeof numbered, "node%u", index);
-        const char *name = node->name ? node->name : state->scene->meshes[node->mesh].name;
+        char room[MT_NAME_ROOM];
+        const char *name = mt_scene_object_name(state->scene, index, room);
         uint32_t object;
-        MT_TRY(mt_flattening_spend(state, name ? strlen(name) : 0));
-        MT_TRY(mt_names_add_unique(&state->model->objects, name ? name : numbered, index, &object));
+        MT_TRY(mt_flattening_spend(state, strlen(name)));
+        MT_TRY(mt_names_add_unique(&state->model->objects, name, index, &object));
     }
     return MT_OK;
 }
@@ -68,11 +64,8 @@ static void narrow_positions(mt_model *model) {
 
 bool mt_scene_narrows(const mt_bounds *bounds) {
     static const double max_distance_in_sizes = 16;
-    double size = 0;
-    for (int axis = 0; axis < 3; axis++) {
-        size = fmax(size, bounds->max[axis] - bounds->min[axis]);
-    }
-    return mt_bounds_reach(*bounds) <= max_distance_in_sizes * size;
+
+    return mt_bounds_reach(*bounds) <= max_distance_in_sizes * mt_bounds_longest_side(*bounds);
 }
 
 static void warn_of_losses(const mt_flattening *state) {

@@ -6,8 +6,6 @@
  * space instead, which also keeps a model that is written with its rig in one piece. */
 #include "scene/flatten/flattening.h"
 
-#include <stdio.h>
-
 typedef struct binding {
     uint32_t node;
     uint32_t joint;
@@ -39,15 +37,13 @@ static mt_status append_joint(joint_builder *builder, const char *name, uint32_t
 }
 
 static mt_status make_joint(joint_builder *builder, uint32_t index) {
-    const mt_scene_node *node = &builder->scene->nodes[index];
     uint32_t *joint = &builder->nodes[index].joint;
     if (*joint != MT_NONE) {
         return MT_OK;
     }
-    char numbered[24];
-    snprintf(numbered, sizeof numbered, "node%u", index);
-    MT_TRY(append_joint(builder, node->name ? node->name : numbered, index, joint));
-    builder->rig->joints[*joint].rest = node->rest;
+    char room[MT_NAME_ROOM];
+    MT_TRY(append_joint(builder, mt_scene_joint_name(builder->scene, index, room), index, joint));
+    builder->rig->joints[*joint].rest = builder->scene->nodes[index].rest;
     return MT_OK;
 }
 

@@ -77,15 +77,6 @@ static mt_status move_directions(const placing *job, const mt_daffine *map, uint
     return MT_OK;
 }
 
-/* The first corner stays first. */
-static void reverse_corners(uint32_t *corners, size_t first, size_t end) {
-    for (size_t a = first + 1, b = end - 1; corners && a < b; a++, b--) {
-        const uint32_t kept = corners[a];
-        corners[a] = corners[b];
-        corners[b] = kept;
-    }
-}
-
 /* A skinned mesh ignores its node's transform, so it is mirrored only if its joints are too. */
 static bool follows_mirror(const placing *job, size_t face) {
     const mt_model *model = job->model;
@@ -102,13 +93,8 @@ static void reverse_faces(const placing *job) {
     size_t run = mt_run_of_face(model, job->start->face);
     for (size_t face = job->start->face; face < mt_face_count(model); face++) {
         run += face == mt_run_end(model, run);
-        if (model->runs[run].primitive != MT_TRIANGLES || !follows_mirror(job, face)) {
-            continue;
-        }
-        const size_t first = model->face_starts[face], end = model->face_starts[face + 1];
-        reverse_corners(model->corner_positions, first, end);
-        for (size_t row = 0; row < mt_count(model->streams); row++) {
-            reverse_corners(model->streams[row].indices, first, end);
+        if (model->runs[run].primitive == MT_TRIANGLES && follows_mirror(job, face)) {
+            mt_model_reverse_face(model, face);
         }
     }
 }

@@ -1,8 +1,6 @@
 /* Gives the model a rig: joints, the morphs of every instance, and clips that move those. */
 #include "scene/flatten/flattening.h"
 
-#include <stdio.h>
-
 /* What a morph costs from the allowance, beside its name. */
 enum { MORPH_COST = 64 };
 
@@ -50,13 +48,6 @@ static void mark_animated_nodes(mt_flattening *state) {
     }
 }
 
-/* What has no name goes by its place in the rig's list. */
-static mt_status copy_name(const char *given, size_t place, char **name) {
-    char number[24];
-    snprintf(number, sizeof number, "%zu", place);
-    return mt_allocated(*name = strdup(given && given[0] ? given : number));
-}
-
 /* `rig_morphs` gets the rig's morph for each of the instance's weights in the scene. */
 static mt_status add_morphs(mt_flattening *state, uint32_t index, uint32_t *rig_morphs) {
     mt_rig *rig = state->model->rig;
@@ -71,7 +62,7 @@ static mt_status add_morphs(mt_flattening *state, uint32_t index, uint32_t *rig_
             mt_flattening_spend(state, MORPH_COST + (morphs[i].name ? strlen(morphs[i].name) : 0)));
         MT_TRY(mt_push(state->model->morph_targets, (mt_morph_target){0}));
         MT_TRY(mt_push(rig->morphs, (mt_morph){.rest_weight = weight}));
-        MT_TRY(copy_name(morphs[i].name, place, &rig->morphs[place].name));
+        MT_TRY(mt_name_or_number(morphs[i].name, place, &rig->morphs[place].name));
     }
     return MT_OK;
 }
@@ -81,7 +72,7 @@ static mt_status move_clip(mt_flattening *state, mt_animation *clip, const uint3
     mt_rig *rig = state->model->rig;
     MT_TRY(mt_push(rig->animations, (mt_animation){.duration = clip->duration}));
     mt_animation *animation = &mt_last(rig->animations);
-    MT_TRY(copy_name(clip->name, mt_count(rig->animations) - 1, &animation->name));
+    MT_TRY(mt_name_or_number(clip->name, mt_count(rig->animations) - 1, &animation->name));
     for (size_t i = 0; i < mt_count(clip->tracks); i++) {
         mt_track track = clip->tracks[i];
         track.target = track.channel == MT_CHANNEL_MORPH ? rig_morphs[track.target]
@@ -95,7 +86,7 @@ static mt_status move_clip(mt_flattening *state, mt_animation *clip, const uint3
 }
 
 static mt_status fill_rig(mt_flattening *state, uint32_t *rig_morphs) {
-    memset(rig_morphs, 0xFF, mt_count(rig_morphs) * sizeof *rig_morphs);
+
     MT_TRY(mt_rig_create(&state->model->rig));
     mark_animated_nodes(state);
     for (size_t i = 0; i < mt_count(state->instances); i++) {
@@ -115,7 +106,7 @@ mt_status mt_flatten_rig(mt_flattening *state) {
         return MT_OK;
     }
     uint32_t *rig_morphs = NULL;
-    MT_TRY(mt_resize(rig_morphs, mt_count(state->scene->morph_weights)));
+    MT_TRY(mt_resize_to_none(&rig_morphs, mt_count(state->scene->morph_weights)));
     const mt_status status = fill_rig(state, rig_morphs);
     mt_release(rig_morphs);
     return status;

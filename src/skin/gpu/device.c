@@ -142,7 +142,8 @@ mt_status mt_device_open(const mt_context *context, mt_device **device) {
 }
 
 /* Carries on past an error, and returns one if there was any. */
-static cl_int release_transfer(const mt_opencl *cl, cl_command_queue queue, mt_transfer *transfer) {
+static cl_int release_transfer(const mt_opencl *cl, cl_command_queue queue,
+                               mt_batch_buffer *transfer) {
     cl_int errors[4] = {CL_SUCCESS};
     if (transfer->data) {
         errors[0] =
@@ -151,7 +152,7 @@ static cl_int release_transfer(const mt_opencl *cl, cl_command_queue queue, mt_t
     }
     errors[2] = transfer->on_host ? cl->ReleaseMemObject(transfer->on_host) : CL_SUCCESS;
     errors[3] = transfer->on_device ? cl->ReleaseMemObject(transfer->on_device) : CL_SUCCESS;
-    *transfer = (mt_transfer){0};
+    *transfer = (mt_batch_buffer){0};
     return MT_MIN(MT_MIN(errors[0], errors[1]),
                   MT_MIN(errors[2], errors[3])); /* all are negative */
 }
@@ -159,7 +160,7 @@ static cl_int release_transfer(const mt_opencl *cl, cl_command_queue queue, mt_t
 mt_status mt_batch_queue_reserve(const mt_device *device, mt_batch_queue *queue,
                                  mt_batch_array array, size_t size, const mt_context *context) {
     const mt_opencl *cl = &device->cl;
-    mt_transfer *transfer = &queue->transfers[array];
+    mt_batch_buffer *transfer = &queue->transfers[array];
     if (size <= transfer->capacity) {
         return MT_OK;
     }

@@ -33,16 +33,16 @@ typedef enum mt_batch_array {
 } mt_batch_array;
 
 /* A buffer on the device, and one of the same size in pinned host memory. */
-typedef struct mt_transfer {
+typedef struct mt_batch_buffer {
     cl_mem on_device, on_host;
     void *data; /* `on_host`, mapped */
     size_t capacity;
-} mt_transfer;
+} mt_batch_buffer;
 
 /* Each of two queues holds one batch, so that copying and computing overlap. */
 typedef struct mt_batch_queue {
     cl_command_queue commands;
-    mt_transfer transfers[MT_BATCH_ARRAY_COUNT];
+    mt_batch_buffer transfers[MT_BATCH_ARRAY_COUNT];
 } mt_batch_queue;
 
 struct mt_device {

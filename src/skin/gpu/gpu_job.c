@@ -133,7 +133,7 @@ static cl_int queue_copies(const batch *work, mt_batch_array first, mt_batch_arr
     cl_command_queue queue = work->queue->commands;
     cl_int error = CL_SUCCESS;
     for (mt_batch_array array = first; array < end && error == CL_SUCCESS; array++) {
-        const mt_transfer *transfer = &work->queue->transfers[array];
+        const mt_batch_buffer *transfer = &work->queue->transfers[array];
         const size_t size = work->pose_count * work->run->pose_sizes[array];
         if (size > 0 && array < MT_BATCH_POSITIONS) {
             error = cl->EnqueueWriteBuffer(queue, transfer->on_device, false, 0, size,

@@ -2,6 +2,7 @@
 #include "base/threads/pipeline.h"
 #include "mesh/losses.h"
 #include "mesh/normals/normals.h"
+#include "rig/poses.h"
 #include "skin/model/stream_skinner.h"
 #include "skin/model/winding.h"
 
@@ -33,7 +34,8 @@ typedef struct posing {
     pose_worker *workers;
 } posing;
 
-/* Generated normals have no morph deltas, so they are made again for a shape that morphs change. */
+/* A model has no morph deltas for generated normals, so they are made again for a shape that morphs
+ * change. */
 static mt_status remake_normals(const mt_model *model, pose_worker *self, mt_model *posed) {
     bool morphed = false;
     for (size_t morph = 0; morph < mt_count(model->morph_targets); morph++) {
@@ -146,14 +148,8 @@ static mt_status check_narrowing(const mt_model *model, const mt_context *contex
 
 /* A rest pose that is not finite mirrors nothing, and does not stop other poses. */
 static mt_status evaluate_rest_pose(posing *run) {
-    mt_poses *rest;
     MT_TRY(mt_resize_zeroed(run->rest_palette, 16 * run->options.joint_count));
-    MT_TRY(mt_poses_create(run->model->rig, NULL, &rest));
-    mt_status status = mt_poses_add_rest(rest);
-    if (status == MT_OK) {
-        status = mt_poses_evaluate(rest, 0, 1, run->rest_palette, NULL, NULL);
-    }
-    mt_poses_free(rest);
+    const mt_status status = mt_evaluate_rest_pose(run->model->rig, run->rest_palette, NULL, NULL);
     return status == MT_INVALID_INPUT ? MT_OK : status;
 }
 

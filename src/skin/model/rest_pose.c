@@ -1,7 +1,9 @@
 /* Putting a rigged model in its rest pose for good. */
+#include "skin/model/rest_pose.h"
+
 #include "mesh/bounds.h"
 #include "mesh/losses.h"
-#include "rig/rig.h"
+#include "rig/poses.h"
 
 #include <meshtool/edit.h>
 #include <meshtool/skin.h>
@@ -18,10 +20,21 @@ typedef struct posed_parts {
 } posed_parts;
 
 typedef struct baking {
-    mt_poses *poses;
+
     float *palette, *morph_weights;
     posed_parts parts;
 } baking;
+
+mt_status mt_model_visit_at_rest(const mt_model *model, mt_pose_visitor *visit, void *user,
+                                 const mt_context *context) {
+    mt_poses *rest;
+    mt_status status = mt_poses_of_rest(model->rig, &rest);
+    if (status == MT_OK) {
+        status = mt_model_for_each_pose(model, rest, NULL, visit, user, context);
+    }
+    mt_poses_free(rest);
+    return status;
+}
 
 /* Rounding grows with the largest coordinate of the model or a joint, but a move that shows is
  * never taken for it. */
@@ -92,15 +105,14 @@ static void swap_parts(mt_model *model, posed_parts *parts) {
 
 /* Faces keep their order of corners, which a reader gives for the rest pose. */
 static mt_status move_to_rest(mt_model *model, baking *state, const mt_context *context) {
-    MT_TRY(mt_poses_create(model->rig, NULL, &state->poses));
-    MT_TRY(mt_poses_add_rest(state->poses));
+
     MT_TRY(mt_resize(state->palette, 16 * mt_rig_joint_count(model->rig)));
     MT_TRY(mt_resize(state->morph_weights, mt_rig_morph_count(model->rig)));
-    MT_TRY(mt_poses_evaluate(state->poses, 0, 1, state->palette, state->morph_weights, context));
+    MT_TRY(mt_evaluate_rest_pose(model->rig, state->palette, state->morph_weights, context));
     if (!moves_anything(model, state)) {
         return MT_OK; /* a trip through floats would only cost precision */
     }
-    MT_TRY(mt_model_for_each_pose(model, state->poses, NULL, copy_parts, &state->parts, context));
+    MT_TRY(mt_model_visit_at_rest(model, copy_parts, &state->parts, context));
     swap_parts(model, &state->parts);
     model->float_positions = true;
     return MT_OK;
@@ -112,7 +124,7 @@ mt_status mt_model_bake_keeping_weights(mt_model *model, const mt_context *conte
     }
     baking state = {0};
     const mt_status status = move_to_rest(model, &state, context);
-    mt_poses_free(state.poses);
+
     mt_release(state.palette);
     mt_release(state.morph_weights);
     mt_release(state.parts.positions);

@@ -2,6 +2,7 @@
 #include "skin/model/split.h"
 
 #include "base/index_table.h"
+#include "mesh/morphs.h"
 
 typedef struct splitter {
     const mt_model *model;
@@ -9,9 +10,7 @@ typedef struct splitter {
     mt_split *split;
     bool *morphed; /* per position */
     mt_index_table copies;
-    uint32_t *first_owned; /* per position: a chain of the new values that it owns */
-    uint32_t *next_owned;  /* per new value */
-    uint64_t *pairs;       /* a new value in the high half, a target's element in the low */
+    mt_buckets owned; /* new values, by position */
 } splitter;
 
 /* Corners with the same key are posed alike, and so can share one copy of a value. */
@@ -33,7 +32,7 @@ static float **deltas_slot(mt_morph_target *target, uint32_t row) {
                                       : &target->texcoords;
 }
 
-static const float *deltas_of(mt_morph_target target, uint32_t row) {
+static float *deltas_of(mt_morph_target target, uint32_t row) {
     return row == MT_STREAM_COLOR ? NULL : *deltas_slot(&target, row);
 }
 
@@ -114,58 +113,14 @@ static mt_status assign_corners(splitter *state, const mt_context *context) {
     const size_t count = mt_value_count(&state->model->streams[state->row]);
     MT_TRY(mt_append_all(split->indices, state->model->streams[state->row].indices));
     MT_TRY(mt_resize(split->sources, count));
-    MT_TRY(mt_resize(split->owners, count));
+    MT_TRY(mt_resize_to_none(&split->owners, count));
     for (uint32_t value = 0; value < count; value++) {
         split->sources[value] = value;
-        split->owners[value] = MT_NONE;
     }
     for (size_t corner = 0; corner < mt_count(split->indices); corner++) {
         if (split->indices[corner] != MT_NONE) {
             MT_TRY(assign_corner(state, corner, context));
         }
-    }
-    return MT_OK;
-}
-
-static mt_status chain_owned_values(splitter *state) {
-    const uint32_t *owners = state->split->owners;
-    MT_TRY(mt_resize(state->first_owned, mt_count(state->model->positions)));
-    MT_TRY(mt_resize(state->next_owned, mt_count(owners)));
-    for (size_t position = 0; position < mt_count(state->first_owned); position++) {
-        state->first_owned[position] = MT_NONE;
-    }
-    for (uint32_t value = 0; value < mt_count(owners); value++) {
-        if (owners[value] != MT_NONE) {
-            state->next_owned[value] = state->first_owned[owners[value]];
-            state->first_owned[owners[value]] = value;
-        }
-    }
-    return MT_OK;
-}
-
-static int compare_pairs(const void *a, const void *b) {
-    const uint64_t left = *(const uint64_t *)a, right = *(const uint64_t *)b;
-    return (left > right) - (left < right);
-}
-
-static mt_status renumber_target(splitter *state, mt_morph_target from, mt_morph_target *to) {
-    const float *deltas = deltas_of(from, state->row);
-    const size_t width = MT_MIN(state->model->streams[state->row].width, 3);
-    mt_truncate(state->pairs, 0);
-    for (size_t i = 0; deltas && i < mt_count(from.elements); i++) {
-        uint32_t value = state->first_owned[from.elements[i]];
-        for (; value != MT_NONE; value = state->next_owned[value]) {
-            MT_TRY(mt_push(state->pairs, (uint64_t)value << 32 | i));
-        }
-    }
-    if (!deltas || mt_count(state->pairs) == 0) {
-        return MT_OK;
-    }
-    qsort(state->pairs, mt_count(state->pairs), sizeof *state->pairs, compare_pairs);
-    float **renumbered = deltas_slot(to, state->row);
-    for (size_t i = 0; i < mt_count(state->pairs); i++) {
-        MT_TRY(mt_push(to->elements, (uint32_t)(state->pairs[i] >> 32)));
-        MT_TRY(mt_append(*renumbered, deltas + (uint32_t)state->pairs[i] * width, width));
     }
     return MT_OK;
 }
@@ -177,10 +132,17 @@ static mt_status run_splitter(splitter *state, const mt_context *context) {
         return MT_OK;
     }
     const mt_morph_target *targets = state->model->morph_targets;
-    MT_TRY(chain_owned_values(state));
-    MT_TRY(mt_resize_zeroed(state->split->morph_targets, mt_count(targets)));
+    mt_split *split = state->split;
+    MT_TRY(mt_buckets_fill(&state->owned, split->owners, mt_count(split->owners),
+                           mt_count(state->model->positions)));
+    MT_TRY(mt_resize_zeroed(split->morph_targets, mt_count(targets)));
     for (size_t morph = 0; morph < mt_count(targets); morph++) {
-        MT_TRY(renumber_target(state, targets[morph], &state->split->morph_targets[morph]));
+        mt_morph_target own = {0};
+        if (deltas_of(targets[morph], state->row)) {
+            own.elements = targets[morph].elements;
+            *deltas_slot(&own, state->row) = deltas_of(targets[morph], state->row);
+        }
+        MT_TRY(mt_morph_target_spread(&own, &state->owned, &split->morph_targets[morph]));
     }
     return MT_OK;
 }
@@ -191,9 +153,7 @@ mt_status mt_split_attribute(const mt_model *model, uint32_t row, const mt_conte
     const mt_status status = run_splitter(&state, context);
     mt_release(state.morphed);
     mt_index_table_free(&state.copies);
-    mt_release(state.first_owned);
-    mt_release(state.next_owned);
-    mt_release(state.pairs);
+    mt_buckets_free(&state.owned);
     return status;
 }
 

@@ -1,6 +1,9 @@
 /* A skinner for a model's positions, or for one of its streams. */
 #include "skin/model/stream_skinner.h"
 
+#include "mesh/normals/normals.h"
+#include "rig/transform.h"
+
 /* `owners` is NULL when the values are the positions themselves. */
 static mt_status copy_influences(const mt_model *model, const uint32_t *owners,
                                  mt_stream_skinner *self) {
@@ -65,7 +68,7 @@ mt_status mt_stream_skinner_of_positions(const mt_model *model, const mt_skinner
     for (size_t i = 0; i < count; i++) {
         float *xyz = self->values + 3 * i;
         mt_dvec3_to_floats(model->positions[i], xyz);
-        if (!(isfinite(xyz[0]) && isfinite(xyz[1]) && isfinite(xyz[2]))) {
+        if (!mt_floats_are_finite(xyz, 3)) {
             MT_TRY(set_aside(self, i));
         }
     }
@@ -83,8 +86,7 @@ static mt_status copy_corner_values(const mt_model *model, uint32_t row, mt_stre
         memcpy(value, model->streams[row].values + self->split.sources[i] * width,
                width * sizeof *value);
         if (row != MT_STREAM_TEXCOORD) {
-            const double length = mt_dvec3_length(mt_dvec3_of_floats(value));
-            MT_TRY(length > 0 && isfinite(length) ? MT_OK : set_aside(self, i));
+            MT_TRY(mt_is_direction(value) ? MT_OK : set_aside(self, i));
         }
     }
     return MT_OK;

@@ -2,15 +2,10 @@
 
 #include "base/array.h"
 #include "buffers/pack/codec.h"
+#include "support/skin_fixture.h"
 #include "support/testing.h"
 
 #include <math.h>
-
-static mt_vertex_descriptor layout_of(const char *text) {
-    mt_vertex_descriptor layout = {0};
-    assert_ok(mt_layout_add_buffer(&layout, text, NULL));
-    return layout;
-}
 
 static mt_status pack(const mt_indexed_mesh *mesh, const char *text, void *out, double *errors,
                       const mt_context *context) {

@@ -1,6 +1,7 @@
 /* Differences between small models, with errors worked out by arithmetic. */
 #include "base/image/image.h"
 #include "mesh/model.h"
+#include "support/conversions.h"
 #include "support/testing.h"
 
 #include <meshtool/inspect.h>
@@ -14,10 +15,7 @@
 static mt_difference *result;
 
 static mt_model *obj(const char *text) {
-    const mt_input input = text_input("a.obj", text);
-    mt_model *model;
-    assert_ok(mt_model_read(&input, NULL, NULL, &model));
-    return model;
+    return load_text("a.obj", text, NULL);
 }
 
 /* Frees the models, so the result cannot lean on them. */

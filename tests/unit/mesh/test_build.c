@@ -62,6 +62,8 @@ static void bad_arrays_are_refused(void **state) {
         {{SQUARE, .face_sizes = {(uint32_t[]){7}, 1}}, "malformed"},
         {{SQUARE, .face_materials = triangles}, "bad-index"},
         {{SQUARE, .weights = square}, "bad-argument"},
+        {{SQUARE, .material_count = 1}, "bad-argument"},
+        {{SQUARE, .array_count = 1}, "bad-argument"},
         {{SQUARE, .normals = square, .arrays = &twice, .array_count = 1}, "bad-argument"},
         {{SQUARE, .joints = (uint16_t[4]){0}, .weights = FLOATS(1, 1, -1, 1),
           .weights_per_vertex = 1},

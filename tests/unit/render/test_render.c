@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/image/image.h"
 #include "render/color.h"
+#include "support/conversions.h"
 #include "support/testing.h"
 
 #include <meshtool/render.h>
@@ -20,10 +21,7 @@ static mt_image picture;
 static diagnostic_log messages;
 
 static mt_model *obj(const char *text) {
-    const mt_input input = text_input("a.obj", text);
-    mt_model *model;
-    assert_ok(mt_model_read(&input, NULL, NULL, &model));
-    return model;
+    return load_text("a.obj", text, NULL);
 }
 
 static void draw_model(const mt_model *model, mt_render_options options) {

@@ -1,5 +1,6 @@
-#include "inspect/posed_mesh.h"
+#include "skin/posed_mesh.h"
 
+#include "rig/poses.h"
 #include "skin/skinner.h"
 
 static mt_status add_arrays(mt_posed_mesh *posed) {
@@ -30,6 +31,7 @@ static mt_status add_arrays(mt_posed_mesh *posed) {
 mt_status mt_posed_mesh_init(mt_posed_mesh *posed, const mt_indexed_mesh *mesh, const mt_rig *rig,
                              mt_skinner_options skinning, const mt_context *context) {
     *posed = (mt_posed_mesh){.mesh = *mesh};
+    MT_TRY(rig ? mt_poses_of_rest(rig, &posed->rest) : MT_OK);
     if (!rig || mesh->vertex_count == 0) {
         return MT_OK;
     }
@@ -38,10 +40,7 @@ mt_status mt_posed_mesh_init(mt_posed_mesh *posed, const mt_indexed_mesh *mesh, 
     MT_TRY(mt_skinner_create(mesh, &skinning, context, &posed->skinner));
     MT_TRY(mt_resize(posed->palette, 16 * skinning.joint_count));
     MT_TRY(mt_resize(posed->morph_weights, skinning.morph_count));
-    MT_TRY(add_arrays(posed));
-    MT_TRY(mt_poses_create(rig, NULL, &posed->rest));
-    MT_TRY(mt_poses_add_rest(posed->rest));
-    return mt_posed_mesh_set(posed, posed->rest, 0, context);
+    return add_arrays(posed);
 }
 
 mt_status mt_posed_mesh_set(mt_posed_mesh *posed, const mt_poses *poses, size_t pose,
