@@ -8,7 +8,9 @@ extern const command info_command, list_command, convert_command, skin_command, 
     check_command, diff_command, render_command, generate_command, formats_command, manual_command,
     completions_command;
 
-#define TOOL_SUMMARY "convert, inspect and skin meshes"
+#define TOOL_SUMMARY "convert, inspect, rig and skin 3D models"
+#define PLACEHOLDER_HELP                                                                           \
+    "An output's name may hold {stem}, {folder}, {animation}, {pose} and {submesh}."
 #define EXIT_CODE_HELP                                                                             \
     "0 done; 1 check failed or diff differs; 2 usage; 3 invalid input; 4 I/O or memory"
 

@@ -24,6 +24,15 @@ class Usage(CliTest):
         for arguments in ["--version"], ["skin", "--version"]:
             self.assertRegex(self.meshtool(*arguments).out, r"^meshtool \d+\.\d+\.\d+\n$")
 
+    def test_help_starts_with_the_common_options(self):
+        for command, first in ("convert", "-o, --output"), ("check", "--max-triangles"), ("info", "--json"):
+            sections = self.meshtool(command, "--help").out.split("\n\n")
+            self.assertTrue(sections[3].startswith(f"Common options:\n  {first}"), sections[3])
+        for command in COMMANDS:
+            lines = self.meshtool(command, "--help").out.splitlines()
+            self.assertLess(lines.index("Common options:"), 15)
+            self.assertEqual([line for line in lines if len(line) > 100 and "Usage" not in line], [])
+
     def test_mistakes_exit_with_2_and_say_what_to_do(self):
         convert = f"convert {CUBE} -o a.bin"
         for line, words in [

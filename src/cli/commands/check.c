@@ -111,12 +111,14 @@ static exit_code run_check(settings *given) {
 const command check_command = {
     .name = "check",
     .operands = "FILE...",
-    .summary = "lint meshes and how they deform, and hold them to budgets",
+    .summary = "find faults in meshes and their animations, and enforce budgets",
     .examples = "check art/*.obj --max-triangles 20000\n"
                 "check part.stl --deny open-edge --allow unused-vertex\n"
                 "check hero.glb --animation all --strict --report junit\n"
                 "check --rules\n",
     .most_operands = SIZE_MAX,
+    .common =
+        WORDS("max-triangles", "animation", "deny", "allow", "strict", "report", "json", "rules"),
     .groups = CHECK_OPTIONS | JSON_OPTIONS | INPUT_OPTIONS | POSE_OPTIONS | SKINNING_OPTIONS,
     .run = run_check,
 };

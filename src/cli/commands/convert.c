@@ -47,13 +47,15 @@ const command convert_command = {
     .summary = "write models in another format, or as vertex buffers",
     .examples =
         "convert model.obj -o model.glb\n"
-        "convert art/*.obj -o 'build/{stem}.meshbin' --optimize\n"
-        "convert model.obj -o model.bin --manifest model.json "
-        "--buffer position:float32x3,normal:snorm8x4\n"
-        "convert hero.obj --rig rig.json --poses walk.json -o hero.glb\n"
+        "convert art/*.fbx -o 'build/{stem}.glb'\n"
+        "convert model.glb --optimize --quantize --compress meshopt -o small.glb\n"
+        "convert model.obj --buffer position:float32x3,normal:snorm8x4 -o model.meshbin\n"
+        "convert hero.glb --keep all -o hero.meshbin\n"
         "convert hero.fbx --animation walk.fbx --animation run.bvh --retarget -o hero.glb\n",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
+    .common = WORDS("output", "select", "scale", "axes", "simplify", "optimize", "textures",
+                    "compress", "quantize", "animation", "retarget", "buffer", "keep"),
     .groups = CONVERT_OPTIONS | INPUT_OPTIONS | OUTPUT_OPTIONS | FILE_OPTIONS | MESH_OPTIONS |
               BUFFER_OPTIONS | POSE_OPTIONS,
     .settle = settle_convert,

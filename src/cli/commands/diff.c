@@ -255,14 +255,15 @@ static exit_code run_diff(settings *given) {
 const command diff_command = {
     .name = "diff",
     .operands = "A B",
-    .summary = "compare two meshes, characters, batches or folders, within tolerances",
-    .examples = "diff golden.meshbin poses.meshbin\n"
+    .summary = "compare two models, or two folders of them, within tolerances",
+    .examples = "diff old.glb new.glb\n"
                 "diff model.obj model.glb --tolerance position=1e-4,normal=0.5deg\n"
                 "diff old.glb new.fbx --animation all --image changes.png\n"
                 "diff model.obj optimized.glb --surface\n"
                 "diff golden/ walk/ --json\n",
     .least_operands = 2,
     .most_operands = 2,
+    .common = WORDS("tolerance", "animation", "surface", "image", "report", "json"),
     .groups = DIFF_OPTIONS | JSON_OPTIONS | INPUT_OPTIONS | POSE_OPTIONS | SKINNING_OPTIONS,
     .settle = settle_diff,
     .run = run_diff,

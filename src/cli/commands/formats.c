@@ -29,6 +29,7 @@ const command formats_command = {
     .summary = "list the vertex formats that --buffer takes",
     .examples = "formats\n"
                 "formats --target webgpu\n",
+    .common = WORDS("target", "json"),
     .groups = FORMATS_OPTIONS | JSON_OPTIONS,
     .run = run_formats,
 };

@@ -36,6 +36,7 @@ const command generate_command = {
     .first_words = shape_names,
     .least_operands = 1,
     .most_operands = 1,
+    .common = WORDS("output", "extent", "segments", "subdivide"),
     .groups = GENERATE_OPTIONS | OUTPUT_OPTIONS | FILE_OPTIONS | MESH_OPTIONS | BUFFER_OPTIONS,
     .settle = settle_generate,
     .run = run_generate,

@@ -161,6 +161,7 @@ const command info_command = {
                 "info scan.obj.gz --quick\n",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
+    .common = WORDS("json", "quick"),
     .groups = INFO_OPTIONS | JSON_OPTIONS | INPUT_OPTIONS,
     .run = run_info,
 };

@@ -48,13 +48,14 @@ static exit_code run_list(settings *given) {
 const command list_command = {
     .name = "list",
     .operands = "submeshes|objects|groups|materials|textures|joints|animations|morphs|nodes FILE",
-    .summary = "list one kind of thing: a table, or tab-separated rows in a pipe",
+    .summary = "list a model's materials, textures, joints, animations or other parts",
     .examples = "list materials model.obj\n"
                 "list textures model.obj | grep missing\n"
                 "list joints hero.glb --json\n",
     .first_words = listing_names,
     .least_operands = 2,
     .most_operands = 2,
+    .common = WORDS("json"),
     .groups = JSON_OPTIONS | INPUT_OPTIONS,
     .run = run_list,
 };

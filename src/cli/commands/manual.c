@@ -24,7 +24,7 @@ static void print_option(const option_spec *spec) {
 }
 
 static bool is_shared(const option_spec *spec) {
-    return strcmp(group_title(spec->group), "Options") != 0;
+    return strcmp(group_title(spec->group), OWN_OPTIONS_TITLE) != 0;
 }
 
 static void print_command(const command *each) {
@@ -51,7 +51,7 @@ static exit_code run_manual(settings *given) {
     for (const command *const *each = given->all_commands; *each; each++) {
         print_command(*each);
     }
-    puts(".SH OPTIONS");
+    puts(".SH OPTIONS\n" PLACEHOLDER_HELP);
     const char *title = "";
     for (const option_spec *spec = option_table; spec->name; spec++) {
         if (is_shared(spec) && strcmp(title, group_title(spec->group)) != 0) {

@@ -84,6 +84,7 @@ const command render_command = {
                 "render hero.glb --animation Walk --show-skeleton -o walk.gif\n",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
+    .common = WORDS("output", "size", "view", "mode", "animation", "time", "show-skeleton"),
     .groups = RENDER_OPTIONS | INPUT_OPTIONS | OUTPUT_OPTIONS | MESH_OPTIONS | POSE_OPTIONS |
               SKINNING_OPTIONS,
     .settle = settle_render,

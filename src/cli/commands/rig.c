@@ -120,6 +120,7 @@ const command rig_command = {
                 "rig coat.obj --weights-from figure.glb -o coat.glb\n",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
+    .common = WORDS("output", "skeleton", "weights-from", "write-rig", "animation", "retarget"),
     .groups = RIG_OPTIONS | CONVERT_OPTIONS | INPUT_OPTIONS | OUTPUT_OPTIONS | FILE_OPTIONS |
               MESH_OPTIONS | BUFFER_OPTIONS | POSE_OPTIONS,
     .settle = settle_rig,

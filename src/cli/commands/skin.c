@@ -133,6 +133,8 @@ const command skin_command = {
                 "skin model.pmx --animation dance.vmd --frames 0..299 --bounds\n",
     .least_operands = 1,
     .most_operands = SIZE_MAX,
+    .common = WORDS("output", "animation", "fps", "time", "poses", "rig", "retarget", "buffer",
+                    "bounds", "joints"),
     .groups = SKIN_OPTIONS | INPUT_OPTIONS | OUTPUT_OPTIONS | FILE_OPTIONS | MESH_OPTIONS |
               BUFFER_OPTIONS | POSE_OPTIONS | SKINNING_OPTIONS,
     .settle = settle_skin,

@@ -34,15 +34,38 @@ static void print_option(const option_spec *spec) {
     free(synopsis);
 }
 
-void print_command_help(const command *chosen) {
-    printf("meshtool %s: %s\n\nUsage: meshtool %s %s%s[options]\n\nExamples:\n", chosen->name,
-           chosen->summary, chosen->name, chosen->operands, *chosen->operands ? " " : "");
-    for (const char *line = chosen->examples; *line; line = strchr(line, '\n') + 1) {
-        printf("  meshtool %.*s\n", (int)strcspn(line, "\n"), line);
+static bool is_offered(const command *chosen, const option_spec *spec) {
+    return (chosen->groups | GENERAL_OPTIONS) & spec->group;
+}
+
+static bool is_common(const command *chosen, const option_spec *spec) {
+    for (const char *const *name = chosen->common; name && *name; name++) {
+        if (strcmp(*name, spec->name) == 0) {
+            return true;
+        }
     }
+    return false;
+}
+
+static void print_common_options(const command *chosen) {
+    puts("\nCommon options:");
+    for (const char *const *name = chosen->common; *name; name++) {
+        for (const option_spec *spec = option_table; spec->name; spec++) {
+            if (is_offered(chosen, spec) && strcmp(*name, spec->name) == 0) {
+                print_option(spec);
+            }
+        }
+    }
+    if (chosen->groups & OUTPUT_OPTIONS) {
+        puts("\n" PLACEHOLDER_HELP);
+    }
+}
+
+static void print_other_options(const command *chosen) {
     const char *title = "";
     for (const option_spec *spec = option_table; spec->name; spec++) {
-        if (!((chosen->groups | GENERAL_OPTIONS) & spec->group)) {
+        /* The mesh options are all listed, since their order is the one in which they apply. */
+        if (!is_offered(chosen, spec) || (is_common(chosen, spec) && spec->group != MESH_OPTIONS)) {
             continue;
         }
         if (strcmp(title, group_title(spec->group)) != 0) {
@@ -51,4 +74,16 @@ void print_command_help(const command *chosen) {
         }
         print_option(spec);
     }
+}
+
+void print_command_help(const command *chosen) {
+    printf("meshtool %s: %s\n\nUsage: meshtool %s %s%s[options]\n\nExamples:\n", chosen->name,
+           chosen->summary, chosen->name, chosen->operands, *chosen->operands ? " " : "");
+    for (const char *line = chosen->examples; *line; line = strchr(line, '\n') + 1) {
+        printf("  meshtool %.*s\n", (int)strcspn(line, "\n"), line);
+    }
+    if (chosen->common) {
+        print_common_options(chosen);
+    }
+    print_other_options(chosen);
 }

@@ -63,7 +63,8 @@ extern const char *const primitive_words[];
 extern const char *read_formats[], *written_formats[];
 void list_formats(void);
 
-/* The heading that the group's options stand under. */
+/* The heading that the group's options stand under. Those of one command share this one. */
+#define OWN_OPTIONS_TITLE "More options"
 const char *group_title(option_group group);
 
 /* "-o, --output FILE" or "--normals keep|smooth|flat|none", to free(). */

@@ -29,6 +29,8 @@ typedef enum option_group {
     RIG_OPTIONS = 1 << 17
 } option_group;
 
+#define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 typedef struct settings settings;
 
 typedef struct command {
@@ -39,6 +41,7 @@ typedef struct command {
     const char *const *first_words; /* the choices for the first operand, if it is not a file */
     size_t least_operands;
     size_t most_operands;
+    const char *const *common; /* the options that help shows first, ending in NULL; or NULL */
     unsigned groups;
     /* Optional: completes and checks the settings, before idle options are looked for. */
     void (*settle)(settings *given);
