@@ -113,11 +113,15 @@ static uint32_t load_unsigned(const uint8_t *bytes, size_t size) {
     return value;
 }
 
-static void decode_integers(const mt_gltf_accessor *accessor, const uint8_t *element, void *out) {
-    const size_t size = mt_gltf_component_size(accessor->component);
-    for (size_t i = 0; i < accessor->width; i++) {
-        ((uint32_t *)out)[i] = load_unsigned(element + i * size, size);
+static void widen(const uint8_t *bytes, size_t size, size_t count, uint32_t *out) {
+    for (size_t i = 0; i < count; i++) {
+        out[i] =
+            size == 2 ? load_unsigned(bytes + 2 * i, 2) : load_unsigned(bytes + size * i, size);
     }
+}
+
+static void decode_integers(const mt_gltf_accessor *accessor, const uint8_t *element, void *out) {
+    widen(element, mt_gltf_component_size(accessor->component), accessor->width, out);
 }
 
 static void decode_floats(const mt_gltf_accessor *accessor, const uint8_t *element, void *out) {
@@ -170,9 +174,11 @@ static inline mt_status decode_range(const mt_gltf_accessor *accessor, mt_gltf_r
     const size_t stride = accessor->stride;
     if (!accessor->elements) {
         memset(out, 0, range.count * out_size);
-    } else if (mt_gltf_element_size(accessor) == out_size && stride == out_size &&
-               (accessor->component == MT_GLTF_FLOAT || decode == decode_integers)) {
+    } else if (accessor->component == MT_GLTF_FLOAT && stride == out_size) {
         memcpy(out, accessor->elements + range.first * stride, range.count * out_size);
+    } else if (decode == decode_integers && stride == mt_gltf_element_size(accessor)) {
+        widen(accessor->elements + range.first * stride,
+              mt_gltf_component_size(accessor->component), range.count * accessor->width, out);
     } else {
         for (size_t i = 0; i < range.count; i++) {
             decode(accessor, accessor->elements + (range.first + i) * stride,
@@ -193,6 +199,9 @@ mt_status mt_gltf_read_floats(const mt_gltf_accessor *accessor, mt_gltf_range ra
     MT_TRY(mt_resize(*floats, count));
     float *numbers = *floats;
     MT_TRY(decode_range(accessor, range, decode_floats, numbers));
+    if (mt_floats_are_finite(numbers, count)) {
+        return MT_OK;
+    }
     for (size_t i = 0; i < count; i++) {
         if (isfinite(numbers[i])) {
             continue;

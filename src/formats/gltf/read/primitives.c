@@ -31,17 +31,18 @@ static topology topology_of(mt_gltf_mode mode, size_t count) {
     }
 }
 
-/* Which of the indices is this corner of this face. */
-static size_t index_of_corner(const topology *shape, size_t face, size_t corner) {
+/* Which of the indices is this corner, counting those of all the faces. */
+static size_t index_of_corner(const topology *shape, size_t place) {
+    const size_t face = place / 3, corner = place % 3;
     switch (shape->mode) {
     case MT_GLTF_LINE_LOOP:
-        return corner % shape->index_count;
+        return place % shape->index_count;
     case MT_GLTF_TRIANGLE_STRIP: /* every other one swaps two corners, to wind the same way */
         return face + (corner > 0 && face % 2 == 1 ? 3 - corner : corner);
     case MT_GLTF_TRIANGLE_FAN:
         return corner == 2 ? 0 : face + 1 + corner;
     default:
-        return face * shape->face_size + corner;
+        return place;
     }
 }
 
@@ -70,15 +71,20 @@ static mt_status read_indices(mt_gltf_reader *reader, const mt_gltf_vertices *ve
     MT_TRY(load_indices(reader, vertices, primitive));
     const uint32_t *indices = reader->indices;
     const size_t count = mt_count(indices);
+    uint32_t least = *low, most = 0;
     for (size_t i = 0; i < count; i++) {
+        least = MT_MIN(least, indices[i]);
+        most = MT_MAX(most, indices[i]);
+    }
+    for (size_t i = 0; most >= vertices->total && i < count; i++) {
         if (indices[i] >= vertices->total) {
             return mt_gltf_fail(mt_gltf_get(primitive, "indices"), MT_E_BAD_INDEX,
                                 "element %zu is %u, but there are %u vertices", i, indices[i],
                                 vertices->total);
         }
-        *low = MT_MIN(*low, indices[i]);
-        *high = MT_MAX(*high, indices[i] + 1);
     }
+    *low = least;
+    *high = MT_MAX(*high, count > 0 ? most + 1 : 0);
     return MT_OK;
 }
 
@@ -108,12 +114,14 @@ static mt_status add_faces(const uint32_t *indices, const mt_gltf_vertices *vert
         mt_resize(geometry->corner_positions, first_corner + shape->face_count * shape->face_size));
     MT_TRY(mt_resize(geometry->face_starts, first_start + shape->face_count));
     const uint32_t shift = vertices->first_position - vertices->range.first;
-    size_t next = first_corner;
+    uint32_t *corners = geometry->corner_positions + first_corner;
+    for (size_t i = 0; i < shape->face_count * shape->face_size; i++) {
+        const size_t index = shape->mode == MT_GLTF_TRIANGLES ? i : index_of_corner(shape, i);
+        corners[i] = indices[index] + shift;
+    }
     for (size_t face = 0; face < shape->face_count; face++) {
-        for (size_t i = 0; i < shape->face_size; i++) {
-            geometry->corner_positions[next++] = indices[index_of_corner(shape, face, i)] + shift;
-        }
-        geometry->face_starts[first_start + face] = (uint32_t)next;
+        geometry->face_starts[first_start + face] =
+            (uint32_t)(first_corner + (face + 1) * shape->face_size);
     }
     return index_streams(vertices, first_corner);
 }

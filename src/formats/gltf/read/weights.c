@@ -43,7 +43,7 @@ static mt_status read_weight_set(mt_gltf_reader *reader, const mt_gltf_vertices 
             return mt_gltf_fail(mt_gltf_attribute(vertices, names.weights), MT_E_BAD_RIG,
                                 "vertex %zu has a negative weight", vertex);
         }
-        if (weight > 0 && joint >= joint_count) {
+        if (joint >= joint_count && weight > 0) {
             return mt_gltf_fail(mt_gltf_attribute(vertices, names.joints), MT_E_BAD_INDEX,
                                 "vertex %zu has joint %u, but skins[%u] has %zu", vertex, joint,
                                 vertices->skin, joint_count);
@@ -54,13 +54,16 @@ static mt_status read_weight_set(mt_gltf_reader *reader, const mt_gltf_vertices 
     return MT_OK;
 }
 
-static bool has_weight(const mt_joint_weight *row, size_t count) {
+/* Moves those that weigh anything to the front, and counts them. Without any, the first stays. */
+static size_t drop_weightless(mt_joint_weight *row, size_t count) {
+    const mt_joint_weight first = row[0];
+    size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
-        if (row[i].weight > 0) {
-            return true;
-        }
+        row[kept] = row[i];
+        kept += row[i].weight > 0;
     }
-    return false;
+    row[0] = kept > 0 ? row[0] : first;
+    return kept;
 }
 
 /* A vertex with no weight follows the first joint that it names, or else the skin's first, as it
@@ -81,14 +84,15 @@ mt_status mt_gltf_read_weights(mt_gltf_reader *reader, const mt_gltf_vertices *v
     }
     const bool has_joints = mt_count(reader->scene->skins[vertices->skin].joints) > 0;
     mt_weight_table *table = &vertices->geometry->weights;
-    MT_TRY(mt_weight_table_reserve(table, count, count));
+    MT_TRY(mt_weight_table_reserve(table, count, MT_MIN(row_size, 4) * count));
     for (size_t i = 0; i < count; i++) {
         mt_joint_weight *row = reader->weights + i * row_size;
-        if (has_joints && !has_weight(row, row_size)) {
+        const size_t kept = drop_weightless(row, row_size);
+        if (has_joints && kept == 0) {
             mt_fault_note(&reader->flaws.unweighted, vertices->first_position + i);
             row->weight = 1;
         }
-        MT_TRY(mt_weight_table_add(table, row, row_size, &reader->flaws.weights));
+        MT_TRY(mt_weight_table_add(table, row, MT_MAX(kept, 1), &reader->flaws.weights));
     }
     return MT_OK;
 }

@@ -15,6 +15,10 @@ static mt_status gather(attribute_writer *state, const float *values, size_t wid
     const size_t count = mt_count(vertices);
     MT_TRY(mt_resize(state->floats, count * width));
     float *out = state->floats;
+    if (values && count == state->primitive->parts->mesh->vertex_count) {
+        memcpy(out, values, count * width * sizeof *out);
+        return MT_OK;
+    }
     for (size_t i = 0; i < count; i++) {
         for (size_t c = 0; c < width; c++) {
             *out++ = values ? values[vertices[i] * width + c] : blank;

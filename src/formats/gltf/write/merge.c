@@ -12,22 +12,37 @@ typedef struct merger {
     uint8_t *bytes;    /* of one attribute of those */
 } merger;
 
-static mt_status fill_rows(const mt_gltf_held_attribute *held, mt_gltf_rows *rows) {
-    rows->count = held[0].elements.count;
-    for (size_t i = 0; i < mt_count(held); i++) {
-        rows->stride += mt_gltf_stride(&held[i].elements);
+/* An attribute takes one to four words, for which a call of memcpy is too slow. */
+static void copy_cell(uint8_t *to, const uint8_t *from, size_t size) {
+    enum { WORD = 4 };
+    if (size == WORD) {
+        memcpy(to, from, WORD);
+    } else {
+        memcpy(to, from, 2 * WORD);
+        memcpy(to + size - 2 * WORD, from + size - 2 * WORD, 2 * WORD);
     }
-    rows->stride += -rows->stride % MT_GLTF_ROW_ALIGNMENT;
-    MT_TRY(mt_resize_zeroed(rows->bytes, rows->count * rows->stride));
-    uint8_t *column = rows->bytes;
+}
+
+static mt_status fill_rows(merger *state) {
+    const mt_gltf_held_attribute *held = state->primitive->held;
+    mt_gltf_rows rows = {.count = held[0].elements.count};
     for (size_t i = 0; i < mt_count(held); i++) {
+        rows.stride += mt_gltf_stride(&held[i].elements);
+    }
+    rows.stride += -rows.stride % MT_GLTF_ROW_ALIGNMENT;
+    MT_TRY(mt_resize_zeroed(state->rows.bytes, rows.count * rows.stride));
+    rows.bytes = state->rows.bytes;
+    state->rows = rows;
+    for (size_t i = 0, offset = 0; i < mt_count(held); i++) {
         const size_t size = mt_gltf_stride(&held[i].elements);
-        for (size_t vertex = 0; vertex < rows->count; vertex++) {
-            uint8_t *cell = column + vertex * rows->stride;
-            memcpy(cell, held[i].bytes + vertex * size, size);
-            mt_gltf_apply_filter(&held[i].elements, cell, size);
+        mt_truncate(state->bytes, 0);
+        MT_TRY(mt_append_all(state->bytes, held[i].bytes));
+        uint8_t *cells = state->bytes;
+        mt_gltf_apply_filter(&held[i].elements, cells, rows.count * size);
+        for (size_t vertex = 0; vertex < rows.count; vertex++) {
+            copy_cell(rows.bytes + vertex * rows.stride + offset, cells + vertex * size, size);
         }
-        column += size;
+        offset += size;
     }
     return MT_OK;
 }
@@ -62,31 +77,39 @@ static mt_status find_equals(merger *state, size_t size) {
  * order that they have. */
 static mt_status renumber(merger *state) {
     mt_gltf_part *part = state->primitive->part;
-    const size_t count = state->rows.count;
-    const bool by_first_use = state->primitive->writer->meshopt != NULL;
-    MT_TRY(mt_reserve(state->kept, count));
-    memset(state->numbers, 0, count * sizeof *state->numbers);
-    for (size_t i = 0; i < mt_count(part->indices); i++) {
-        const uint32_t vertex = part->indices[i];
-        MT_TRY(by_first_use && !state->numbers[vertex] ? mt_push(state->kept, vertex) : MT_OK);
-        state->numbers[vertex] = 1;
+    const size_t count = state->rows.count, index_count = mt_count(part->indices);
+    MT_TRY(mt_resize(state->kept, count + 1));
+    uint32_t *indices = part->indices, *numbers = state->numbers, *kept = state->kept;
+    uint32_t kept_count = 0;
+    memset(numbers, 0, count * sizeof *numbers);
+    for (size_t i = 0; i < index_count; i++) {
+        kept[kept_count] = indices[i];
+        kept_count += !numbers[indices[i]];
+        numbers[indices[i]] = 1;
     }
-    for (uint32_t vertex = 0; !by_first_use && vertex < count; vertex++) {
-        MT_TRY(state->numbers[vertex] ? mt_push(state->kept, vertex) : MT_OK);
+    if (!state->primitive->writer->meshopt) {
+        for (uint32_t vertex = 0, found = 0; vertex < count; vertex++) {
+            kept[found] = vertex;
+            found += numbers[vertex];
+        }
     }
-    for (uint32_t i = 0; i < mt_count(state->kept); i++) {
-        state->numbers[state->kept[i]] = i;
+    mt_truncate(kept, kept_count);
+    for (uint32_t i = 0; i < kept_count; i++) {
+        numbers[kept[i]] = i;
     }
-    for (size_t i = 0; i < mt_count(part->indices); i++) {
-        part->indices[i] = state->numbers[part->indices[i]];
+    for (size_t i = 0; i < index_count; i++) {
+        indices[i] = numbers[indices[i]];
     }
     return MT_OK;
 }
 
 static mt_status pick_kept(merger *state, const void *values, size_t size) {
-    MT_TRY(mt_resize(state->bytes, mt_count(state->kept) * size));
-    for (size_t i = 0; i < mt_count(state->kept); i++) {
-        memcpy(state->bytes + i * size, (const uint8_t *)values + state->kept[i] * size, size);
+    const uint32_t *kept = state->kept;
+    const size_t count = mt_count(kept);
+    MT_TRY(mt_resize(state->bytes, count * size));
+    uint8_t *picked = state->bytes;
+    for (size_t i = 0; i < count; i++) {
+        copy_cell(picked + i * size, (const uint8_t *)values + kept[i] * size, size);
     }
     return MT_OK;
 }
@@ -113,7 +136,7 @@ static mt_status merge(merger *state, bool has_morphs) {
     const mt_write_options *options = primitive->writer->options;
     const bool welds = (options->quantize || options->optimize) && !has_morphs;
     uint32_t *indices = primitive->part->indices;
-    MT_TRY(fill_rows(primitive->held, &state->rows));
+    MT_TRY(fill_rows(state));
     MT_TRY(mt_resize(state->numbers, state->rows.count));
     MT_TRY(mt_allocated(state->numbers));
     if (welds) {

@@ -43,14 +43,16 @@ static mt_status encode_indices(const mt_gltf_meshopt *meshopt, const mt_gltf_vi
     const size_t stride = view->kind.stride;
     const size_t count = mt_count(view->bytes) / stride;
     uint32_t *indices = NULL;
-    MT_TRY(mt_resize_zeroed(indices, count));
-    size_t highest = 0;
+    MT_TRY(mt_resize(indices, count));
+    const void *stored = view->bytes;
+    uint32_t highest = 0;
     for (size_t i = 0; i < count; i++) {
-        memcpy(&indices[i], view->bytes + i * stride, stride);
+        indices[i] = stride == sizeof(uint16_t) ? ((const uint16_t *)stored)[i]
+                                                : ((const uint32_t *)stored)[i];
         highest = MT_MAX(highest, indices[i]);
     }
     const size_t room =
-        (triangles ? meshopt->triangle_bound : meshopt->index_bound)(count, highest + 1);
+        (triangles ? meshopt->triangle_bound : meshopt->index_bound)(count, (size_t)highest + 1);
     const mt_status status = mt_resize(*encoded, room);
     if (status == MT_OK) {
         const size_t size = (triangles ? meshopt->encode_triangles

@@ -99,13 +99,14 @@ static void sort_vertices(const uint32_t *numbers, uint32_t *vertices) {
 static mt_status renumber(uint32_t *numbers, mt_gltf_part *part) {
     uint32_t *indices = part->indices;
     const size_t index_count = mt_count(indices);
-    MT_TRY(mt_reserve(part->vertices, 1));
+    MT_TRY(mt_resize(part->vertices, MT_MIN(index_count, mt_count(numbers) + 1)));
+    size_t count = 0;
     for (size_t i = 0; i < index_count; i++) {
-        if (numbers[indices[i]] == 0) {
-            numbers[indices[i]] = 1;
-            MT_TRY(mt_push(part->vertices, indices[i]));
-        }
+        part->vertices[count] = indices[i];
+        count += numbers[indices[i]] == 0;
+        numbers[indices[i]] = 1;
     }
+    mt_truncate(part->vertices, count);
     sort_vertices(numbers, part->vertices);
     for (uint32_t i = 0; i < mt_count(part->vertices); i++) {
         numbers[part->vertices[i]] = i + 1;
@@ -137,7 +138,15 @@ static mt_status join_pieces(part_finder *finder, mt_gltf_parts *parts) {
             part->indices, parts->mesh->indices + finder->plan.run_starts[next->run],
             mt_index_count(model, run->primitive, run->first_face, mt_run_end(model, next->run))));
     }
-    MT_TRY(mt_resize_zeroed(finder->numbers, parts->mesh->vertex_count));
+    const size_t vertex_count = parts->mesh->vertex_count;
+    if (mt_count(parts->list) == 1) { /* an indexed mesh has no unused vertex */
+        MT_TRY(mt_resize(parts->list->vertices, vertex_count));
+        for (uint32_t i = 0; i < vertex_count; i++) {
+            parts->list->vertices[i] = i;
+        }
+        return MT_OK;
+    }
+    MT_TRY(mt_resize_zeroed(finder->numbers, vertex_count));
     for (size_t i = 0; i < mt_count(parts->list); i++) {
         MT_TRY(renumber(finder->numbers, &parts->list[i]));
     }

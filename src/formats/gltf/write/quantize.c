@@ -25,11 +25,6 @@ bool mt_gltf_quantizes_motion(const mt_gltf_writer *writer) {
     return writer->options->quantize && isinf(mt_gltf_error_limit(writer, MT_POSITION));
 }
 
-static double longest_side(const mt_bounds *bounds) {
-    return fmax(bounds->max[0] - bounds->min[0],
-                fmax(bounds->max[1] - bounds->min[1], bounds->max[2] - bounds->min[2]));
-}
-
 /* `size` is the model's as it is shown, and `scale` takes the bounds to that space. */
 static mt_gltf_grid grid_over(const mt_gltf_writer *writer, const mt_bounds *bounds, double size,
                               double scale) {
@@ -38,7 +33,7 @@ static mt_gltf_grid grid_over(const mt_gltf_writer *writer, const mt_bounds *bou
     const double allowed = mt_gltf_error_limit(writer, MT_POSITION) / scale - rounding;
     const double usual = size / scale / ((1 << POSITION_BITS) - 1);
     const float step = (float)fmin(usual, 2 * allowed / sqrt(3));
-    if (!isnormal(step) || step < 0 || !(longest_side(bounds) / step < UINT16_MAX - 1)) {
+    if (!isnormal(step) || step < 0 || !(mt_bounds_longest_side(*bounds) / step < UINT16_MAX - 1)) {
         return (mt_gltf_grid){0};
     }
     const mt_dvec3 origin = {bounds->min[0], bounds->min[1], bounds->min[2]};
@@ -69,8 +64,9 @@ static void lay_grids(mt_gltf_writer *writer, const double *scales, mt_bounds *b
     for (size_t i = 0; i < mt_count(bounds); i++) {
         mt_gltf_mesh_plan *plan = &writer->plans[i];
         *(writer->draco ? &plan->draco_grid : &plan->grid) =
-            plan->skinned ? grid_over(writer, &skinned, longest_side(&shown), skinned_scale)
-                          : grid_over(writer, &bounds[i], longest_side(&shown), scales[i]);
+            plan->skinned
+                ? grid_over(writer, &skinned, mt_bounds_longest_side(shown), skinned_scale)
+                : grid_over(writer, &bounds[i], mt_bounds_longest_side(shown), scales[i]);
     }
 }
 
@@ -114,10 +110,11 @@ static mt_status snap_to_grid(mt_gltf_writer *writer, const mt_gltf_grid *grid,
     const float *floats;
     MT_TRY(make_room(writer, MT_GLTF_UINT16, elements, &floats));
     uint16_t *out = (uint16_t *)writer->quantized;
+    const double origin[] = {grid->origin.x, grid->origin.y, grid->origin.z};
     for (size_t i = 0; i < elements->count; i++) {
         for (size_t c = 0; c < 3; c++) {
-            const double offset = floats[3 * i + c] - mt_dvec3_axis(grid->origin, (int)c);
-            out[4 * i + c] = (uint16_t)fmin(rint(offset / grid->step), UINT16_MAX);
+            const double steps = (floats[3 * i + c] - origin[c]) / grid->step;
+            out[4 * i + c] = (uint16_t)lrint(MT_MIN(steps, UINT16_MAX));
         }
     }
     return mt_gltf_use_extension(writer, "KHR_mesh_quantization", true);
@@ -163,21 +160,29 @@ static mt_status quantize_directions(mt_gltf_writer *writer, double limit,
     MT_TRY(make_room(writer, MT_GLTF_INT8, elements, &floats));
     elements->normalized = true;
     elements->filter = MT_GLTF_OCTAHEDRAL;
-    for (size_t i = 0; i < elements->count; i++) {
-        float xyzw[4] = {0};
-        memcpy(xyzw, floats + i * elements->width, elements->width * sizeof(float));
-        writer->meshopt->encode_octahedral(writer->quantized + 4 * i, 1, 4, DIRECTION_BITS, xyzw);
+    enum { BATCH = 64 };
+    float xyzw[BATCH][4];
+    for (size_t first = 0; first < elements->count; first += BATCH) {
+        const size_t count = MT_MIN(elements->count - first, BATCH);
+        for (size_t i = 0; i < count; i++, floats += elements->width) {
+            memcpy(xyzw[i], floats, 3 * sizeof(float));
+            xyzw[i][3] = elements->width == 4 ? floats[3] : 0;
+        }
+        writer->meshopt->encode_octahedral(writer->quantized + 4 * first, count, 4, DIRECTION_BITS,
+                                           xyzw[0]);
     }
     return MT_OK;
 }
 
 void mt_gltf_find_range(const mt_gltf_elements *elements, float *low, float *high) {
     const float *floats = elements->data;
-    *low = *high = 0;
+    float least = 0, most = 0;
     for (size_t i = 0; i < mt_gltf_stored_count(elements) * elements->width; i++) {
-        *low = MT_MIN(*low, floats[i]);
-        *high = MT_MAX(*high, floats[i]);
+        least = MT_MIN(least, floats[i]);
+        most = MT_MAX(most, floats[i]);
     }
+    *low = least;
+    *high = most;
 }
 
 mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elements *elements) {
@@ -199,7 +204,7 @@ mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elem
     float *out = (float *)writer->quantized;
     const float unit = ldexpf(1, exponent);
     for (size_t i = 0; i < count; i++) {
-        out[i] = rintf(floats[i] / unit) * unit + 0.0F; /* never -0 */
+        out[i] = (float)lrintf(floats[i] / unit) * unit;
     }
     elements->data = out;
     elements->filter = MT_GLTF_EXPONENTIAL;
