@@ -17,6 +17,7 @@ set(CMAKE_C_VISIBILITY_PRESET hidden)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 include(GNUInstallDirs)
+include(src/packaging/systems.cmake)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
@@ -49,6 +50,7 @@ meshtool_load_on_first_use(gdk_pixbuf-2.0 gdk-pixbuf-2.0/gdk-pixbuf/gdk-pixbuf.h
 meshtool_load_on_first_use(gif gif_lib.h libgif7)
 meshtool_load_on_first_use(assimp assimp/cimport.h libassimp5 libassimp.so.5)
 list(APPEND loaded_packages webp-pixbuf-loader)
+meshtool_define_library(OPENCL ${opencl_library} NULL ocl-icd-libopencl1)
 include(src/formats/gltf/draco/module.cmake)
 file(CONFIGURE OUTPUT generated/libraries.h CONTENT "${libraries_text}")
 
@@ -67,6 +69,8 @@ target_include_directories(meshtool_private INTERFACE ${PROJECT_BINARY_DIR}/gene
 file(GLOB_RECURSE library_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(REMOVE_ITEM library_sources ${cli_sources})
+list(FILTER library_sources EXCLUDE REGEX "${other_system}[^/]*$")
+list(FILTER cli_sources EXCLUDE REGEX "${other_system}[^/]*$")
 
 add_library(meshtool_objects OBJECT ${library_sources})
 target_link_libraries(meshtool_objects PRIVATE meshtool_private)
@@ -82,7 +86,7 @@ foreach(library meshtool meshtool_shared)
     target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
                                $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
     target_link_libraries(${library} PRIVATE ${JANSSON_LIBRARY} ZLIB::ZLIB Threads::Threads
-                          ${CMAKE_DL_LIBS} m)
+                          ${system_libraries})
 endforeach()
 
 add_executable(meshtool_cli ${cli_sources})
@@ -94,7 +98,7 @@ target_include_directories(meshtool_cli SYSTEM PRIVATE ${STB_INCLUDE_DIR})
 find_library(JANSSON_ARCHIVE NAMES libjansson.a jansson)
 find_library(ZLIB_ARCHIVE NAMES libz.a z)
 target_link_libraries(meshtool_cli PRIVATE meshtool ${JANSSON_ARCHIVE} ${ZLIB_ARCHIVE}
-                      Threads::Threads m)
+                      Threads::Threads ${tool_libraries})
 
 if(TARGET meshtool_draco)
     add_dependencies(meshtool meshtool_draco)

@@ -11,13 +11,17 @@ target_include_directories(test_support PUBLIC .)
 target_compile_definitions(test_support PUBLIC SOURCE_ROOT="${PROJECT_SOURCE_DIR}")
 target_compile_options(test_support PUBLIC -Og -Wno-conversion -Wno-unused-parameter)
 target_link_libraries(test_support PUBLIC meshtool meshtool_private ${CMOCKA_LIBRARY}
-                      ${JANSSON_LIBRARY} ZLIB::ZLIB m)
+                      ${JANSSON_LIBRARY} ZLIB::ZLIB ${tool_libraries})
 
 # Each unit/AREA/test_NAME.c is a program, and the test "AREA/NAME". TSan runs those with a pool.
 add_custom_target(threaded_tests)
 file(GLOB_RECURSE unit_tests CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/unit
      unit/test_*.c)
 foreach(source IN LISTS unit_tests)
+    file(STRINGS unit/${source} posix_headers REGEX "^#include <(unistd|glob|sys/.*)\\.h>")
+    if(WIN32 AND posix_headers)
+        continue() # it makes links, pipes or processes
+    endif()
     string(REGEX REPLACE "test_(.*)\\.c$" "\\1" name ${source})
     string(REPLACE "/" "_" program test_${name})
     add_executable(${program} unit/${source})
@@ -37,6 +41,14 @@ function(add_python_test name script)
     set_tests_properties(${name} PROPERTIES ENVIRONMENT
         "MESHTOOL=${PROJECT_BINARY_DIR}/meshtool;PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
 endfunction()
+
+if(WIN32)
+    add_test(NAME windows COMMAND ${Python3_EXECUTABLE} -B
+             ${CMAKE_CURRENT_SOURCE_DIR}/platforms/test_windows.py -v)
+    set_tests_properties(windows PROPERTIES COST 100 ENVIRONMENT
+        "MESHTOOL=${MESHTOOL_NATIVE_TOOL};BUILD=${PROJECT_BINARY_DIR};PYTHONPATH=${PROJECT_SOURCE_DIR}/tests/cli")
+    return()
+endif()
 
 # Each cli/test_NAME.py drives the built tool, as the test "cli/NAME".
 file(GLOB cli_tests CONFIGURE_DEPENDS cli/test_*.py)

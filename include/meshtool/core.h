@@ -14,7 +14,12 @@
 #include <stdint.h>
 
 #define MT_VERSION "1.1.0"
+
+#ifdef _WIN32
+#define MT_API
+#else
 #define MT_API __attribute__((visibility("default")))
+#endif
 
 /* clang-format off */
 #ifdef __cplusplus

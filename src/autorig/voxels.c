@@ -93,7 +93,10 @@ static void count_across(uint8_t *restrict layers, size_t count, size_t size,
 /* The same along z, where the voxels of a line are neighbours. Most lines are empty. */
 static void count_along(uint8_t *line, size_t count) {
     const uint8_t *first = memchr(line, MT_VOXEL_SKIN, count);
-    const uint8_t *last = memrchr(line, MT_VOXEL_SKIN, count);
+    const uint8_t *last = line + count - 1;
+    while (first && *last != MT_VOXEL_SKIN) {
+        last--;
+    }
     for (uint8_t *voxel = line; first && voxel < line + count; voxel++) {
         *voxel = *voxel == MT_VOXEL_SKIN ? *voxel : (uint8_t)((voxel > first) + (voxel < last));
     }

@@ -27,11 +27,11 @@ mt_status mt_cache_get(mt_cache *cache, const uint8_t *key, uint8_t **value, boo
         return MT_OK;
     }
     const uint64_t hash = mt_hash(key, mt_count(key));
-    pthread_mutex_lock(&cache->lock);
+    mt_os_lock(&cache->lock);
     const uint32_t index = find(cache, key, hash);
     *found = index != MT_NONE;
     const mt_status status = *found ? mt_append_all(*value, cache->entries[index].value) : MT_OK;
-    pthread_mutex_unlock(&cache->lock);
+    mt_os_unlock(&cache->lock);
     return status;
 }
 
@@ -52,10 +52,10 @@ mt_status mt_cache_put(mt_cache *cache, const uint8_t *key, const uint8_t *value
         return MT_OK;
     }
     const uint64_t hash = mt_hash(key, mt_count(key));
-    pthread_mutex_lock(&cache->lock);
+    mt_os_lock(&cache->lock);
     const mt_status status =
         find(cache, key, hash) == MT_NONE ? add(cache, key, hash, value) : MT_OK;
-    pthread_mutex_unlock(&cache->lock);
+    mt_os_unlock(&cache->lock);
     return status;
 }
 

@@ -3,21 +3,20 @@
 #define MT_BASE_CACHE_H
 
 #include "base/index_table.h"
-
-#include <pthread.h>
+#include "base/os.h"
 
 /* When it grows past this, it forgets everything and starts again. */
 enum { MT_CACHE_BYTES = 256 << 20 };
 
 typedef struct mt_cache {
-    pthread_mutex_t lock;
+    mt_lock lock;
     struct mt_cache_entry *entries;
     mt_index_table table;
     size_t bytes;
 } mt_cache;
 
 #define MT_EMPTY_CACHE                                                                             \
-    { .lock = PTHREAD_MUTEX_INITIALIZER }
+    { .lock = MT_NEW_LOCK }
 
 /* Keys and values are base/array.h's arrays, and are copied. A NULL cache holds nothing. */
 mt_status mt_cache_get(mt_cache *cache, const uint8_t *key, uint8_t **value, bool *found);

@@ -26,7 +26,7 @@ static mt_status receive(const mt_os_child *child, mt_child_limits limits, uint8
     for (size_t size = 0, got = 1; got > 0 && size < limits.output; size += got) {
         MT_TRY(mt_reserve(*output, size + READ_SIZE));
         if (!mt_os_child_speaks(child, PATIENCE * limits.seconds) ||
-            mt_os_read(child->output, *output + size, READ_SIZE, &got) != 0) {
+            mt_os_read(child->output, MT_NEXT_BYTES, *output + size, READ_SIZE, &got) != 0) {
             break;
         }
         mt_truncate(*output, size + got);

@@ -6,6 +6,11 @@
 
 mt_status mt_library_load(const mt_library *library, const char *purpose, const mt_symbol *symbols,
                           size_t symbol_count, void *functions, const mt_context *context) {
+    if (!library->soname) {
+        return mt_fail(context, MT_E_MISSING_DEPENDENCY, MT_NOWHERE,
+                       "%s needs the package %s, which this build of meshtool cannot use", purpose,
+                       library->package);
+    }
     const char *reason;
     void *handle = NULL;
     for (size_t i = 0; !handle && i < 2 && library->paths[i]; i++) {

@@ -6,7 +6,7 @@
 
 /* CMake's meshtool_load_on_first_use writes an initialiser for each into "libraries.h". */
 typedef struct mt_library {
-    const char *soname;
+    const char *soname;   /* NULL if this system cannot have the library */
     const char *paths[2]; /* tried first; none if the build found it in a standard folder */
     const char *package;  /* Debian's name for it */
 } mt_library;

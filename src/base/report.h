@@ -7,8 +7,6 @@
 
 #include <stdarg.h>
 
-#define MT_PRINTF(format_index, first) __attribute__((format(printf, format_index, first)))
-
 typedef struct mt_place {
     const char *file;
     uint64_t line;

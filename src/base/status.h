@@ -2,6 +2,8 @@
 #ifndef MT_BASE_STATUS_H
 #define MT_BASE_STATUS_H
 
+#include "base/libc.h"
+
 #include <meshtool/core.h>
 
 /* Returns a failure to the caller. Use it where nothing needs freeing on the way out. */

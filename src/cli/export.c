@@ -5,8 +5,6 @@
 #include "cli/print/terminal.h"
 #include "cli/run/output_paths.h"
 
-#include <strings.h>
-
 static mt_format output_format(const settings *given) {
     const char *name = given->command->name;
     const char *path = given->output;

@@ -1,10 +1,14 @@
 #include "cli/load.h"
 
-#include <unistd.h>
+#include "cli/system.h"
+
+#include <errno.h>
 
 static ptrdiff_t read_stdin(void *user, void *buffer, size_t capacity) {
     (void)user;
-    return read(STDIN_FILENO, buffer, capacity);
+    size_t count;
+    errno = mt_os_read(STANDARD_INPUT, MT_NEXT_BYTES, buffer, capacity, &count);
+    return errno ? -1 : (ptrdiff_t)count;
 }
 
 mt_input input_at(const char *path) {

@@ -4,11 +4,9 @@
 #include "cli/options/options.h"
 #include "cli/options/values.h"
 #include "cli/print/terminal.h"
+#include "cli/system.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <signal.h>
-#include <unistd.h>
 
 static const command *const all_commands[] = {&info_command,
                                               &list_command,
@@ -76,27 +74,10 @@ static exit_code run(int count, char **arguments) {
     return EXIT_DONE;
 }
 
-/* The next file to be opened would take a closed stream's number, and receive what is printed.
- * Each stand-in is open the wrong way round, so that using it still fails. */
-static bool fill_closed_streams(void) {
-    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++) {
-        if (fcntl(stream, F_GETFD) < 0 &&
-            open("/dev/null", stream == STDIN_FILENO ? O_WRONLY : O_RDONLY) != stream) {
-            return false;
-        }
-    }
-    return true;
-}
-
 int main(int argc, char **argv) {
-    if (!fill_closed_streams()) {
+    if (!set_up_process(&argc, &argv)) {
         return EXIT_SYSTEM;
     }
-    /* As failed writes, these get a message and leave no temporary file. */
-    signal(SIGPIPE, SIG_IGN);
-    signal(SIGXFSZ, SIG_IGN);
-    /* A message is printed in pieces, which must not mix with those of a parallel build. */
-    setvbuf(stderr, NULL, _IOLBF, 0);
     guard_json_memory();
     list_formats();
 

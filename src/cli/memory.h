@@ -2,11 +2,12 @@
 #ifndef CLI_MEMORY_H
 #define CLI_MEMORY_H
 
+#include "base/libc.h"
+
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define PRINTF_LIKE(format_index, first) __attribute__((format(printf, format_index, first)))
 #define LENGTH(fixed_array) (sizeof(fixed_array) / sizeof((fixed_array)[0]))
 
 void *must(void *allocated) __attribute__((returns_nonnull));
@@ -20,8 +21,8 @@ void guard_json_memory(void);
 
 /* These return strings to free(). */
 char *copy_of(const char *text);
-char *formatted(const char *format, ...) PRINTF_LIKE(1, 2);
-char *formatted_list(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
+char *formatted(const char *format, ...) MT_PRINTF(1, 2);
+char *formatted_list(const char *format, va_list arguments) MT_PRINTF(1, 0);
 
 /* Grows an array of characters, which has no final NUL. */
 void append_text(char **text, const char *more, size_t length);

@@ -5,8 +5,6 @@
 #include "export/paths.h"
 #include "scene/scene.h"
 
-#include <strings.h>
-
 typedef struct chooser {
     mt_scene *scene;
     const mt_export_options *options;

@@ -2,11 +2,10 @@
 
 #include "base/array.h"
 #include "base/io/path.h"
+#include "base/os.h"
 #include "base/text/text.h"
 
 #include <inttypes.h>
-#include <libgen.h>
-#include <strings.h>
 
 enum { PLACEHOLDERS = 5 };
 
@@ -23,10 +22,14 @@ char *mt_source_stem(const char *path) {
 }
 
 static char *innermost_folder(const char *path) {
-    char *copy = strdup(path);
-    char *folder = copy ? strdup(mt_path_base_name(dirname(copy))) : NULL;
-    free(copy);
-    return folder;
+    size_t length = (size_t)(mt_path_base_name(path) - path);
+    while (length > 0 && strchr(MT_SLASHES, path[length - 1])) {
+        length--;
+    }
+    char *folder = mt_path_base_name(path) == path ? strdup(".") : strndup(path, length);
+    char *name = folder ? strdup(mt_path_base_name(folder)) : NULL;
+    free(folder);
+    return name;
 }
 
 char *mt_pose_label(const mt_poses *poses, size_t pose) {

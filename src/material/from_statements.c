@@ -4,7 +4,6 @@
 #include "material/statements.h"
 
 #include <math.h>
-#include <strings.h>
 
 static double number(const mt_material *material, const char *key, double fallback) {
     return mt_material_number(material, key, 0, fallback);

@@ -1,4 +1,8 @@
 # What `cmake --install` and CPack give.
+if(WIN32 AND CMAKE_CROSSCOMPILING)
+    include(windows/zip.cmake)
+    return()
+endif()
 include(CMakePackageConfigHelpers)
 
 install(TARGETS meshtool meshtool_shared meshtool_cli EXPORT meshtool-targets)
@@ -43,7 +47,7 @@ set(CPACK_PACKAGE_DESCRIPTION
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-# These two are loaded at run time, where dpkg-shlibdeps cannot see them.
+# These are loaded at run time, where dpkg-shlibdeps cannot see them.
 list(JOIN loaded_packages ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "ocl-icd-libopencl1, libjansson-dev, zlib1g-dev")
 include(CPack)

@@ -5,8 +5,6 @@
 #include "render/stage.h"
 #include "rig/rig.h"
 
-#include <strings.h>
-
 enum { MAX_POSES = 1024, MAX_FRAMES = 100000, LONGEST_SINGLE_ROW = 4, USUAL_FPS = 30 };
 
 static const mt_view three_quarter_view = {.yaw = 30, .pitch = 15};

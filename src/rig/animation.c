@@ -84,7 +84,7 @@ mt_status mt_find_animation_name(const char *name, const void *list, size_t coun
         mt_suggestion_offer(&nearest, own ? own : "0");
     }
     if (name[0] && !name[strspn(name, "0123456789")]) {
-        *index = strtoul(name, NULL, 10);
+        *index = strtoull(name, NULL, 10);
         return *index < count
                    ? MT_OK
                    : mt_fail(context, MT_E_UNKNOWN_NAME, where,

@@ -12,6 +12,7 @@ typedef struct worker {
     float tangents[MT_MAX_GROUP_POSES][4 * MT_BLOCK_SIZE];
     mt_box *boxes; /* one per pose of the job, or NULL */
     size_t invalid_pose;
+    void *block; /* to free; Windows has no aligned_alloc */
 
     /* The group that it has prepared. */
     size_t first_pose, pose_count;
@@ -219,10 +220,12 @@ static worker *create_worker(const cpu_job *run) {
     const size_t box_count = job->bounds ? job->pose_count : 0;
     const size_t bytes = sizeof(worker) + lane_floats * sizeof(float) +
                          records * sizeof(mt_joint_record) + box_count * sizeof(mt_box);
-    worker *self = aligned_alloc(MT_CACHE_LINE, (bytes / MT_CACHE_LINE + 1) * MT_CACHE_LINE);
-    if (!self) {
+    char *block = malloc(bytes + MT_CACHE_LINE);
+    if (!block) {
         return NULL;
     }
+    worker *self = (worker *)(block + MT_CACHE_LINE - (uintptr_t)block % MT_CACHE_LINE);
+    self->block = block;
     self->scratch.report = (mt_pack_report){0};
     self->first_pose = self->invalid_pose = SIZE_MAX;
     self->joints = (mt_joint_record *)(self->lane_joints + lane_floats);
@@ -264,7 +267,7 @@ mt_status mt_cpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
     }
     for (size_t i = 0; i < mt_pool_size(pool) && run.workers[i]; i++) {
         collect(run.workers[i], job->pose_count, findings);
-        free(run.workers[i]);
+        free(run.workers[i]->block);
     }
     free(run.workers);
     return status;

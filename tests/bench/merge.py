@@ -7,7 +7,7 @@ from pathlib import Path
 import inputs
 from exported import BLENDER
 from inputs import MESHTOOL
-from timing import OUT, Command, race, report
+from timing import OUT, Command, race, report, run_once
 
 CLIPS = 20
 SCRIPT = """
@@ -45,8 +45,6 @@ def race_merging(files: list[Path], runs: int) -> None:
     ]
     script = SCRIPT.format(character=str(character), clips=clips, output=str(OUT / "theirs.glb"))
     options = [f"--animation={clip}" for clip in clips]
-    commands: dict[str, Command] = {
-        "meshtool": [MESHTOOL, "convert", character, *options, "-o", OUT / "ours.glb"],
-        "Blender": [*BLENDER, script],
-    }
-    report(f"{CLIPS} clips into {character.name}", race(commands, runs))
+    costs = race({"meshtool": [MESHTOOL, "convert", character, *options, "-o", OUT / "ours.glb"]}, runs)
+    costs["Blender"] = run_once([*BLENDER, script])  # it takes minutes
+    report(f"{CLIPS} clips into {character.name}", costs)

@@ -5,7 +5,7 @@ import re
 import shutil
 import unittest
 
-from harness import DATA
+from harness import MESHTOOL, DATA
 from posing import PosingTest
 
 ARM = (DATA / "seeds" / "arm.dae").read_text()
@@ -125,7 +125,9 @@ class Collada(ImportTest):
 
     def test_files_are_read_side_by_side(self):
         names = [self.write(f"{i}.dae", ARM).name for i in range(24)]
-        self.meshtool("convert", *names, "-o", "{stem}.glb", "--threads", 8)
+        # Unlike the C library, GCC's sanitizers leave their allocator locked in a forked child.
+        threads = 1 if b"libasan" in MESHTOOL.read_bytes() else 8
+        self.meshtool("convert", *names, "-o", "{stem}.glb", "--threads", threads)
         self.assertEqual(len({len(self.read(f"{i}.glb")) for i in range(10)}), 1)
 
     def test_a_missing_library_names_its_package(self):

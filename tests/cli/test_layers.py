@@ -28,7 +28,7 @@ def needs_by_includes():
 def needs_by_symbols():
     """Which .c file uses a function or variable of which other."""
     objects = {}
-    for source in (path.relative_to(ROOT / "src") for path in SOURCES if path.suffix == ".c"):
+    for source in (path.relative_to(ROOT / "src") for path in SOURCES if path.suffix == ".c" and "windows" not in path.name):
         target = "meshtool_cli" if source.parts[0] == "cli" else "meshtool_objects"
         objects[f"CMakeFiles/{target}.dir/src/{source}.o:"] = str(source)
     command = ["nm", "--extern-only", "--portability", "--print-file-name", *(name[:-1] for name in objects)]
@@ -61,7 +61,7 @@ class Layers(unittest.TestCase):
                     if name == "libraries.h":  # CMake writes it
                         continue
                     if own[0] == "cli":
-                        self.assertTrue(name.startswith("cli/"))
+                        self.assertRegex(name, r"^(cli/|base/(os|libc)\b)")
                         continue
                     other = name.split("/")
                     self.assertIn(other[0], layers[own[0]] | {own[0]})

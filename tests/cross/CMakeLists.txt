@@ -15,7 +15,7 @@ set(src ${PROJECT_SOURCE_DIR}/src)
 file(GLOB sources CONFIGURE_DEPENDS ${src}/rig/*.c ${src}/skin/*.c ${src}/skin/kernels/*.c
      ${src}/skin/gpu/gpu_job.c ${src}/skin/gpu/upload.c ${src}/skin/gpu/device.c
      ${src}/mesh/attributes.c ${src}/buffers/index/indexed_mesh.c ${src}/buffers/pack/*.c
-     ${src}/buffers/layout/*.c ${src}/base/*.c ${src}/base/math/*.c ${src}/base/threads/pool.c
+     ${src}/buffers/layout/*.c ${src}/base/*.c ${src}/base/os/posix.c ${src}/base/math/*.c ${src}/base/threads/pool.c
      ${src}/base/text/text.c)
 list(FILTER sources EXCLUDE REGEX "/(rig/bake|rig/export|layout/json|layout/text)\\.c$")
 

@@ -38,7 +38,6 @@ static bool fails_now(void) {
 WRAP(void *, malloc, NULL, (size_t size), (size))
 WRAP(void *, calloc, NULL, (size_t count, size_t size), (count, size))
 WRAP(void *, realloc, NULL, (void *block, size_t size), (block, size))
-WRAP(void *, aligned_alloc, NULL, (size_t alignment, size_t size), (alignment, size))
 WRAP(char *, strdup, NULL, (const char *text), (text))
 WRAP(char *, strndup, NULL, (const char *text, size_t size), (text, size))
 WRAP(int, vasprintf, -1, (char **text, const char *format, va_list list), (text, format, list))

@@ -1,5 +1,7 @@
 #include "support/testing.h"
 
+#include "base/os.h"
+
 #include <ftw.h>
 #include <math.h>
 #include <stdio.h>
@@ -36,15 +38,20 @@ double random_between(uint64_t *seed, double low, double high) {
     return low + (high - low) * (double)(random_bits(seed) >> 11) * 0x1p-53;
 }
 
-static char scratch_folder[64];
+static char scratch_folder[MT_PATH_BYTES];
 
 int enter_scratch_folder(void **state) {
-    snprintf(scratch_folder, sizeof scratch_folder, "%s/meshtool-test-XXXXXX", P_tmpdir);
-    return mkdtemp(scratch_folder) ? chdir(scratch_folder) : -1;
+    int error = EEXIST;
+    for (unsigned serial = mt_os_process_id(); error == EEXIST; serial++) {
+        snprintf(scratch_folder, sizeof scratch_folder, "%s/meshtool-test-%u",
+                 MT_ON_WINDOWS ? getenv("TEMP") : "/tmp", serial);
+        error = mt_os_make_folder(scratch_folder);
+    }
+    return error ? -1 : chdir(scratch_folder);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    return remove(path);
+    return type == FTW_DP ? rmdir(path) : remove(path);
 }
 
 int leave_scratch_folder(void **state) {
@@ -54,7 +61,7 @@ int leave_scratch_folder(void **state) {
 void write_bytes(const char *path, const void *data, size_t size) {
     for (const char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
         char *folder = strndup(path, (size_t)(slash - path));
-        mkdir(folder, 0777);
+        mt_os_make_folder(folder);
         free(folder);
     }
     FILE *file = fopen(path, "wb");

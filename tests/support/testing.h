@@ -2,6 +2,8 @@
 #ifndef TESTS_SUPPORT_TESTING_H
 #define TESTS_SUPPORT_TESTING_H
 
+#include "base/libc.h"
+
 #include <meshtool/core.h>
 
 #include <setjmp.h>

@@ -1,117 +1,6 @@
-/* Decoding images with gdk-pixbuf, which is loaded on first use. */
+/* Decoding an image file to pixels. */
 #include "base/array.h"
-#include "base/image/image.h"
-#include "base/io/cursor.h"
-#include "base/library.h"
-#include "libraries.h"
-
-/* These are declared here, because the package with their headers brings dozens more. */
-typedef struct GdkPixbufLoader GdkPixbufLoader;
-typedef struct GdkPixbuf GdkPixbuf;
-typedef void (*GCallback)(void);
-
-/* X(result, name, parameters). A last `void *` is for an error's text, which is not needed. */
-#define FUNCTIONS(X)                                                                               \
-    X(GdkPixbufLoader *, gdk_pixbuf_loader_new_with_type, const char *, void *)                    \
-    X(void, gdk_pixbuf_loader_set_size, GdkPixbufLoader *, int, int)                               \
-    X(int, gdk_pixbuf_loader_write, GdkPixbufLoader *, const uint8_t *, size_t, void *)            \
-    X(int, gdk_pixbuf_loader_close, GdkPixbufLoader *, void *)                                     \
-    X(GdkPixbuf *, gdk_pixbuf_loader_get_pixbuf, GdkPixbufLoader *)                                \
-    X(int, gdk_pixbuf_get_width, const GdkPixbuf *)                                                \
-    X(int, gdk_pixbuf_get_height, const GdkPixbuf *)                                               \
-    X(int, gdk_pixbuf_get_n_channels, const GdkPixbuf *)                                           \
-    X(int, gdk_pixbuf_get_rowstride, const GdkPixbuf *)                                            \
-    X(const uint8_t *, gdk_pixbuf_read_pixels, const GdkPixbuf *)                                  \
-    X(unsigned long, g_signal_connect_data, void *, const char *, GCallback, void *, GCallback,    \
-      int)                                                                                         \
-    X(void, g_object_unref, void *)
-
-typedef struct functions {
-#define AS_MEMBER(result, name, ...) result (*(name))(__VA_ARGS__);
-    FUNCTIONS(AS_MEMBER)
-} functions;
-
-typedef struct codec {
-    const char *extension, *loader, *package;
-} codec;
-
-#define CORE_PACKAGE "libgdk-pixbuf-2.0-0"
-
-static const codec codecs[] = {
-    {"png", "png", CORE_PACKAGE},  {"jpg", "jpeg", CORE_PACKAGE},
-    {"bmp", "bmp", CORE_PACKAGE},  {"tga", "tga", CORE_PACKAGE},
-    {"tif", "tiff", CORE_PACKAGE}, {"gif", "gif", CORE_PACKAGE},
-    {"pbm", "pnm", CORE_PACKAGE},  {"pgm", "pnm", CORE_PACKAGE},
-    {"ppm", "pnm", CORE_PACKAGE},  {"webp", "webp", "webp-pixbuf-loader"}};
-
-static const char damaged[] = "it is damaged or cut short";
-
-typedef struct decoder {
-    functions api;
-    const uint8_t *file;
-    size_t size;
-    bool is_jpeg;
-    uint64_t pixels_decoded;
-    const char *problem;
-} decoder;
-
-/* A size of zero stops a loader before it allocates the pixels. */
-static void check_size(GdkPixbufLoader *loader, int width, int height, decoder *self) {
-    enum { ALWAYS_ALLOWED = 4096 * 4096, MAX_PIXELS_PER_BYTE = 8 * 1032 }; /* a one-bit PNG's */
-    const uint64_t pixels = (uint64_t)width * (uint64_t)height;
-    if (width > MT_MAX_IMAGE_SIDE || height > MT_MAX_IMAGE_SIDE) {
-        self->problem = "it is more than 16384 pixels wide or high";
-    } else if (pixels > ALWAYS_ALLOWED && pixels / MAX_PIXELS_PER_BYTE > self->size) {
-        self->problem = damaged;
-    }
-    if (self->problem) {
-        self->api.gdk_pixbuf_loader_set_size(loader, 0, 0);
-    }
-}
-
-/* Loaders accept a file that stops early, so the pixels that they deliver are counted. */
-static void count_pixels(GdkPixbufLoader *loader, int x, int y, int width, int height,
-                         decoder *self) {
-    (void)loader, (void)x, (void)y;
-    self->pixels_decoded += (uint64_t)width * (uint64_t)height;
-}
-
-static mt_status copy_pixels(const functions *api, const GdkPixbuf *pixbuf, mt_image *image) {
-    const size_t channels = (size_t)api->gdk_pixbuf_get_n_channels(pixbuf);
-    const size_t stride = (size_t)api->gdk_pixbuf_get_rowstride(pixbuf);
-    const uint8_t *row = api->gdk_pixbuf_read_pixels(pixbuf);
-    uint8_t *out = image->pixels = calloc(mt_pixel_count(image), 4);
-    MT_TRY(mt_allocated(out));
-    for (size_t y = 0; y < image->height; y++) {
-        const uint8_t *in = row + y * stride;
-        for (size_t x = 0; x < image->width; x++, in += channels, out += 4) {
-            memcpy(out, in, 3);
-            out[3] = channels == 4 ? in[3] : UINT8_MAX;
-        }
-    }
-    return MT_OK;
-}
-
-static mt_status run_loader(decoder *self, GdkPixbufLoader *loader, mt_image *image) {
-    const functions *api = &self->api;
-    api->g_signal_connect_data(loader, "size-prepared", (GCallback)check_size, self, NULL, 0);
-    api->g_signal_connect_data(loader, "area-updated", (GCallback)count_pixels, self, NULL, 0);
-    const bool written = api->gdk_pixbuf_loader_write(loader, self->file, self->size, NULL);
-    const uint64_t pixels_written = self->pixels_decoded;
-    const bool closed = api->gdk_pixbuf_loader_close(loader, NULL);
-    const GdkPixbuf *pixbuf = api->gdk_pixbuf_loader_get_pixbuf(loader);
-    /* On closing, the JPEG loader makes up the rows that a cut file lacks. */
-    const bool made_up = self->is_jpeg && self->pixels_decoded > pixels_written;
-    if (written && closed && pixbuf && !made_up && !self->problem) {
-        image->width = (uint32_t)api->gdk_pixbuf_get_width(pixbuf);
-        image->height = (uint32_t)api->gdk_pixbuf_get_height(pixbuf);
-        if (self->pixels_decoded >= mt_pixel_count(image)) {
-            return copy_pixels(api, pixbuf, image);
-        }
-    }
-    self->problem = self->problem ? self->problem : damaged;
-    return MT_INVALID_INPUT;
-}
+#include "base/image/codec.h"
 
 /* A TGA may fill its pixels out to 32 bits with zeros, which are not alpha. */
 static void ignore_blank_alpha(const mt_image *image) {
@@ -126,76 +15,34 @@ static void ignore_blank_alpha(const mt_image *image) {
     }
 }
 
-/* libtiff multiplies colours by their alpha. */
-static void unpremultiply(const mt_image *image) {
-    for (size_t i = 0; i < mt_pixel_count(image); i++) {
-        uint8_t *pixel = image->pixels + 4 * i;
-        const int alpha = pixel[3];
-        for (size_t c = 0; c < 3 && alpha > 0 && alpha < UINT8_MAX; c++) {
-            pixel[c] = (uint8_t)MT_MIN((pixel[c] * UINT8_MAX + alpha / 2) / alpha, UINT8_MAX);
+static bool is_decodable(const char *extension) {
+    static const char *const decodable[] = {"png", "jpg", "bmp", "tga", "tif",
+                                            "gif", "pbm", "pgm", "ppm", "webp"};
+    for (size_t i = 0; extension && i < MT_LENGTH(decodable); i++) {
+        if (strcmp(extension, decodable[i]) == 0) {
+            return true;
         }
     }
-}
-
-/* The WebP loader gives no sign of a cut, but the file states its size. */
-static bool is_cut_riff(const decoder *self) {
-    mt_cursor cursor = {.bytes = self->file, .size = self->size};
-    mt_cursor_take(&cursor, 4);
-    const uint32_t stated = mt_cursor_unsigned(&cursor, 4);
-    return stated > mt_cursor_left(&cursor);
-}
-
-static const codec *find_codec(const char *extension) {
-    for (size_t i = 0; extension && i < MT_LENGTH(codecs); i++) {
-        if (strcmp(extension, codecs[i].extension) == 0) {
-            return &codecs[i];
-        }
-    }
-    return NULL;
-}
-
-static mt_status decode(decoder *self, const mt_context *context, mt_image *image) {
-    static const mt_library library = MT_LIBRARY_GDK_PIXBUF_2_0;
-#define AS_SYMBOL(result, name, ...) MT_SYMBOL(functions, name, name),
-    static const mt_symbol symbols[] = {FUNCTIONS(AS_SYMBOL)};
-    const codec *found = find_codec(mt_image_extension(self->file, self->size));
-    if (!found) {
-        self->problem = "it is not a PNG, JPEG, BMP, TGA, TIFF, WebP, GIF or Netpbm image";
-        return MT_INVALID_INPUT;
-    }
-    if (strcmp(found->extension, "webp") == 0 && is_cut_riff(self)) {
-        self->problem = damaged;
-        return MT_INVALID_INPUT;
-    }
-    self->is_jpeg = strcmp(found->extension, "jpg") == 0;
-    MT_TRY(mt_library_load(&library, "decoding images", symbols, MT_LENGTH(symbols), &self->api,
-                           context));
-    GdkPixbufLoader *loader = self->api.gdk_pixbuf_loader_new_with_type(found->loader, NULL);
-    if (!loader) {
-        return mt_fail(context, MT_E_MISSING_DEPENDENCY, MT_NOWHERE,
-                       "decoding %s images needs the package %s", found->loader, found->package);
-    }
-    const mt_status status = run_loader(self, loader, image);
-    self->api.g_object_unref(loader);
-    MT_TRY(status);
-    if (strcmp(found->extension, "tga") == 0) {
-        ignore_blank_alpha(image);
-    } else if (strcmp(found->extension, "tif") == 0) {
-        unpremultiply(image);
-    }
-    return MT_OK;
+    return false;
 }
 
 mt_status mt_image_decode(const void *file, size_t size, const mt_context *context, mt_image *image,
                           const char **problem) {
     *image = (mt_image){0};
-    decoder self = {.file = file, .size = size};
-    const mt_status status = decode(&self, context, image);
+    const char *extension = mt_image_extension(file, size);
+    const char *found = is_decodable(extension)
+                            ? NULL
+                            : "it is not a PNG, JPEG, BMP, TGA, TIFF, WebP, GIF or Netpbm image";
+    const mt_status status =
+        found ? MT_INVALID_INPUT
+              : mt_image_decode_pixels(file, size, extension, context, image, &found);
     if (status != MT_OK) {
         mt_image_free(image);
+    } else if (strcmp(extension, "tga") == 0) {
+        ignore_blank_alpha(image);
     }
     if (problem) {
-        *problem = self.problem;
+        *problem = !found && status == MT_INVALID_INPUT ? MT_DAMAGED_IMAGE : found;
     }
     return status;
 }

@@ -2,8 +2,6 @@
 #include "base/array.h"
 #include "base/image/image.h"
 
-#include <strings.h>
-
 typedef struct signature {
     const char *extension;
     size_t offset;

@@ -1,13 +1,12 @@
-/* Converting text to UTF-8 through iconv: a stream of it, or one name. */
+/* Converting text to UTF-8: a stream of it, or one name. */
 #include "base/io/encoding.h"
 
 #include "base/array.h"
 #include "base/io/stream_filter.h"
+#include "base/os.h"
 #include "base/text/text.h"
 
 #include <errno.h>
-#include <iconv.h>
-#include <strings.h>
 
 static const struct {
     const char *bytes;
@@ -30,25 +29,22 @@ static const char *as_on_windows(const char *encoding) {
     return encoding;
 }
 
-static mt_status open_converter(const char *encoding, const mt_context *context,
-                                iconv_t *converter) {
-    *converter = iconv_open("UTF-8", as_on_windows(encoding));
-    if ((intptr_t)*converter != -1) {
+static mt_status open_decoder(const char *encoding, const mt_context *context,
+                              mt_os_decoder **decoder) {
+    const int error = mt_os_open_decoder(as_on_windows(encoding), decoder);
+    if (error == 0) {
         return MT_OK;
     }
-    return errno == ENOMEM ? MT_OUT_OF_MEMORY
+    return error == ENOMEM ? MT_OUT_OF_MEMORY
                            : mt_fail(context, MT_E_UNKNOWN_ENCODING, MT_NOWHERE,
-                                     "unknown encoding '%s'; `iconv -l` lists them", encoding);
-}
-
-/* Some converters hold a letter back, in case an accent follows it. */
-static void release_held_letter(iconv_t converter, char **out, size_t *room) {
-    iconv(converter, NULL, NULL, out, room);
+                                     "unknown encoding '%s'; %s", encoding,
+                                     MT_ON_WINDOWS ? "give a code page, such as CP1252"
+                                                   : "`iconv -l` lists them");
 }
 
 typedef struct decoding_stream {
     mt_stream stream;
-    iconv_t converter;
+    mt_os_decoder *decoder;
     const char *encoding;
     int64_t offset; /* of encoded[0] in the source */
     size_t encoded_count;
@@ -68,9 +64,9 @@ static void decode_more(decoding_stream *self) {
     char *in = self->encoded;
     char *out = self->decoded;
     size_t room = sizeof self->decoded;
-    iconv(self->converter, &in, &self->encoded_count, &out, &room);
+    mt_os_decode(self->decoder, &in, &self->encoded_count, &out, &room);
     if (count == 0 && self->encoded_count == 0) {
-        release_held_letter(self->converter, &out, &room);
+        mt_os_decode(self->decoder, NULL, NULL, &out, &room);
     }
     self->offset += in - self->encoded;
     memmove(self->encoded, in, self->encoded_count);
@@ -95,7 +91,7 @@ static size_t read_decoded(mt_stream *stream, char *buffer, size_t capacity) {
 }
 
 static void end_decoding(mt_stream *stream) {
-    iconv_close(((decoding_stream *)stream)->converter);
+    mt_os_close_decoder(((decoding_stream *)stream)->decoder);
 }
 
 mt_status mt_stream_decode(mt_stream **stream, const char *encoding) {
@@ -112,7 +108,7 @@ mt_status mt_stream_decode(mt_stream **stream, const char *encoding) {
     }
     MT_TRY(mt_stream_add_filter(stream, sizeof(decoding_stream)));
     decoding_stream *self = (decoding_stream *)*stream;
-    MT_TRY(open_converter(encoding, self->stream.context, &self->converter));
+    MT_TRY(open_decoder(encoding, self->stream.context, &self->decoder));
     self->stream.read_some = read_decoded;
     self->stream.release = end_decoding;
     self->encoding = encoding;
@@ -124,14 +120,14 @@ mt_status mt_text_decode(const void *bytes, size_t size, const char *encoding,
                          const mt_context *context, char **text) {
     static const char replacement[] = "\xEF\xBF\xBD";
     *text = NULL;
-    iconv_t converter;
-    MT_TRY(open_converter(encoding, context, &converter));
+    mt_os_decoder *decoder;
+    MT_TRY(open_decoder(encoding, context, &decoder));
     const size_t unit = strncasecmp(encoding, "UTF-16", strlen("UTF-16")) == 0 ? 2 : 1;
     size_t room = 4 * size;
     char *in = (char *)bytes;
     char *out = *text = calloc(room + 1, 1);
-    while (out && size > 0 && iconv(converter, &in, &size, &out, &room) == (size_t)-1 &&
-           errno == EILSEQ && room >= strlen(replacement)) {
+    while (out && size > 0 && mt_os_decode(decoder, &in, &size, &out, &room) == EILSEQ &&
+           room >= strlen(replacement)) {
         out = stpcpy(out, replacement);
         room -= strlen(replacement);
         const size_t skipped = MT_MIN(unit, size);
@@ -139,8 +135,8 @@ mt_status mt_text_decode(const void *bytes, size_t size, const char *encoding,
         size -= skipped;
     }
     if (out) {
-        release_held_letter(converter, &out, &room);
+        mt_os_decode(decoder, NULL, NULL, &out, &room);
     }
-    iconv_close(converter);
+    mt_os_close_decoder(decoder);
     return mt_allocated(*text);
 }

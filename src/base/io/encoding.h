@@ -1,4 +1,4 @@
-/* Converting a stream of text to UTF-8 through iconv. */
+/* Converting a stream of text to UTF-8. */
 #ifndef MT_BASE_IO_ENCODING_H
 #define MT_BASE_IO_ENCODING_H
 

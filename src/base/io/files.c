@@ -6,7 +6,6 @@
 #include "base/names.h"
 #include "base/os.h"
 
-#include <pthread.h>
 #include <stdio.h>
 
 typedef struct record {
@@ -17,7 +16,7 @@ typedef struct record {
 struct mt_files {
     mt_file_callbacks callbacks;
     mt_cache cache;
-    pthread_mutex_t lock; /* guards all below */
+    mt_lock lock; /* guards all below */
     mt_names keys;
     record *records; /* one per key */
     mt_names referrers;
@@ -28,7 +27,7 @@ mt_status mt_files_create(const mt_file_callbacks *callbacks, mt_files **files) 
     MT_TRY(mt_allocated(*files = malloc(sizeof **files)));
     **files = (mt_files){.callbacks = callbacks ? *callbacks : (mt_file_callbacks){0},
                          .cache = MT_EMPTY_CACHE,
-                         .lock = PTHREAD_MUTEX_INITIALIZER};
+                         .lock = MT_NEW_LOCK};
     return MT_OK;
 }
 
@@ -125,12 +124,12 @@ mt_status mt_files_record(mt_files *files, const char *path, const char *named_b
     if (!keys.path) {
         return MT_OK;
     }
-    pthread_mutex_lock(&files->lock);
+    mt_os_lock(&files->lock);
     mt_status status = add_record(files, keys.identity, named_by);
     if (status == MT_OK) {
         status = add_record(files, keys.path, named_by);
     }
-    pthread_mutex_unlock(&files->lock);
+    mt_os_unlock(&files->lock);
     free(keys.path);
     return status;
 }
@@ -151,9 +150,9 @@ mt_status mt_files_use(mt_files *files, const char *path, mt_file_use *use) {
     file_keys keys;
     MT_TRY(keys_of(files, path, &keys));
     if (keys.path) {
-        pthread_mutex_lock(&files->lock);
+        mt_os_lock(&files->lock);
         *use = MT_MAX(use_under(files, keys.identity), use_under(files, keys.path));
-        pthread_mutex_unlock(&files->lock);
+        mt_os_unlock(&files->lock);
         free(keys.path);
     }
     return MT_OK;
@@ -171,8 +170,8 @@ mt_status mt_files_match_case(mt_files *files, const char *folder, char *name, b
         mt_folder_cache_free(&once);
         return status;
     }
-    pthread_mutex_lock(&files->lock);
+    mt_os_lock(&files->lock);
     const mt_status status = mt_folder_cache_match(&files->folders, folder, name, matched);
-    pthread_mutex_unlock(&files->lock);
+    mt_os_unlock(&files->lock);
     return status;
 }

@@ -8,10 +8,7 @@
 static char *key_of(const mt_file_info *folder, const char *name) {
     char *key =
         mt_text_format("%jx:%jx/%s", (uintmax_t)folder->device, (uintmax_t)folder->inode, name);
-    for (char *c = key; c && *c; c++) {
-        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
-    }
-    return key;
+    return key ? mt_text_lower(key) : NULL;
 }
 
 static mt_status add_entry(mt_folder_cache *cache, const char *key, const char *name) {
@@ -48,7 +45,10 @@ static mt_status match(mt_folder_cache *cache, const char *path, const mt_file_i
     const size_t identity_length = strcspn(key, "/");
     uint32_t index = mt_names_find(&cache->folders, key, identity_length);
     if (index == MT_NONE) {
-        MT_TRY(mt_os_list_folder(path, add_listed, &(listing){cache, folder}));
+        /* A folder that cannot be read counts as empty. */
+        if (mt_os_list_folder(path, add_listed, &(listing){cache, folder}) == MT_OUT_OF_MEMORY) {
+            return MT_OUT_OF_MEMORY;
+        }
         MT_TRY(mt_names_intern(&cache->folders, key, identity_length, &index));
     }
     index = mt_names_find(&cache->keys, key, strlen(key));

@@ -43,8 +43,7 @@ void mt_folder_locks_acquire(mt_folder_locks *locks) {
     for (size_t i = 0; i < locks->count; i++) {
         char path[MT_PATH_BYTES];
         snprintf(path, sizeof path, "%.*s", (int)folder_length(locks->files[i]), locks->files[i]);
-        const bool opened = mt_os_open(path, MT_OPEN_FOLDER, &locks->descriptors[i]) == 0;
-        while (opened && mt_os_try_lock(locks->descriptors[i]) == EWOULDBLOCK &&
+        while (mt_os_try_lock_folder(path, &locks->descriptors[i]) == EWOULDBLOCK &&
                waited++ < MAX_WAIT_MILLISECONDS) {
             mt_os_sleep_a_millisecond();
         }

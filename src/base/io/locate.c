@@ -77,7 +77,7 @@ static mt_status try_candidate(const search *self, candidate at, bool any_case, 
 }
 
 static mt_status search_folders(const search *self, const char *name, bool any_case, char **found) {
-    const bool is_absolute = name[0] == '/';
+    const bool is_absolute = mt_os_root_length(name) > 0;
     const size_t more_folders = is_absolute ? 0 : self->options->search_path_count;
     for (size_t i = 0; i <= more_folders && !*found; i++) {
         candidate at;

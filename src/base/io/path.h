@@ -1,4 +1,5 @@
-/* Paths. Functions that return one malloc it, and give NULL without memory. */
+/* Paths. Functions that return one malloc it, and give NULL without memory. On Windows they take
+ * either slash. */
 #ifndef MT_BASE_IO_PATH_H
 #define MT_BASE_IO_PATH_H
 
@@ -18,7 +19,7 @@ char *mt_path_stem(const char *path);
 char *mt_path_beside(const char *anchor, const char *name);
 
 /* The relative path that reaches `target` from the folder of the file `anchor`. Links are
- * followed as far as each exists. */
+ * followed as far as each exists. It is absolute if the two are on different drives. */
 char *mt_path_relative(const char *anchor, const char *target);
 
 /* Without "." and "name/..", by the text alone. */

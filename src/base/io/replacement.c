@@ -18,7 +18,8 @@ static void forget(char **path) {
 }
 
 static int make_folders(mt_workspace *workspace, const char *file) {
-    for (const char *slash = strchr(file + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+    const char *below_root = file + mt_os_root_length(file);
+    for (const char *slash = strchr(below_root, '/'); slash; slash = strchr(slash + 1, '/')) {
         char *folder = strndup(file, (size_t)(slash - file));
         if (!folder || mt_push(workspace->made_folders, folder) != MT_OK) {
             free(folder);

@@ -13,6 +13,7 @@ typedef struct input_stream {
     mt_input input;
     const mt_files *supplier; /* set if its callbacks opened the input */
     int file;                 /* -1 unless the input is on the disk */
+    bool is_regular;          /* and so is read by offsets */
     size_t offset;
 } input_stream;
 
@@ -54,8 +55,11 @@ static size_t read_input(mt_stream *stream, char *buffer, size_t capacity) {
         return count;
     }
     size_t count;
-    const int error = input->read ? read_from_callback(input, buffer, capacity, &count)
-                                  : mt_os_read(self->file, buffer, capacity, &count);
+    const int error =
+        input->read
+            ? read_from_callback(input, buffer, capacity, &count)
+            : mt_os_read(self->file, self->is_regular ? (int64_t)self->offset : MT_NEXT_BYTES,
+                         buffer, capacity, &count);
     if (error != 0) {
         mt_stream_fail(stream, MT_E_CANNOT_READ, -1, "cannot read: %s", strerror(error));
     }
@@ -83,6 +87,7 @@ static mt_status open_from_disk(input_stream *self, const char *path, const mt_c
         return fail_to_open(context, path, error);
     }
     const mt_file_info file = mt_os_descriptor_info(self->file);
+    self->is_regular = file.kind == MT_REGULAR_FILE;
     self->stream.size_hint = file.kind == MT_REGULAR_FILE ? file.size : 0;
     return mt_files_protect(mt_files_of(context), path);
 }
@@ -185,8 +190,7 @@ bool mt_stream_skip(mt_stream *stream, size_t size, uint64_t *offset) {
         return false;
     }
     input_stream *self = (input_stream *)stream;
-    if (self->offset + size > stream->size_hint ||
-        (self->file >= 0 && mt_os_skip(self->file, size) != 0)) {
+    if (self->offset + size > stream->size_hint) {
         return false;
     }
     *offset = self->offset;

@@ -7,9 +7,9 @@
 #include "base/io/staging.h"
 #include "base/names.h"
 #include "base/os.h"
+#include "base/text/text.h"
 
 #include <errno.h>
-#include <pthread.h>
 
 typedef struct entry {
     char *path;    /* as given, for messages */
@@ -40,7 +40,7 @@ struct mt_transaction {
     mt_names allowed_sources;
 
     /* Only a root uses these. Its lock guards its whole family. */
-    pthread_mutex_t lock;
+    mt_lock lock;
     uint64_t last_id;
     mt_names names;
     holder *holders; /* one per name */
@@ -63,8 +63,8 @@ mt_status mt_transaction_begin(const mt_transaction_options *options,
                              .parent = parent,
                              .only_if_changed = options && options->only_if_changed,
                              .in_memory = options && options->in_memory,
-                             .lock = PTHREAD_MUTEX_INITIALIZER};
-    pthread_mutex_lock(&root->lock);
+                             .lock = MT_NEW_LOCK};
+    mt_os_lock(&root->lock);
     self->id = ++root->last_id;
     if (parent) {
         self->cancelled = parent->cancelled;
@@ -75,7 +75,7 @@ mt_status mt_transaction_begin(const mt_transaction_options *options,
         }
         root->next = self;
     }
-    pthread_mutex_unlock(&root->lock);
+    mt_os_unlock(&root->lock);
     return MT_OK;
 }
 
@@ -88,6 +88,16 @@ static bool can_share(mt_claim one, mt_claim other) {
            one.size == other.size;
 }
 
+/* Where the system ignores letter case, "A.glb" and "a.glb" are one name. */
+static mt_status find_holder(mt_transaction *root, const char *name, uint32_t *index) {
+    char *key = strdup(name);
+    MT_TRY(mt_allocated(key));
+    const mt_status status = mt_names_intern(
+        &root->names, MT_PATHS_IGNORE_CASE ? mt_text_lower(key) : key, strlen(key), index);
+    free(key);
+    return status == MT_OK ? mt_resize_zeroed(root->holders, mt_count(root->names.list)) : status;
+}
+
 static mt_status claim_name(mt_transaction *self, const char *name, const char *path,
                             mt_claim claim, const mt_context *context, uint32_t *index,
                             mt_staging *outcome) {
@@ -95,8 +105,7 @@ static mt_status claim_name(mt_transaction *self, const char *name, const char *
     if (self->cancelled) {
         return mt_fail_to_write(context, path, ECANCELED);
     }
-    MT_TRY(mt_resize_zeroed(root->holders, mt_count(root->names.list) + 1));
-    MT_TRY(mt_names_intern(&root->names, name, strlen(name), index));
+    MT_TRY(find_holder(root, name, index));
     holder *earlier = &root->holders[*index];
     if (earlier->transaction != 0 && !can_share(earlier->claim, claim)) {
         *outcome = MT_NAME_TAKEN;
@@ -115,10 +124,10 @@ mt_status mt_transaction_claim(mt_transaction *transaction, const char *name, co
                                const mt_context *context) {
     uint32_t index;
     mt_staging outcome;
-    pthread_mutex_lock(&transaction->root->lock);
+    mt_os_lock(&transaction->root->lock);
     const mt_status status =
         claim_name(transaction, name, path, (mt_claim){0}, context, &index, &outcome);
-    pthread_mutex_unlock(&transaction->root->lock);
+    mt_os_unlock(&transaction->root->lock);
     return status;
 }
 
@@ -131,8 +140,10 @@ static mt_status stage(mt_transaction *self, const char *name, const char *path,
     }
     staged->number = mt_count(self->entries);
     MT_TRY(mt_reserve(self->entries, staged->number + 1));
+    uint32_t spelling;
+    MT_TRY(mt_names_intern(&self->root->names, name, strlen(name), &spelling));
+    added.file.target = self->root->names.list[spelling];
     MT_TRY(mt_allocated(added.path = strdup(path)));
-    added.file.target = self->root->names.list[added.name];
     int error = *mt_path_base_name(path) ? 0 : EISDIR;
     if (error == 0 && !self->in_memory) {
         error = mt_replacement_open(&added.file, &self->root->workspace, &staged->descriptor);
@@ -151,9 +162,9 @@ mt_status mt_transaction_stage(mt_transaction *transaction, const char *path, mt
     *staged = (mt_staged_file){.descriptor = -1};
     char *name = transaction->in_memory ? mt_path_normalized(path) : mt_path_canonical(path);
     MT_TRY(mt_allocated(name));
-    pthread_mutex_lock(&transaction->root->lock);
+    mt_os_lock(&transaction->root->lock);
     const mt_status status = stage(transaction, name, path, claim, context, staged);
-    pthread_mutex_unlock(&transaction->root->lock);
+    mt_os_unlock(&transaction->root->lock);
     free(name);
     return status;
 }
@@ -181,15 +192,15 @@ static mt_status reserve_name(mt_transaction *self, entry *output, mt_staged_fil
 }
 
 mt_status mt_transaction_settle(mt_transaction *transaction, mt_staged_file *staged, char *bytes) {
-    pthread_mutex_t *lock = &transaction->root->lock;
-    pthread_mutex_lock(lock);
+    mt_lock *lock = &transaction->root->lock;
+    mt_os_lock(lock);
     entry copy = transaction->entries[staged->number];
-    pthread_mutex_unlock(lock);
+    mt_os_unlock(lock);
     /* The commit would compare them too, but with every other thread waiting for the lock. */
     if (transaction->only_if_changed && !transaction->in_memory) {
         compare(&copy, mt_os_file_info(copy.file.target));
     }
-    pthread_mutex_lock(lock);
+    mt_os_lock(lock);
     entry *output = &transaction->entries[staged->number];
     output->bytes = bytes;
     output->compared = copy.compared;
@@ -197,29 +208,29 @@ mt_status mt_transaction_settle(mt_transaction *transaction, mt_staged_file *sta
     const bool reserves = output->if_absent && !transaction->in_memory && !transaction->cancelled;
     const mt_status status = reserves ? reserve_name(transaction, output, staged) : MT_OK;
     output->whole = status == MT_OK;
-    pthread_mutex_unlock(lock);
+    mt_os_unlock(lock);
     return status;
 }
 
 mt_memory_file mt_transaction_file(mt_transaction *transaction, size_t index) {
     mt_memory_file file = {0};
-    pthread_mutex_lock(&transaction->root->lock);
+    mt_os_lock(&transaction->root->lock);
     if (transaction->in_memory && index < mt_count(transaction->entries)) {
         const entry *output = &transaction->entries[index];
         file = (mt_memory_file){output->path, output->bytes, mt_count(output->bytes)};
     }
-    pthread_mutex_unlock(&transaction->root->lock);
+    mt_os_unlock(&transaction->root->lock);
     return file;
 }
 
 const char *mt_transaction_image(mt_transaction *transaction, size_t index) {
     const char *path = NULL;
-    pthread_mutex_lock(&transaction->root->lock);
+    mt_os_lock(&transaction->root->lock);
     for (size_t i = 0; !path && i < mt_count(transaction->entries); i++) {
         const entry *output = &transaction->entries[i];
         path = output->if_absent && index-- == 0 ? output->path : NULL;
     }
-    pthread_mutex_unlock(&transaction->root->lock);
+    mt_os_unlock(&transaction->root->lock);
     return path;
 }
 
@@ -227,23 +238,23 @@ mt_status mt_transaction_allow_source(mt_transaction *transaction, const char *p
     char *name = mt_path_canonical(path);
     MT_TRY(mt_allocated(name));
     uint32_t index;
-    pthread_mutex_lock(&transaction->root->lock);
+    mt_os_lock(&transaction->root->lock);
     const mt_status status =
         mt_names_intern(&transaction->allowed_sources, name, strlen(name), &index);
-    pthread_mutex_unlock(&transaction->root->lock);
+    mt_os_unlock(&transaction->root->lock);
     free(name);
     return status;
 }
 
 bool mt_transaction_replaces_files(mt_transaction *transaction) {
     bool replaces = false;
-    pthread_mutex_lock(&transaction->root->lock);
+    mt_os_lock(&transaction->root->lock);
     for (size_t i = 0; i < mt_count(transaction->entries) && !transaction->in_memory; i++) {
         const entry *output = &transaction->entries[i];
         replaces |= !output->if_absent && !output->unchanged &&
                     mt_os_file_info(output->file.target).kind != MT_NO_FILE;
     }
-    pthread_mutex_unlock(&transaction->root->lock);
+    mt_os_unlock(&transaction->root->lock);
     return replaces;
 }
 
@@ -331,12 +342,12 @@ static void discard_entries(mt_transaction *self) {
 }
 
 mt_status mt_transaction_commit(mt_transaction *transaction, const mt_context *context) {
-    pthread_mutex_lock(&transaction->root->lock);
+    mt_os_lock(&transaction->root->lock);
     const mt_status status = commit(transaction, context);
     if (!transaction->in_memory) {
         discard_entries(transaction);
     }
-    pthread_mutex_unlock(&transaction->root->lock);
+    mt_os_unlock(&transaction->root->lock);
     return status;
 }
 
@@ -349,7 +360,7 @@ static bool descends_from(const mt_transaction *member, const mt_transaction *an
 
 void mt_transaction_cancel(mt_transaction *transaction) {
     mt_transaction *root = transaction->root;
-    pthread_mutex_lock(&root->lock);
+    mt_os_lock(&root->lock);
     for (mt_transaction *member = root; member; member = member->next) {
         member->cancelled |= descends_from(member, transaction);
         for (size_t i = 0; member->cancelled && i < mt_count(member->entries); i++) {
@@ -357,7 +368,7 @@ void mt_transaction_cancel(mt_transaction *transaction) {
         }
     }
     mt_workspace_tidy(&root->workspace);
-    pthread_mutex_unlock(&root->lock);
+    mt_os_unlock(&root->lock);
 }
 
 void mt_transaction_free(mt_transaction *transaction) {
@@ -365,7 +376,7 @@ void mt_transaction_free(mt_transaction *transaction) {
         return;
     }
     mt_transaction *root = transaction->root;
-    pthread_mutex_lock(&root->lock);
+    mt_os_lock(&root->lock);
     discard_entries(transaction);
     if (transaction->previous) {
         transaction->previous->next = transaction->next;
@@ -373,7 +384,7 @@ void mt_transaction_free(mt_transaction *transaction) {
     if (transaction->next) {
         transaction->next->previous = transaction->previous;
     }
-    pthread_mutex_unlock(&root->lock);
+    mt_os_unlock(&root->lock);
     mt_workspace_tidy(&transaction->workspace);
     mt_release_strings(transaction->workspace.made_folders);
     mt_names_free(&transaction->allowed_sources);

@@ -17,7 +17,7 @@ static mt_sin_cos sin_cos_near_zero(double x, double quarters) {
     /* Subtracting from zero, unlike negating, never makes -0. */
     const mt_sin_cos turned[] = {
         {sine, cosine}, {cosine, 0 - sine}, {0 - sine, -cosine}, {-cosine, sine}};
-    return turned[isfinite(quarters) ? (long)quarters & 3 : 0];
+    return turned[isfinite(quarters) ? (int64_t)quarters & 3 : 0];
 }
 
 mt_sin_cos mt_sin_cos_degrees(double degrees) {

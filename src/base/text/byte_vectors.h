@@ -4,7 +4,6 @@
 
 #include "base/cpu.h"
 
-#include <endian.h>
 #include <string.h>
 
 #ifdef __SSE2__
@@ -24,7 +23,7 @@ MT_ALWAYS_INLINE mt_bytes mt_load_bytes(const void *at) {
 MT_ALWAYS_INLINE uint64_t mt_load_word(const void *at) {
     uint64_t word;
     memcpy(&word, at, sizeof word);
-    return le64toh(word);
+    return word;
 }
 
 /* Bit i is set if a comparison held for byte i. */

@@ -22,6 +22,13 @@ void mt_free_const(const void *pointer) {
     free((void *)pointer);
 }
 
+char *mt_text_lower(char *text) {
+    for (char *c = text; *c; c++) {
+        *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
+    }
+    return text;
+}
+
 /* The length of the character at `bytes`, or 0 if it is not in Unicode's table 3-7. */
 static size_t utf8_length(const unsigned char *bytes) {
     const unsigned lead = bytes[0];

@@ -15,6 +15,9 @@ mt_status mt_text_copy(const char *text, char **copy);
 /* free() for what a public struct holds through a pointer to const. */
 void mt_free_const(const void *pointer);
 
+/* Lowers the ASCII letters in place, and returns `text`. */
+char *mt_text_lower(char *text);
+
 bool mt_text_is_utf8(const char *text);
 
 /* How many of the `size` bytes at `text` fit in `limit`, short of a split UTF-8 character. */
@@ -27,7 +30,7 @@ size_t mt_text_fit(const char *text, size_t size, size_t limit);
 void mt_text_print(char *buffer, size_t size, const char *format, va_list arguments)
     MT_PRINTF(3, 0);
 
-/* Converts from an iconv encoding to a malloc'd, NUL-terminated UTF-8 string. Each unit that does
+/* Converts from a named encoding to a malloc'd, NUL-terminated UTF-8 string. Each unit that does
  * not decode becomes U+FFFD, and a character that the end cuts short is dropped. */
 mt_status mt_text_decode(const void *bytes, size_t size, const char *encoding,
                          const mt_context *context, char **text);

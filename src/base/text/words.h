@@ -5,8 +5,6 @@
 #include "base/text/number_parse.h"
 #include "base/text/text.h"
 
-#include <strings.h>
-
 /* Not NUL-terminated. */
 typedef struct mt_word {
     const char *text;

@@ -2,30 +2,29 @@
 
 #include "base/os.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct run {
     const mt_pipeline *pipeline;
     mt_follow_up *follow_up;
 
-    pthread_mutex_t take_lock;
+    mt_lock take_lock;
     size_t taken;
     bool exhausted;
 
-    pthread_mutex_t turn_lock;
-    pthread_cond_t turn_passed;
+    mt_lock turn_lock;
+    mt_condition turn_passed;
     atomic_size_t finished;
     _Atomic mt_status status;
 } run;
 
 static bool take_next(run *state, unsigned slot, size_t *item) {
-    pthread_mutex_lock(&state->take_lock);
+    mt_os_lock(&state->take_lock);
     *item = state->taken++;
     state->exhausted = state->exhausted || state->status != MT_OK ||
                        !state->pipeline->take(state->pipeline->user, *item, slot);
     const bool taken = !state->exhausted;
-    pthread_mutex_unlock(&state->take_lock);
+    mt_os_unlock(&state->take_lock);
     return taken;
 }
 
@@ -36,11 +35,11 @@ static void await_turn(run *state, size_t item) {
         }
         mt_os_yield();
     }
-    pthread_mutex_lock(&state->turn_lock);
+    mt_os_lock(&state->turn_lock);
     while (state->finished != item) {
-        pthread_cond_wait(&state->turn_passed, &state->turn_lock);
+        mt_os_wait(&state->turn_passed, &state->turn_lock);
     }
-    pthread_mutex_unlock(&state->turn_lock);
+    mt_os_unlock(&state->turn_lock);
 }
 
 static void complete(run *state, unsigned slot, size_t item) {
@@ -51,10 +50,10 @@ static void complete(run *state, unsigned slot, size_t item) {
         state->status = pipeline->finish(pipeline->user, slot);
     }
     const bool succeeded = state->status == MT_OK;
-    pthread_mutex_lock(&state->turn_lock);
+    mt_os_lock(&state->turn_lock);
     state->finished = item + 1;
-    pthread_mutex_unlock(&state->turn_lock);
-    pthread_cond_broadcast(&state->turn_passed);
+    mt_os_unlock(&state->turn_lock);
+    mt_os_wake_all(&state->turn_passed);
     if (succeeded && state->follow_up) {
         state->follow_up(pipeline->user, slot);
     }
@@ -78,9 +77,9 @@ mt_status mt_pipeline_run_following_up(mt_pool *pool, const mt_pipeline *pipelin
                                        mt_follow_up *follow_up) {
     run state = {.pipeline = pipeline,
                  .follow_up = follow_up,
-                 .take_lock = PTHREAD_MUTEX_INITIALIZER,
-                 .turn_lock = PTHREAD_MUTEX_INITIALIZER,
-                 .turn_passed = PTHREAD_COND_INITIALIZER};
+                 .take_lock = MT_NEW_LOCK,
+                 .turn_lock = MT_NEW_LOCK,
+                 .turn_passed = MT_NEW_CONDITION};
     size_t item;
     if (take_next(&state, 0, &item)) {
         complete(&state, 0, item);

@@ -3,7 +3,6 @@
 #include "base/os.h"
 #include "base/threads/pipeline.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct job {
@@ -17,11 +16,12 @@ typedef struct job {
 struct mt_pool {
     unsigned size;
     atomic_bool busy;
-    pthread_t *threads; /* only whoever set `busy` may start more */
+    mt_thread_start start;
+    mt_thread *threads; /* only whoever set `busy` may start more */
 
-    pthread_mutex_t lock; /* guards changes to all below */
-    pthread_cond_t job_opened;
-    pthread_cond_t helpers_left;
+    mt_lock lock; /* guards changes to all below */
+    mt_condition job_opened;
+    mt_condition helpers_left;
     job *open_job;
     _Atomic uint64_t jobs_opened;
     atomic_uint helping;
@@ -44,36 +44,35 @@ static void linger(const mt_pool *pool, uint64_t last_job) {
     }
 }
 
-static void *serve(void *argument) {
+static void serve(void *argument) {
     mt_pool *pool = argument;
-    pthread_mutex_lock(&pool->lock);
+    mt_os_lock(&pool->lock);
     const unsigned worker = ++pool->last_worker;
     uint64_t last_job = 0;
     while (!pool->closing) {
         job *work = pool->open_job;
         if (!work || last_job == pool->jobs_opened) {
-            pthread_cond_wait(&pool->job_opened, &pool->lock);
+            mt_os_wait(&pool->job_opened, &pool->lock);
             continue;
         }
         last_job = pool->jobs_opened;
         pool->helping++;
-        pthread_mutex_unlock(&pool->lock);
+        mt_os_unlock(&pool->lock);
         run_ranges(work, worker);
-        pthread_mutex_lock(&pool->lock);
+        mt_os_lock(&pool->lock);
         if (--pool->helping == 0) {
-            pthread_cond_signal(&pool->helpers_left);
+            mt_os_wake_all(&pool->helpers_left);
         }
-        pthread_mutex_unlock(&pool->lock);
+        mt_os_unlock(&pool->lock);
         linger(pool, last_job);
-        pthread_mutex_lock(&pool->lock);
+        mt_os_lock(&pool->lock);
     }
-    pthread_mutex_unlock(&pool->lock);
-    return NULL;
+    mt_os_unlock(&pool->lock);
 }
 
 static void start_threads(mt_pool *pool, size_t wanted) {
     for (size_t i = mt_count(pool->threads); i < wanted; i++) {
-        if (pthread_create(&pool->threads[i], NULL, serve, pool) != 0) {
+        if (mt_os_start_thread(&pool->start, &pool->threads[i]) != 0) {
             return;
         }
         mt_truncate(pool->threads, i + 1);
@@ -82,11 +81,11 @@ static void start_threads(mt_pool *pool, size_t wanted) {
 
 /* The caller works too, and waits only for threads that woke in time to help. */
 static void run_shared(mt_pool *pool, job *work) {
-    pthread_mutex_lock(&pool->lock);
+    mt_os_lock(&pool->lock);
     pool->open_job = work;
     pool->jobs_opened++;
-    pthread_mutex_unlock(&pool->lock);
-    pthread_cond_broadcast(&pool->job_opened);
+    mt_os_unlock(&pool->lock);
+    mt_os_wake_all(&pool->job_opened);
     start_threads(pool, MT_MIN(pool->size - 1, (work->count - 1) / work->block));
 
     run_ranges(work, 0);
@@ -94,12 +93,12 @@ static void run_shared(mt_pool *pool, job *work) {
         mt_os_yield();
     }
 
-    pthread_mutex_lock(&pool->lock);
+    mt_os_lock(&pool->lock);
     pool->open_job = NULL;
     while (pool->helping > 0) {
-        pthread_cond_wait(&pool->helpers_left, &pool->lock);
+        mt_os_wait(&pool->helpers_left, &pool->lock);
     }
-    pthread_mutex_unlock(&pool->lock);
+    mt_os_unlock(&pool->lock);
 }
 
 void mt_parallel_for(mt_pool *pool, size_t count, size_t block, mt_task *task, void *user) {
@@ -116,9 +115,10 @@ mt_status mt_pool_create(unsigned threads, mt_pool **pool) {
     *pool = malloc(sizeof **pool);
     MT_TRY(mt_allocated(*pool));
     **pool = (mt_pool){.size = threads ? threads : mt_os_usable_cpus(),
-                       .lock = PTHREAD_MUTEX_INITIALIZER,
-                       .job_opened = PTHREAD_COND_INITIALIZER,
-                       .helpers_left = PTHREAD_COND_INITIALIZER};
+                       .start = {serve, *pool},
+                       .lock = MT_NEW_LOCK,
+                       .job_opened = MT_NEW_CONDITION,
+                       .helpers_left = MT_NEW_CONDITION};
     const mt_status status = mt_reserve((*pool)->threads, (*pool)->size);
     if (status != MT_OK) {
         free(*pool);
@@ -131,12 +131,12 @@ void mt_pool_free(mt_pool *pool) {
     if (!pool) {
         return;
     }
-    pthread_mutex_lock(&pool->lock);
+    mt_os_lock(&pool->lock);
     pool->closing = true;
-    pthread_mutex_unlock(&pool->lock);
-    pthread_cond_broadcast(&pool->job_opened);
+    mt_os_unlock(&pool->lock);
+    mt_os_wake_all(&pool->job_opened);
     for (size_t i = 0; i < mt_count(pool->threads); i++) {
-        pthread_join(pool->threads[i], NULL);
+        mt_os_join_thread(pool->threads[i]);
     }
     mt_release(pool->threads);
     free(pool);

@@ -26,7 +26,7 @@ static mt_status parse_bytes(const mt_buffer_builder *builder, const char *what,
                        "%s: the %s is given twice", builder->label, what);
     }
     const bool digits = *text && text[strspn(text, "0123456789")] == '\0';
-    const unsigned long value = strtoul(text, NULL, 10);
+    const uint64_t value = strtoull(text, NULL, 10);
     if (!digits || value > MT_MAX_STRIDE) {
         return mt_fail(builder->context, MT_E_BAD_LAYOUT, builder->place,
                        "%s: the %s '%s' is not a whole number of bytes up to %d", builder->label,

@@ -5,8 +5,6 @@
  *   D3D12    "Input Assembler Vertex Buffer" at feature level 11.0 */
 #include "buffers/layout/vertex_format.h"
 
-#include <strings.h>
-
 #define MTL(name) "MTLVertexFormat" name
 #define VK(name) "VK_FORMAT_" name
 #define DXGI(name) "DXGI_FORMAT_" name

@@ -2,8 +2,7 @@
 #include "cli/commands.h"
 #include "cli/export.h"
 #include "cli/print/terminal.h"
-
-#include <unistd.h>
+#include "cli/system.h"
 
 static mt_status convert_input(job *work) {
     mt_scene *scene;
@@ -18,7 +17,7 @@ static void take_second_operand_as_output(settings *given) {
     const mt_format named = mt_format_of_path(path);
     const bool is_like_input = named == MT_FORMAT_AUTO || named == mt_format_of_path(input) ||
                                named == input_format(given, input);
-    if (is_like_input && access(path, F_OK) == 0 && !mt_is_direct_output(path)) {
+    if (is_like_input && mt_os_file_info(path).kind != MT_NO_FILE && !mt_is_direct_output(path)) {
         usage_error("convert", "'%s' exists and may be a source; to overwrite it, put -o before it",
                     path);
     }

@@ -4,63 +4,13 @@
 #include "cli/load.h"
 #include "cli/print/diff_report.h"
 #include "cli/print/terminal.h"
+#include "cli/run/folders.h"
 #include "cli/run/output_paths.h"
 
-#include <fts.h>
 #include <math.h>
-#include <strings.h>
-#include <sys/stat.h>
 
 static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
-static bool is_mesh_file(const FTSENT *entry) {
-    const mt_format format = mt_format_of_path(entry->fts_name);
-    return entry->fts_info == FTS_F && mt_format_has(format, MT_TRAIT_GEOMETRY) &&
-           !mt_format_has(format, MT_TRAIT_POINT_CACHE);
-}
-
-/* Among .gltf files a .bin is part of one. Elsewhere it is bare buffers, and must not pass. */
-static void drop_gltf_buffers(char **names) {
-    bool has_gltf = false;
-    for (size_t i = 0; i < arrlenu(names); i++) {
-        has_gltf |= mt_format_of_path(names[i]) == MT_FORMAT_GLTF;
-    }
-    for (size_t i = arrlenu(names); has_gltf && i-- > 0;) {
-        if (mt_format_of_path(names[i]) == MT_FORMAT_BIN) {
-            free(names[i]);
-            arrdelswap(names, i);
-        }
-    }
-}
-
-/* The meshes at any depth, by their paths within the folder, sorted. */
-static char **meshes_in(const char *folder) {
-    char **names = NULL;
-    char *root = formatted("%s/.", folder);
-    FTS *walk = must(fts_open((char *[]){root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL));
-    for (const FTSENT *entry; (entry = fts_read(walk));) {
-        if (entry->fts_info == FTS_DNR || entry->fts_info == FTS_ERR) {
-            print_safely(stderr, "%s: error: cannot read: %s [cannot-read]", entry->fts_path,
-                         strerror(entry->fts_errno));
-            fputc('\n', stderr);
-            _Exit(EXIT_SYSTEM);
-        }
-        if (is_mesh_file(entry)) {
-            arrput(names, copy_of(entry->fts_path + strlen(root) + 1));
-        }
-    }
-    fts_close(walk);
-    free(root);
-    drop_gltf_buffers(names);
-    sort_strings(names);
-    return names;
-}
-
-static char *path_in(const char *folder, const char *name) {
-    return formatted("%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/", name);
+    return mt_os_file_info(path).kind == MT_FOLDER;
 }
 
 static void pair_folders(const char *const folders[2], comparison *all) {

@@ -4,9 +4,9 @@
 #include "cli/print/describe.h"
 #include "cli/run/batch.h"
 #include "cli/run/messages.h"
+#include "cli/system.h"
 
 #include <float.h>
-#include <unistd.h>
 
 enum { ROWS_SHOWN = 20 };
 
@@ -67,7 +67,7 @@ static void print_tree(FILE *out, const json_t *tree) {
 static void print_readable(const job *work, const json_t *facts) {
     FILE *out = job_output(work);
     fputs(work->index > 0 ? "\n" : "", out);
-    print_styled(out, wants_color(STDOUT_FILENO), STYLE_BOLD, input_name(work));
+    print_styled(out, wants_color(STANDARD_OUTPUT), STYLE_BOLD, input_name(work));
     fprintf(out, " (%s)\n", text_at(facts, "format"));
     if (number_at(json_object_get(facts, "source"), "positions") > 0) {
         print_counts(out, facts);

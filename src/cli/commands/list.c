@@ -3,9 +3,9 @@
 #include "cli/load.h"
 #include "cli/print/describe.h"
 #include "cli/run/batch.h"
+#include "cli/system.h"
 
 #include <float.h>
-#include <unistd.h>
 
 static mt_status describe_listing(job *work, size_t listing, json_t *facts) {
     mt_scene *scene;
@@ -33,7 +33,7 @@ static mt_status list_input(job *work) {
         print_json(job_output(work), json_incref(json_object_get(facts, listing_names[listing])),
                    DBL_DIG);
     } else if (status == MT_OK) {
-        table rows = listing_table(listing, facts, isatty(STDOUT_FILENO));
+        table rows = listing_table(listing, facts, is_terminal(STANDARD_OUTPUT));
         print_table(job_output(work), &rows, SIZE_MAX);
     }
     json_decref(facts);

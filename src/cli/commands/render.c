@@ -4,8 +4,6 @@
 #include "cli/print/terminal.h"
 #include "cli/run/output_paths.h"
 
-#include <strings.h>
-
 static mt_status render_picture(job *work, const mt_export_poses *posed,
                                 const mt_render_options *options, const char *pose) {
     const mt_path_names names = {

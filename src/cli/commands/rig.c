@@ -3,8 +3,7 @@
 #include "cli/export.h"
 #include "cli/load.h"
 #include "cli/print/terminal.h"
-
-#include <unistd.h>
+#include "cli/system.h"
 
 static bool fits_humanoid(const settings *given) {
     return given->skeleton && strcmp(given->skeleton, "humanoid") == 0;
@@ -98,7 +97,7 @@ static void settle_rig(settings *given) {
         usage_error("rig", "rig makes the weights itself; give it a rig file with --skeleton");
     }
     if (given->skeleton && !fits_humanoid(given) && !strpbrk(given->skeleton, "./") &&
-        strcmp(given->skeleton, "-") != 0 && access(given->skeleton, F_OK) != 0) {
+        strcmp(given->skeleton, "-") != 0 && mt_os_file_info(given->skeleton).kind == MT_NO_FILE) {
         usage_error("rig", "--skeleton takes humanoid or a file, not '%s'", given->skeleton);
     }
     settle_model_output(given);

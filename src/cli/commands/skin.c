@@ -3,6 +3,7 @@
 #include "cli/export.h"
 #include "cli/print/json.h"
 #include "cli/print/terminal.h"
+#include "cli/run/batch.h"
 #include "cli/run/output_paths.h"
 
 #include <float.h>

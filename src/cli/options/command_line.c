@@ -4,7 +4,6 @@
 #include "cli/print/terminal.h"
 
 #include <getopt.h>
-#include <strings.h>
 
 /* getopt_long gives an option's letter, or this plus its place in the table. */
 enum { FIRST_LONG_OPTION = 256, OPERAND = 1 };
@@ -44,6 +43,14 @@ static const option_spec *find_option(const command *chosen, int code, const cha
     refuse_option(chosen, argument);
 }
 
+static void add_operand(settings *given, const char *argument) {
+    const size_t first = arrlenu(given->expanded);
+    expand_wildcards(argument, &given->expanded);
+    for (size_t i = first; i < arrlenu(given->expanded); i++) {
+        arrput(given->operands, given->expanded[i]);
+    }
+}
+
 static void parse_options(int count, char **arguments, settings *given) {
     struct option *known = NULL;
     for (const option_spec *spec = option_table; spec->name; spec++) {
@@ -57,7 +64,7 @@ static void parse_options(int count, char **arguments, settings *given) {
     for (int at = optind, code; (code = getopt_long(count, arguments, "-:o:qh", known, NULL)) != -1;
          at = optind) {
         if (code == OPERAND) {
-            arrput(given->operands, optarg);
+            add_operand(given, optarg);
             continue;
         }
         const option_spec *spec = find_option(given->command, code, arguments[at]);
@@ -65,7 +72,7 @@ static void parse_options(int count, char **arguments, settings *given) {
         arrput(given->options, ((given_option){spec, takes_value(spec) ? optarg : NULL}));
     }
     while (optind < count) {
-        arrput(given->operands, arguments[optind++]);
+        add_operand(given, arguments[optind++]);
     }
     arrfree(known);
 }
@@ -150,6 +157,7 @@ void parse_command_line(const command *chosen, int count, char **arguments, sett
 
 void free_settings(settings *given) {
     arrfree(given->operands);
+    free_strings(given->expanded);
     arrfree(given->options);
     arrfree(given->animations);
     arrfree(given->search_paths);

@@ -99,7 +99,7 @@ static const char *missed_purpose(const settings *given, option_scope scope) {
     return NULL;
 }
 
-PRINTF_LIKE(2, 3) static void add_note(mt_diagnostic **notes, const char *format, ...) {
+MT_PRINTF(2, 3) static void add_note(mt_diagnostic **notes, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *message = formatted_list(format, arguments);

@@ -84,6 +84,7 @@ struct settings {
     const command *command;
     const command *const *all_commands; /* ends in NULL */
     const char **operands;
+    char **expanded;       /* owns the operands */
     unsigned first_word;   /* an index into the command's, which is then not among the operands */
     given_option *options; /* in the order given */
 

@@ -3,7 +3,6 @@
 #include "cli/print/terminal.h"
 
 #include <math.h>
-#include <strings.h>
 
 static _Noreturn void refuse(const option_use *use, const char *wanted) {
     usage_error(use->given->command->name, "--%s takes %s, not '%s'", use->spec->name, wanted,

@@ -73,7 +73,7 @@ static json_t *attribute_json(const comparison *all, mt_attribute attribute) {
                      number_json(worst->tolerance), "worst", worst_json(worst_file, worst));
 }
 
-PRINTF_LIKE(2, 3) static void add_words(char **text, const char *format, ...) {
+MT_PRINTF(2, 3) static void add_words(char **text, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     char *words = formatted_list(format, arguments);

@@ -1,10 +1,11 @@
 #include "cli/print/table.h"
 
+#include "cli/system.h"
+
 #include <meshtool/text.h>
 
 #include <float.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 /* A longer cell pushes its own row along, and not its whole column. */
 enum { WIDEST_COLUMN = 60 };
@@ -35,7 +36,7 @@ void add_name(table *rows, const char *name) {
 }
 
 static void print_aligned_row(FILE *out, const table *rows, const cell *row, const size_t *widths) {
-    const bool color = wants_color(STDOUT_FILENO);
+    const bool color = wants_color(STANDARD_OUTPUT);
     size_t owed = 0; /* blanks wait for more text, so that no line ends in them */
     for (size_t column = 0; rows->titles[column]; column++) {
         const size_t width = display_width(row[column].text);
@@ -97,7 +98,7 @@ void print_records(json_t *records, table rows, bool as_json) {
         print_json(stdout, records, DBL_DIG);
         return;
     }
-    rows.aligned = isatty(STDOUT_FILENO);
+    rows.aligned = is_terminal(STANDARD_OUTPUT);
     for (size_t i = 0; i < json_array_size(records); i++) {
         const char *key;
         json_t *value;

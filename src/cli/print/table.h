@@ -14,7 +14,7 @@ typedef struct table {
 } table;
 
 /* Cells fill the rows in order. */
-void add_cell(table *rows, style look, const char *format, ...) PRINTF_LIKE(3, 4);
+void add_cell(table *rows, style look, const char *format, ...) MT_PRINTF(3, 4);
 void add_count(table *rows, uint64_t count);
 
 /* "-" for NULL when aligned, and otherwise nothing. */

@@ -4,17 +4,13 @@
 
 #include <meshtool/text.h>
 
-#include <locale.h>
-#include <pthread.h>
-#include <time.h>
-#include <unistd.h>
-#include <wchar.h>
+#include <sys/time.h>
 
 enum { BAR_CELLS = 30, FIRST_DRAW_MS = 400, REDRAW_MS = 80 };
 
 bool wants_color(int descriptor) {
     const char *no_color = getenv("NO_COLOR");
-    return !(no_color && *no_color) && isatty(descriptor);
+    return !(no_color && *no_color) && is_terminal(descriptor);
 }
 
 void print_safely(FILE *out, const char *format, ...) {
@@ -38,31 +34,13 @@ void print_styled(FILE *out, bool color, style look, const char *text) {
     free(escaped);
 }
 
-static locale_t utf8_locale;
-
-static void load_utf8_locale(void) {
-    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
-}
-
 size_t display_width(const char *text) {
-    size_t width = 0;
-    for (; *text > 0 && *text < 0x7F; text++) {
-        width++;
+    size_t ascii = 0;
+    while (text[ascii] > 0 && text[ascii] < 0x7F) {
+        ascii++;
     }
-    if (!*text) {
-        return width; /* loading a locale would double the time of a small run */
-    }
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, load_utf8_locale);
-    locale_t earlier = uselocale(utf8_locale);
-    mbstate_t state = {0};
-    for (wchar_t character; *text; text++) {
-        if (mbrtowc(&character, text, 1, &state) == 1) {
-            width += (size_t)abs(wcwidth(character));
-        }
-    }
-    uselocale(earlier);
-    return width;
+    /* Loading a locale would double the time of a small run. */
+    return ascii + (text[ascii] ? width_of_unicode(text + ascii) : 0);
 }
 
 char *with_commas(uint64_t number) {
@@ -81,15 +59,15 @@ static int64_t next_draw_ms;
 static bool bar_is_shown;
 
 void show_progress(double share) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    const int64_t now_ms = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    struct timeval now;
+    gettimeofday(&now, NULL);
+    const int64_t now_ms = now.tv_sec * INT64_C(1000) + now.tv_usec / 1000;
     next_draw_ms = next_draw_ms ? next_draw_ms : now_ms + FIRST_DRAW_MS;
     if (now_ms < next_draw_ms) {
         return;
     }
     next_draw_ms = now_ms + REDRAW_MS;
-    if (isatty(STDERR_FILENO)) {
+    if (is_terminal(STANDARD_ERROR)) {
         char bar[BAR_CELLS + 1] = {0};
         memset(bar, '#', (size_t)(share * BAR_CELLS));
         fprintf(stderr, "\r[%-*s] %3.0f%%", BAR_CELLS, bar, 100 * share);
@@ -112,7 +90,7 @@ void usage_error(const char *command, const char *format, ...) {
     char *message = formatted_list(format, arguments);
     va_end(arguments);
     fputs("meshtool: ", stderr);
-    print_styled(stderr, wants_color(STDERR_FILENO), STYLE_RED, "error:");
+    print_styled(stderr, wants_color(STANDARD_ERROR), STYLE_RED, "error:");
     print_safely(stderr, " %s [usage]", message);
     fprintf(stderr, "\nSee `meshtool %s%s--help`.\n", command ? command : "", command ? " " : "");
     _Exit(EXIT_USAGE);

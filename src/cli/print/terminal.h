@@ -3,6 +3,7 @@
 #define MT_CLI_PRINT_TERMINAL_H
 
 #include "cli/memory.h"
+#include "cli/system.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -14,7 +15,7 @@ typedef enum style { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_RED, STYLE_YELLOW
 bool wants_color(int descriptor);
 
 /* Prints text that may come from a file, with control characters escaped. */
-void print_safely(FILE *out, const char *format, ...) PRINTF_LIKE(2, 3);
+void print_safely(FILE *out, const char *format, ...) MT_PRINTF(2, 3);
 void print_styled(FILE *out, bool color, style look, const char *text);
 
 /* Terminal cells that valid UTF-8 takes: two for most Japanese characters. */
@@ -29,6 +30,6 @@ void show_progress(double share);
 void hide_progress(void);
 
 /* For mistakes on the command line, found before any output is begun. `command` may be NULL. */
-_Noreturn void usage_error(const char *command, const char *format, ...) PRINTF_LIKE(2, 3);
+_Noreturn void usage_error(const char *command, const char *format, ...) MT_PRINTF(2, 3);
 
 #endif

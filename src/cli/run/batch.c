@@ -1,12 +1,12 @@
 #include "cli/run/batch.h"
 
+#include "base/os.h"
 #include "cli/print/terminal.h"
 #include "cli/run/interrupt.h"
 
-#include <pthread.h>
-
 typedef struct queued_job {
     job work;
+    FILE *out;     /* a scratch file, once the job prints */
     char *printed; /* held until the earlier jobs have printed theirs */
     size_t printed_size;
     bool done;
@@ -22,8 +22,8 @@ typedef struct batch_run {
     mt_transaction **pending;    /* for each input, its files if they still await their commit */
     dependencies shared_depends; /* what setting up has read */
 
-    pthread_mutex_t lock; /* guards all below */
-    pthread_cond_t job_ended;
+    mt_lock lock; /* guards all below */
+    mt_condition job_ended;
     queued_job *queue; /* NULL when the jobs run in turn */
     size_t begun;
     size_t ended;
@@ -100,7 +100,7 @@ static void run_in_turn(batch_run *run) {
         job work = job_for(run, i);
         work.context.pool = run->pool;
         work.context.on_progress = show_job_progress;
-        work.out = stdout;
+
         run->code = worse_of(run->code, run_input(&work));
         end_job(&work);
         show_inputs_done(run, (double)(i + 1));
@@ -109,29 +109,51 @@ static void run_in_turn(batch_run *run) {
 
 void await_earlier_jobs(const job *work) {
     batch_run *run = work->batch;
-    pthread_mutex_lock(&run->lock);
+    mt_os_lock(&run->lock);
     while (run->queue && run->ended < work->index) {
-        pthread_cond_wait(&run->job_ended, &run->lock);
+        mt_os_wait(&run->job_ended, &run->lock);
     }
-    pthread_mutex_unlock(&run->lock);
+    mt_os_unlock(&run->lock);
+}
+
+FILE *job_output(const job *work) {
+    if (!work->batch->queue) {
+        hide_progress();
+        return stdout;
+    }
+    queued_job *queued = &work->batch->queue[work->index];
+    return queued->out ? queued->out : (queued->out = must(fdopen(open_scratch_file(), "w+b")));
+}
+
+/* Thousands of jobs may wait behind a slow one, and each cannot keep a file open. */
+static void keep_printed(queued_job *queued) {
+    const int file = fileno(queued->out);
+    const bool is_whole = fflush(queued->out) == 0 && !ferror(queued->out);
+    queued->printed_size = mt_os_descriptor_info(file).size;
+    queued->printed = must(malloc(queued->printed_size + 1));
+    must(is_whole && mt_os_read_at(file, 0, queued->printed, queued->printed_size) == 0
+             ? queued->printed
+             : NULL);
+    fclose(queued->out);
 }
 
 /* Jobs begin in input order, whatever the pool's, so none waits for one that has no thread. */
 static void run_queued(void *user, size_t begin, size_t end, unsigned worker) {
     (void)begin, (void)end, (void)worker;
     batch_run *run = user;
-    pthread_mutex_lock(&run->lock);
+    mt_os_lock(&run->lock);
     const size_t index = run->begun++;
-    pthread_mutex_unlock(&run->lock);
+    mt_os_unlock(&run->lock);
 
     queued_job *queued = &run->queue[index];
     queued->work = job_for(run, index);
-    queued->work.out = must(open_memstream(&queued->printed, &queued->printed_size));
-    const exit_code code = run_input(&queued->work);
-    const bool is_whole = !ferror(queued->work.out);
-    must(fclose(queued->work.out) == 0 && is_whole ? queued->printed : NULL);
 
-    pthread_mutex_lock(&run->lock);
+    const exit_code code = run_input(&queued->work);
+    if (queued->out) {
+        keep_printed(queued);
+    }
+
+    mt_os_lock(&run->lock);
     queued->done = true;
     run->code = worse_of(run->code, code);
     for (; run->ended < run->plan->count && run->queue[run->ended].done; run->ended++) {
@@ -143,9 +165,9 @@ static void run_queued(void *user, size_t begin, size_t end, unsigned worker) {
         free(next->printed);
         end_job(&next->work);
     }
-    pthread_cond_broadcast(&run->job_ended);
+    mt_os_wake_all(&run->job_ended);
     show_inputs_done(run, (double)++run->done);
-    pthread_mutex_unlock(&run->lock);
+    mt_os_unlock(&run->lock);
 }
 
 static mt_status set_up(job *work) {
@@ -169,8 +191,8 @@ exit_code run_batch(const settings *given, const batch *plan) {
                      .plan = plan,
                      .outputs = writes_files ? must(begin_outputs()) : NULL,
                      .pending = must(calloc(plan->count + 1, sizeof(mt_transaction *))),
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .job_ended = PTHREAD_COND_INITIALIZER};
+                     .lock = MT_NEW_LOCK,
+                     .job_ended = MT_NEW_CONDITION};
     mt_pool_create((unsigned)given->threads.value, &run.pool);
     mt_files_create(NULL, &run.files);
     must(run.pool);
@@ -191,6 +213,7 @@ exit_code run_batch(const settings *given, const batch *plan) {
         run.queue = must(calloc(plan->count, sizeof *run.queue));
         mt_parallel_for(run.pool, plan->count, 1, run_queued, &run);
         free(run.queue);
+        run.queue = NULL;
     }
     commit_all_pending(&run);
     hide_progress();

@@ -21,6 +21,9 @@ static inline batch batch_of_operands(const settings *given, job_function *run) 
     return (batch){.inputs = given->operands, .count = arrlenu(given->operands), .run = run};
 }
 
+/* Where to print data: stdout, cleared of the progress bar, or a file that waits its turn. */
+FILE *job_output(const job *work);
+
 /* Waits until the jobs of all earlier inputs have finished. */
 void await_earlier_jobs(const job *work);
 

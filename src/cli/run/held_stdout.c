@@ -1,39 +1,34 @@
 #include "cli/run/held_stdout.h"
 
+#include "cli/system.h"
+
+#include <errno.h>
 #include <stdio.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 int hold_stdout(void) {
-    const int real = dup(STDOUT_FILENO);
-    const int held = real < 0 ? -1 : memfd_create("stdout", 0);
+    int real;
+    errno = mt_os_duplicate(STANDARD_OUTPUT, &real);
+    const int held = real < 0 ? -1 : open_scratch_file();
     if (held < 0) {
         return -1;
     }
-    dup2(held, STDOUT_FILENO);
-    close(held);
+    dup2(held, STANDARD_OUTPUT);
+    mt_os_close(held);
     return real;
-}
-
-static bool write_all(int to, const char *bytes, ssize_t size) {
-    for (ssize_t written; size > 0; bytes += written, size -= written) {
-        written = write(to, bytes, (size_t)size);
-        if (written < 0) {
-            return false;
-        }
-    }
-    return true;
 }
 
 bool release_stdout(int real, bool deliver) {
     fflush(stdout);
-    lseek(STDOUT_FILENO, 0, SEEK_SET);
     char block[64 << 10];
-    bool succeeded = true;
-    for (ssize_t size; deliver && succeeded && (size = read(STDOUT_FILENO, block, sizeof block));) {
-        succeeded = size > 0 && write_all(real, block, size);
+    int error = 0;
+    size_t size = deliver;
+    for (int64_t offset = 0; size > 0 && !error; offset += (int64_t)size) {
+        error = mt_os_read(STANDARD_OUTPUT, offset, block, sizeof block, &size);
+        error = error ? error : mt_os_write_all(real, block, size);
     }
-    dup2(real, STDOUT_FILENO);
-    close(real);
-    return succeeded;
+    dup2(real, STANDARD_OUTPUT);
+    mt_os_close(real);
+    errno = error;
+    return !error;
 }

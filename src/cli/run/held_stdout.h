@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-/* Points stdout at a file in memory. Returns the real one's descriptor, or -1 with errno set. */
+/* Points stdout at a scratch file. Returns the real one's descriptor, or -1 with errno set. */
 int hold_stdout(void);
 
 /* Puts the real one back, and sends it what was held if `deliver`. False sets errno. */

@@ -4,9 +4,8 @@
 
 #include <meshtool/transaction.h>
 
-/* Returns the parent of all the tool's transactions, or NULL without memory. Any signal that ends
- * the process cancels it first. Call this before any thread starts, so that all of them inherit
- * its signal mask. */
+/* Returns the parent of all the tool's transactions, or NULL without memory. Ctrl-C, or any
+ * signal that ends the process, cancels it first. Call this before any thread starts. */
 mt_transaction *begin_outputs(void);
 void end_outputs(void);
 

@@ -13,13 +13,6 @@ const char *input_name(const job *work) {
     return work->input && strcmp(work->input, "-") == 0 ? "<stdin>" : work->input;
 }
 
-FILE *job_output(const job *work) {
-    if (work->out == stdout) {
-        hide_progress();
-    }
-    return work->out;
-}
-
 static void record_diagnostic(void *user, const mt_diagnostic *diagnostic) {
     job *work = user;
     mt_diagnostic placed = *diagnostic;

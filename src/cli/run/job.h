@@ -18,7 +18,6 @@ struct job {
     mt_device *device;
     struct batch_run *batch;
     mt_context context;          /* reports into this job */
-    FILE *out;                   /* for job_output */
     mt_transaction *transaction; /* takes the job's files; NULL if the command writes none */
     mt_diagnostic *messages;
     dependencies depends;
@@ -37,12 +36,9 @@ void end_job(job *work);
 /* The input as messages name it. */
 const char *input_name(const job *work);
 
-/* Where to print data: stdout, cleared of the progress bar, or a buffer that waits its turn. */
-FILE *job_output(const job *work);
-
 /* Adds an error, and returns `status`. */
 mt_status job_fail(job *work, mt_status status, const char *code, const char *format, ...)
-    PRINTF_LIKE(4, 5);
+    MT_PRINTF(4, 5);
 
 void job_note(job *work, const char *code, const char *message);
 

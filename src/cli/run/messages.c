@@ -1,9 +1,9 @@
 #include "cli/run/messages.h"
 
 #include "cli/print/terminal.h"
+#include "cli/system.h"
 
 #include <inttypes.h>
-#include <unistd.h>
 
 static const char *const severity_names[] = {
     [MT_WARNING] = "warning", [MT_ERROR] = "error", [MT_NOTE] = "note"};
@@ -82,7 +82,7 @@ bool has_message(const mt_diagnostic *messages, mt_severity severity) {
 }
 
 static void print_message(const mt_diagnostic *message) {
-    const bool color = wants_color(STDERR_FILENO);
+    const bool color = wants_color(STANDARD_ERROR);
     static const style styles[] = {
         [MT_WARNING] = STYLE_YELLOW, [MT_ERROR] = STYLE_RED, [MT_NOTE] = STYLE_DIM};
     print_styled(stderr, color, STYLE_BOLD, message->file ? message->file : "meshtool");

@@ -4,6 +4,7 @@
 #include "base/array.h"
 #include "base/child.h"
 #include "base/library.h"
+#include "base/os.h"
 #include "formats/assimp/dump.h"
 #include "libraries.h"
 
@@ -352,8 +353,9 @@ mt_status mt_assimp_import(const void *file, size_t size, const char *extension,
                            const mt_context *context, uint8_t **pieces) {
     (void)file, (void)size, (void)extension, (void)pieces;
     return mt_fail(context, MT_E_MISSING_DEPENDENCY, where,
-                   "reading Collada and DirectX files needs the package libassimp-dev; install it, "
-                   "and build meshtool again");
+                   "reading Collada and DirectX files needs assimp, which this build lacks; %s",
+                   MT_ON_WINDOWS ? "it cannot be used on Windows"
+                                 : "install libassimp-dev, and build meshtool again");
 }
 
 #endif

@@ -2,7 +2,6 @@
 #include "formats/fbx/properties.h"
 
 #include <math.h>
-#include <strings.h>
 
 const fbx_record *mt_fbx_property_list(const fbx_record *owner) {
     const fbx_record *list = mt_fbx_child(owner, "Properties70");

@@ -4,8 +4,6 @@
 #include "formats/formats.h"
 #include "formats/mmd/builder.h"
 
-#include <strings.h>
-
 enum { NAME_SIZE = 20, COMMENT_SIZE = 256, GROUP_NAME_SIZE = 50, TOON_NAMES_SIZE = 1000 };
 enum { FOLLOWS_ROTATION = 5, SHARES_ROTATION = 9 };
 

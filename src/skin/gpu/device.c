@@ -132,7 +132,7 @@ static mt_status open_device(mt_device *device, const mt_context *context) {
 mt_status mt_device_open(const mt_context *context, mt_device **device) {
     *device = malloc(sizeof **device);
     MT_TRY(mt_allocated(*device));
-    **device = (mt_device){.lock = PTHREAD_MUTEX_INITIALIZER};
+    **device = (mt_device){.lock = MT_NEW_LOCK};
     const mt_status status = open_device(*device, context);
     if (status != MT_OK) {
         mt_device_free(*device);
@@ -201,6 +201,5 @@ void mt_device_free(mt_device *device) {
     if (device->context) {
         (void)cl->ReleaseContext(device->context);
     }
-    pthread_mutex_destroy(&device->lock);
     free(device);
 }

@@ -2,11 +2,10 @@
 #ifndef MT_SKIN_GPU_DEVICE_H
 #define MT_SKIN_GPU_DEVICE_H
 
+#include "base/os.h"
 #include "skin/gpu/opencl.h"
 
 #include <meshtool/skin.h>
-
-#include <pthread.h>
 
 /* The kernel's arguments are the mesh's arrays, then a batch's, each in this order. */
 typedef enum mt_mesh_array {
@@ -51,7 +50,7 @@ struct mt_device {
     cl_context context;
     cl_program program;
     size_t group_size;
-    pthread_mutex_t lock; /* held for a job, which uses all that follows */
+    mt_lock lock; /* held for a job, which uses all that follows */
     cl_kernel kernel;
     mt_batch_queue queues[2];
 };

@@ -240,13 +240,13 @@ mt_status mt_gpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
         run.workers[i].scratch.report = (mt_pack_report){0};
     }
 
-    pthread_mutex_lock(&device->lock);
+    mt_os_lock(&device->lock);
     mt_status status = run_batches(&run, findings);
     for (size_t i = 0; i < MT_LENGTH(device->queues); i++) { /* a failure may leave one busy */
         const cl_int error = device->cl.Finish(device->queues[i].commands);
         status = status == MT_OK ? mt_opencl_check(error, "skinning", context) : status;
     }
-    pthread_mutex_unlock(&device->lock);
+    mt_os_unlock(&device->lock);
 
     for (size_t i = 0; i < mt_count(run.workers); i++) {
         mt_pack_report_merge(&findings->report, &run.workers[i].scratch.report);

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/library.h"
+#include "libraries.h"
 
 #define FUNCTION(member) MT_SYMBOL(mt_opencl, member, cl##member)
 
@@ -42,7 +43,7 @@ static void report_no_device(void *context, const mt_diagnostic *cause) {
 }
 
 mt_status mt_opencl_load(mt_opencl *cl, const mt_context *context) {
-    static const mt_library library = {"libOpenCL.so.1", {NULL}, "ocl-icd-libopencl1"};
+    static const mt_library library = MT_LIBRARY_OPENCL;
     const mt_context explaining = {.on_diagnostic = report_no_device, .user = (void *)context};
     return mt_library_load(&library, "OpenCL", functions, MT_LENGTH(functions), cl, &explaining);
 }

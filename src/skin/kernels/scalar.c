@@ -14,12 +14,24 @@ MT_KERNEL_INLINE real splat(float value) {
     return value;
 }
 
-/* fmaf, which is 25 times slower on a CPU that lacks it, as the CPUs that run this kernel do. The
+/* An inexact sum moves to its odd neighbour, from which a second rounding cannot go wrong (Boldo
+ * and Melquiond, "Emulation of FMA and Correctly Rounded Sums", 2008). */
+static double sum_rounded_to_odd(double a, double b) {
+    const double sum = a + b;
+    const double b_part = sum - a;
+    const double error = (a - (sum - b_part)) + (b - b_part);
+    uint64_t bits;
+    memcpy(&bits, &sum, sizeof bits);
+    return bits % 2 == 0 && fabs(error) > 0 ? nextafter(sum, copysign(INFINITY, error)) : sum;
+}
+
+/* The CPUs that run this kernel have no fmaf, and libm's is 25 times slower, or wrong in mingw. The
  * product is exact as a double, so rounding twice goes wrong only at a tie or among subnormals. */
 MT_KERNEL_INLINE real fused(real a, real b, real c) {
-    const double wide = (double)a * b + c;
+    const double product = (double)a * b;
+    const double wide = product + c;
     const bool doubtful = mt_is_float_tie(wide) || (fabs(wide) < FLT_MIN && wide != 0);
-    return doubtful ? fmaf(a, b, c) : (float)wide;
+    return (float)(doubtful ? sum_rounded_to_odd(product, c) : wide);
 }
 
 MT_KERNEL_INLINE real root(real square) {

@@ -5,8 +5,6 @@
 #include "formats/fbx/materials/shaders.h"
 #include "material/pbr.h"
 
-#include <strings.h>
-
 /* The properties that each slot's texture may be on, and version 6100's layer element for it. */
 static const struct {
     const char *properties[2], *element;

@@ -6,8 +6,6 @@
 #include "formats/fbx/geometry/polygons.h"
 #include "material/pbr.h"
 
-#include <strings.h>
-
 static const fbx_link *texture_link_from(const fbx_link *link) {
     while (link && link->from->kind != FBX_TEXTURE && link->from->kind != FBX_LAYERED_TEXTURE) {
         link = link->next_in;

@@ -9,16 +9,22 @@ find_path(DRACO_INCLUDE_DIR draco/compression/decode.h)
 # where the loader looks. A run path would slow down every start. A sanitizer stands between us and
 # the loader, and so hides where we are.
 set(draco_module libmeshtool-draco-${PROJECT_VERSION}.so)
-set(draco_folder "$ORIGIN")
+set(origin "$ORIGIN")
+if(APPLE)
+    set(origin @loader_path)
+elseif(WIN32)
+    set(draco_module "") # it decodes in a copy of the process, which Windows cannot make
+endif()
+set(draco_folder ${origin})
 if(MESHTOOL_SANITIZE)
     set(draco_folder ${PROJECT_BINARY_DIR})
 endif()
 file(RELATIVE_PATH libraries_from_tool ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-string(APPEND libraries_text "#define MT_LIBRARY_DRACO {\"${draco_module}\", "
-       "{\"${draco_folder}/${draco_module}\", \"$ORIGIN/${libraries_from_tool}/${draco_module}\"}, "
-       "\"libdraco7\"}\n")
+meshtool_define_library(DRACO "${draco_module}"
+    "\"${draco_folder}/${draco_module}\", \"${origin}/${libraries_from_tool}/${draco_module}\"" libdraco7)
 
-if(CMAKE_CXX_COMPILER AND DRACO_LIBRARY AND DRACO_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING)
+if(CMAKE_CXX_COMPILER AND DRACO_LIBRARY AND DRACO_INCLUDE_DIR AND NOT CMAKE_CROSSCOMPILING
+   AND NOT WIN32)
     enable_language(CXX)
     file(GLOB draco_sources CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.cpp)
     add_library(meshtool_draco MODULE ${draco_sources})

@@ -1,8 +1,6 @@
 /* Passes on the extras and extensions that a glTF source had and we do not interpret. */
 #include "formats/gltf/write/writer.h"
 
-#include <strings.h>
-
 /* Nothing tells which numbers of an unknown extension are indices, so this goes by their keys. */
 static bool names_renumbered_list(const mt_gltf_writer *writer, const char *key) {
     const bool drops_materials = !mt_gltf_has_foreign_extensions(writer);

@@ -56,7 +56,7 @@ MT_ALWAYS_INLINE bool take_index(mt_marked_text text, mark_walk *walk, size_t di
         block->has_relatives = true;
     }
     const uint64_t bits = word_of(text, walk, digits);
-    *word = htole64(bits | flag);
+    *word = bits | flag;
     return bits != 0;
 }
 
@@ -105,7 +105,7 @@ MT_ALWAYS_INLINE size_t take_face(mt_marked_text text, size_t at, corner_block *
 
 MT_ALWAYS_INLINE bool take_positive(mt_marked_text text, const mark_walk *walk, size_t digits,
                                     uint64_t *word) {
-    return digits <= WORD_DIGITS && (*word = htole64(word_of(text, walk, digits))) != 0;
+    return digits <= WORD_DIGITS && (*word = word_of(text, walk, digits)) != 0;
 }
 
 MT_ALWAYS_INLINE bool take_after_slash(mt_marked_text text, mark_walk *walk, uint64_t *word) {
@@ -165,7 +165,7 @@ MT_ALWAYS_INLINE void convert_indices(mt_obj_chunk *chunk, mt_obj_list list, cor
     if (block->has_relatives) {
         top = 0;
         for (size_t i = 0; i < count; i++) {
-            if (le64toh(words[i]) & RELATIVE_FLAG) {
+            if (words[i] & RELATIVE_FLAG) {
                 slots[i] = mt_obj_relative_slot(chunk, list, slots[i] + 1);
             } else {
                 top = MT_MAX(top, (int32_t)(slots[i] + 1));

@@ -11,7 +11,7 @@ void mt_obj_mark_non_digits(mt_obj_chunk *chunk, mt_obj_text text) {
         for (size_t part = 0; part < 64; part += sizeof(mt_bytes)) {
             digits |= mt_digit_mask(text.at + 64 * word + part) << part;
         }
-        marks[word] = htole64(~digits);
+        marks[word] = ~digits;
     }
 }
 

@@ -85,9 +85,9 @@ mt_status mt_obj_claim_room(mt_obj_columns *columns, const mt_obj_chunk *chunk) 
             continue;
         }
         if (part->start + part->count > stbds_arrcap(array)) {
-            pthread_rwlock_wrlock(&columns->moving);
+            mt_os_lock_shared(&columns->moving, true);
             const mt_status status = grow(part, chunk->share_left);
-            pthread_rwlock_unlock(&columns->moving);
+            mt_os_unlock_shared(&columns->moving, true);
             MT_TRY(status);
         }
         MT_TRY(mt_array_resize(part->array_address, part->element_size, part->start + part->count,
@@ -119,14 +119,14 @@ static void fill(const column *part, const mt_obj_chunk *chunk) {
 
 void mt_obj_fill_room(mt_obj_columns *columns, mt_obj_chunk *chunk) {
     mt_obj_chunk_resolve(chunk);
-    pthread_rwlock_rdlock(&columns->moving);
+    mt_os_lock_shared(&columns->moving, false);
     const column_list list = list_columns(columns, chunk);
     for (const column *part = list.of; part < list.of + COLUMN_COUNT; part++) {
         if (part->count > 0 && array_of(part)) {
             fill(part, chunk);
         }
     }
-    pthread_rwlock_unlock(&columns->moving);
+    mt_os_unlock_shared(&columns->moving, false);
 }
 
 void mt_obj_trim_columns(mt_obj_columns *columns) {

@@ -3,15 +3,14 @@
 #ifndef MT_FORMATS_OBJ_READ_COLUMNS_H
 #define MT_FORMATS_OBJ_READ_COLUMNS_H
 
+#include "base/os.h"
 #include "formats/obj/parse/chunk.h"
 #include "mesh/model.h"
-
-#include <pthread.h>
 
 typedef struct mt_obj_columns {
     mt_model *model;
     bool keep_lines;
-    pthread_rwlock_t moving; /* held for writing while an array may move */
+    mt_shared_lock moving; /* held for writing while an array may move */
 } mt_obj_columns;
 
 /* One chunk at a time, in order. */

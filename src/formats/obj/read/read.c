@@ -303,7 +303,7 @@ mt_status mt_obj_read(const mt_input *input, const mt_read_options *options,
     builder self = {.model = model,
                     .context = context,
                     .file = mt_input_name(input),
-                    .columns = {model, options->keep_lines, PTHREAD_RWLOCK_INITIALIZER},
+                    .columns = {model, options->keep_lines, MT_NEW_SHARED_LOCK},
                     .run = MT_PLAIN_RUN};
     self.naming = mt_obj_naming_for(model, &self.totals.notes);
     const mt_status status = build(&self, input, options);

@@ -11,8 +11,6 @@
 #include "mesh/source_files.h"
 #include "mesh/texture_export.h"
 
-#include <strings.h>
-
 /* Appends a blank, and then text that must stay on its line. */
 static mt_status append_field(char **text, const char *field) {
     MT_TRY(mt_append_text(text, " "));

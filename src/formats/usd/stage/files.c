@@ -7,8 +7,6 @@
 #include "formats/usd/layer/crate.h"
 #include "formats/usd/layer/text.h"
 
-#include <strings.h>
-
 enum { MAX_PACKAGE_DEPTH = 8 };
 
 /* Finds the file of this name, or adds one without bytes. Frees `name`, which may be NULL. */

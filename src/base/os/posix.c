@@ -1,10 +1,13 @@
 /* os.h on POSIX systems. What only Linux has is a matter of speed, and is left out elsewhere. */
 #include "base/os.h"
 
+#include "base/array.h"
+
 #include <dirent.h>
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <iconv.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +20,8 @@
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #endif
+
+enum { MOST_AT_ONCE = 1 << 30 }; /* macOS refuses to read or write 2 GiB */
 
 static int error_of(long result) {
     return result < 0 ? errno : 0;
@@ -64,8 +69,14 @@ bool mt_os_read_link(const char *path, char target[MT_PATH_BYTES]) {
     return size > 0;
 }
 
-bool mt_os_working_folder(char folder[MT_PATH_BYTES]) {
-    return getcwd(folder, MT_PATH_BYTES) != NULL;
+size_t mt_os_root_length(const char *path) {
+    return path[0] == '/';
+}
+
+void mt_os_starting_folder(const char *path, char folder[MT_PATH_BYTES]) {
+    if (path[0] == '/' || !getcwd(folder, MT_PATH_BYTES) || strcmp(folder, "/") == 0) {
+        folder[0] = '\0';
+    }
 }
 
 /* `name` is the last part of `path`. */
@@ -109,8 +120,7 @@ int mt_os_descriptor_of_path(const char *path) {
 int mt_os_open(const char *path, mt_open_mode mode, int *descriptor) {
     static const int flags[] = {[MT_OPEN_TO_READ] = O_RDONLY,
                                 [MT_OPEN_TO_WRITE] = O_WRONLY,
-                                [MT_OPEN_NEW] = O_WRONLY | O_CREAT | O_EXCL,
-                                [MT_OPEN_FOLDER] = O_RDONLY | O_DIRECTORY};
+                                [MT_OPEN_NEW] = O_WRONLY | O_CREAT | O_EXCL};
     *descriptor = open(path, flags[mode] | O_CLOEXEC | O_NOCTTY, 0666);
     return error_of(*descriptor);
 }
@@ -124,35 +134,21 @@ int mt_os_close(int descriptor) {
     return error_of(close(descriptor));
 }
 
-int mt_os_read(int descriptor, void *buffer, size_t capacity, size_t *count) {
+int mt_os_read(int descriptor, int64_t offset, void *buffer, size_t capacity, size_t *count) {
+    const size_t most = MT_MIN(capacity, MOST_AT_ONCE);
     ssize_t result;
     do {
-        result = read(descriptor, buffer, capacity);
+        result = offset == MT_NEXT_BYTES ? read(descriptor, buffer, most)
+                                         : pread(descriptor, buffer, most, offset);
     } while (result < 0 && errno == EINTR);
     *count = result > 0 ? (size_t)result : 0;
     return error_of(result);
 }
 
-int mt_os_skip(int descriptor, uint64_t size) {
-    return error_of(lseek(descriptor, (off_t)size, SEEK_CUR));
-}
-
-int mt_os_read_at(int descriptor, uint64_t offset, void *buffer, size_t size) {
-    for (size_t done = 0; done < size;) {
-        const ssize_t count =
-            pread(descriptor, (char *)buffer + done, size - done, (off_t)(offset + done));
-        if (count > 0) {
-            done += (size_t)count;
-        } else if (count == 0 || errno != EINTR) {
-            return count == 0 ? ENODATA : errno;
-        }
-    }
-    return 0;
-}
-
 int mt_os_write_all(int descriptor, const void *data, size_t size) {
     for (size_t done = 0; done < size;) {
-        const ssize_t count = write(descriptor, (const char *)data + done, size - done);
+        const ssize_t count =
+            write(descriptor, (const char *)data + done, MT_MIN(size - done, MOST_AT_ONCE));
         if (count >= 0) {
             done += (size_t)count;
         } else if (errno != EINTR) {
@@ -166,8 +162,14 @@ void mt_os_set_permissions(int descriptor, unsigned permissions) {
     fchmod(descriptor, (mode_t)permissions);
 }
 
-int mt_os_try_lock(int descriptor) {
-    return error_of(flock(descriptor, LOCK_EX | LOCK_NB));
+int mt_os_try_lock_folder(const char *path, int *descriptor) {
+    *descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    const int error = *descriptor < 0 ? errno : error_of(flock(*descriptor, LOCK_EX | LOCK_NB));
+    if (error != 0 && *descriptor >= 0) {
+        close(*descriptor);
+        *descriptor = -1;
+    }
+    return error;
 }
 
 int mt_os_rename(const char *from, const char *to) {
@@ -194,7 +196,7 @@ mt_status mt_os_list_folder(const char *path, mt_status (*visit)(void *user, con
                             void *user) {
     DIR *folder = opendir(path);
     if (!folder) {
-        return errno == ENOMEM ? MT_OUT_OF_MEMORY : MT_OK;
+        return errno == ENOMEM ? MT_OUT_OF_MEMORY : MT_IO_ERROR;
     }
     mt_status status = MT_OK;
     for (const struct dirent *entry; status == MT_OK && (entry = readdir(folder));) {
@@ -218,6 +220,63 @@ void mt_os_close_library(void *library) {
     dlclose(library);
 }
 
+int mt_os_open_decoder(const char *encoding, mt_os_decoder **decoder) {
+    *decoder = (mt_os_decoder *)iconv_open("UTF-8", encoding);
+    return (intptr_t)*decoder == -1 ? errno : 0;
+}
+
+void mt_os_close_decoder(mt_os_decoder *decoder) {
+    iconv_close((iconv_t)decoder);
+}
+
+int mt_os_decode(mt_os_decoder *decoder, char **in, size_t *in_size, char **out, size_t *room) {
+    return iconv((iconv_t)decoder, in, in_size, out, room) == (size_t)-1 ? errno : 0;
+}
+
+static void *run_thread(void *argument) {
+    const mt_thread_start *start = argument;
+    start->run(start->user);
+    return NULL;
+}
+
+int mt_os_start_thread(mt_thread_start *start, mt_thread *thread) {
+    pthread_attr_t attributes;
+    pthread_attr_init(&attributes);
+    pthread_attr_setstacksize(&attributes, MT_STACK_BYTES);
+    const int error = pthread_create(thread, &attributes, run_thread, start);
+    pthread_attr_destroy(&attributes);
+    return error;
+}
+
+void mt_os_join_thread(mt_thread thread) {
+    pthread_join(thread, NULL);
+}
+
+void mt_os_lock(mt_lock *lock) {
+    pthread_mutex_lock(lock);
+}
+
+void mt_os_unlock(mt_lock *lock) {
+    pthread_mutex_unlock(lock);
+}
+
+void mt_os_lock_shared(mt_shared_lock *lock, bool exclusively) {
+    (exclusively ? pthread_rwlock_wrlock : pthread_rwlock_rdlock)(lock);
+}
+
+void mt_os_unlock_shared(mt_shared_lock *lock, bool exclusively) {
+    (void)exclusively;
+    pthread_rwlock_unlock(lock);
+}
+
+void mt_os_wait(mt_condition *condition, mt_lock *lock) {
+    pthread_cond_wait(condition, lock);
+}
+
+void mt_os_wake_all(mt_condition *condition) {
+    pthread_cond_broadcast(condition);
+}
+
 unsigned mt_os_process_id(void) {
     return (unsigned)getpid();
 }
@@ -237,11 +296,11 @@ unsigned mt_os_usable_cpus(void) {
     return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (unsigned)CPU_COUNT(&cpus) : 1;
 }
 
-/* With its blocks placed at once, ext4 takes half the time to write a file and rename it. */
 int mt_os_exchange(const char *one, const char *other) {
     return error_of(renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE));
 }
 
+/* With its blocks placed at once, ext4 takes half the time to write a file and rename it. */
 void mt_os_expect_size(int descriptor, uint64_t size) {
     fallocate(descriptor, FALLOC_FL_KEEP_SIZE, 0, (off_t)size);
 }
