@@ -5,7 +5,7 @@ import re
 import shutil
 import unittest
 
-from harness import MESHTOOL, DATA
+from harness import DATA, MESHTOOL
 from posing import PosingTest
 
 ARM = (DATA / "seeds" / "arm.dae").read_text()
