@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(meshtool VERSION 1.1.0 LANGUAGES C
-        DESCRIPTION "Convert, inspect and skin meshes")
+        DESCRIPTION "Convert, inspect, rig and skin 3D models")
 
 option(MESHTOOL_TESTS "Build the tests, if cmocka is there" ${PROJECT_IS_TOP_LEVEL})
 option(MESHTOOL_WERROR "Treat warnings as errors" OFF)

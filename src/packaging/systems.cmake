@@ -6,6 +6,8 @@ if(WIN32)
     set(ZLIB_USE_STATIC_LIBS ON)
     # GCC spills AVX vectors to a stack that Windows aligns to only 16 bytes (its bug 54412).
     add_compile_options($<$<COMPILE_LANG_AND_ID:C,GNU>:-Wa,-muse-unaligned-vector-move>)
+    # mingw-w64's isfinite and isnan narrow their argument, in branches that are never taken.
+    add_compile_options(-Wno-float-conversion)
 elseif(APPLE)
     set(other_system windows)
     set(opencl_library /System/Library/Frameworks/OpenCL.framework/OpenCL)

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* Taylor series for |x| <= pi / 4, then turned by `quarters` right angles. */
 static mt_sin_cos sin_cos_near_zero(double x, double quarters) {

@@ -25,7 +25,7 @@ static const semantic_row *find_semantic(const char *semantic, uint32_t *set) {
         if (strncmp(semantic, name, length) != 0) {
             continue;
         }
-        *set = (uint32_t)strtoul(semantic + length, NULL, 10) % MT_MAX_SCENE_STREAMS;
+        *set = (uint32_t)strtoull(semantic + length, NULL, 10) % MT_MAX_SCENE_STREAMS;
         char number[16] = "";
         if (name[length - 1] == '_') {
             snprintf(number, sizeof number, "%u", *set);
