@@ -6,6 +6,7 @@
 #include "base/io/stream.h"
 #include "mesh/source_files.h"
 #include "rig/poses.h"
+#include "scene/from_model.h"
 #include "scene/scene.h"
 
 #include <meshtool/files.h>
@@ -139,12 +140,24 @@ typedef struct write_call {
     const mt_context *context;
 } write_call;
 
+static mt_status write_model_as_tree(const write_call *call) {
+    mt_scene *tree;
+    mt_status status = mt_scene_borrow_model(call->scene->model, call->context, &tree);
+    if (status == MT_OK) {
+        status = call->format->write_scene(tree, call->path, &call->options, call->context);
+    }
+    mt_scene_return_model(tree);
+    return status;
+}
+
 static mt_status write_in(void *user, mt_transaction *transaction) {
     write_call *call = user;
     call->options.transaction = transaction;
     MT_TRY(mt_allow_in_place(call->scene->model, call->path, transaction, call->context));
     if (call->format->write_scene) {
-        return call->format->write_scene(call->scene, call->path, &call->options, call->context);
+        return call->scene->flat ? write_model_as_tree(call)
+                                 : call->format->write_scene(call->scene, call->path,
+                                                             &call->options, call->context);
     }
     return call->format->write(call->scene->model, call->path, &call->options, call->context);
 }

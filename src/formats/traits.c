@@ -1,5 +1,6 @@
 /* What each format can do. */
 #include "base/array.h"
+#include "mesh/weights.h"
 
 #include <meshtool/format.h>
 
@@ -51,5 +52,5 @@ static bool is_gltf(mt_format format) {
 }
 
 uint32_t mt_default_weights(mt_format from, mt_format to) {
-    return is_gltf(from) && is_gltf(to) ? MT_ALL_WEIGHTS : 4;
+    return is_gltf(from) && is_gltf(to) ? MT_ALL_WEIGHTS : MT_USUAL_WEIGHTS;
 }

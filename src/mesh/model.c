@@ -50,16 +50,9 @@ mt_status mt_model_intern_material(mt_model *model, const char *name, size_t len
 
 mt_status mt_model_add_material(mt_model *model, const char *name, uint32_t *index) {
     const size_t count = mt_count(model->materials);
-    name = *name ? name : "material";
-    MT_TRY(mt_model_intern_material(model, name, strlen(name), index));
-    for (size_t number = count; *index < count; number++) {
-        char *numbered = mt_text_format("%s#%zu", name, number);
-        MT_TRY(mt_allocated(numbered));
-        const mt_status status = mt_model_intern_material(model, numbered, strlen(numbered), index);
-        free(numbered);
-        MT_TRY(status);
-    }
-    return MT_OK;
+    MT_TRY(mt_reserve(model->materials, count + 1));
+    MT_TRY(mt_names_add_unique(&model->material_names, *name ? name : "material", count, index));
+    return mt_push(model->materials, mt_material_named(model->material_names.list[*index]));
 }
 
 mt_status mt_model_begin_run(mt_model *model, mt_run run) {

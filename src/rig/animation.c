@@ -25,6 +25,11 @@ mt_status mt_animation_copy(const mt_animation *from, mt_animation *to) {
     return mt_append_all(to->ik_switches, from->ik_switches);
 }
 
+mt_status mt_track_add_key(mt_track *track, float time, const float *value) {
+    MT_TRY(mt_push(track->times, time));
+    return mt_append(track->values, value, mt_channel_floats(track->channel));
+}
+
 void mt_track_clear(mt_track *track) {
     mt_release(track->times);
     mt_release(track->values);

@@ -54,6 +54,9 @@ typedef struct mt_animation {
 mt_status mt_track_copy(const mt_track *from, mt_track *to);
 mt_status mt_animation_copy(const mt_animation *from, mt_animation *to);
 
+/* Appends a key to a track that is not a spline. `value` must not point into the track. */
+mt_status mt_track_add_key(mt_track *track, float time, const float *value);
+
 void mt_track_clear(mt_track *track);
 void mt_animation_clear(mt_animation *animation);
 

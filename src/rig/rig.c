@@ -42,6 +42,7 @@ void mt_rig_free(mt_rig *rig) {
     mt_release(rig->joints);
     mt_names_free(&rig->joint_names);
     mt_release(rig->order);
+    mt_release(rig->roles);
     mt_morphs_clear(&rig->morphs);
     mt_release(rig->animations);
     mt_mmd_rules_clear(&rig->mmd);
@@ -62,6 +63,7 @@ static mt_status copy_contents(const mt_rig *from, mt_rig *to) {
     MT_TRY(mt_names_copy(&from->joint_names, &to->joint_names));
     MT_TRY(mt_append_all(to->joints, from->joints));
     MT_TRY(mt_append_all(to->order, from->order));
+    MT_TRY(mt_append_all(to->roles, from->roles));
     for (size_t i = 0; i < mt_count(to->joints); i++) {
         to->joints[i].name = to->joint_names.list[i];
     }

@@ -7,6 +7,7 @@
 #include "base/report.h"
 #include "rig/animation.h"
 #include "rig/axis_map.h"
+#include "rig/humanoid/labels.h"
 #include "rig/mmd_rules.h"
 #include "rig/transform.h"
 
@@ -27,10 +28,17 @@ mt_status mt_morphs_copy(const mt_morph *from, mt_morph **to);
 /* Leaves the array empty. */
 void mt_morphs_clear(mt_morph **morphs);
 
+/* The part of a humanoid that a file says a joint plays, whatever the joint is called. */
+typedef struct mt_role {
+    uint32_t joint;
+    mt_label label;
+} mt_role;
+
 struct mt_rig {
     mt_joint *joints;
     mt_names joint_names; /* owns the joints' names, in the same order */
     uint32_t *order;      /* parents before children; set by mt_rig_finish */
+    mt_role *roles;       /* only if its file states them */
     mt_morph *morphs;
     mt_animation *animations;
     bool rest_is_bind; /* so the rest pose's skin matrices are exactly the identity */

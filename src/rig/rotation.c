@@ -1,6 +1,7 @@
 /* Quaternion interpolation and construction. */
 #include "rig/rotation.h"
 
+#include "base/array.h"
 #include "base/math/dvec3.h"
 
 bool mt_quat_make_unit(float xyzw[4]) {
@@ -30,6 +31,17 @@ static vec2s slerp_shares(double t, double cosine) {
         }
     }
     return (vec2s){{(float)sums[0], (float)sums[1]}};
+}
+
+void mt_align_rotations(float *keys) {
+    for (size_t i = 4; i < mt_count(keys); i += 4) {
+        float *q = keys + i;
+        if (q[0] * q[-4] + q[1] * q[-3] + q[2] * q[-2] + q[3] * q[-1] < 0) {
+            for (int n = 0; n < 4; n++) {
+                q[n] = 0 - q[n]; /* unlike negating, this makes no -0 */
+            }
+        }
+    }
 }
 
 versors mt_quat_slerp(versors from, versors to, float t) {

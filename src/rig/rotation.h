@@ -10,6 +10,9 @@
 /* Scales to unit length. Returns false, and changes nothing, if there is no length to scale. */
 bool mt_quat_make_unit(float xyzw[4]);
 
+/* Puts each of an array's quaternions on the side of the one before it, for players that blend
+ * them without checking. */
+void mt_align_rotations(float *keys);
 /* Along the shorter arc, for `t` from 0 to 1. */
 versors mt_quat_slerp(versors from, versors to, float t);
 

@@ -25,6 +25,8 @@ typedef struct mt_scene_node {
     bool sheared;      /* `rest` is not all of `local` */
     bool hidden;       /* outside the scene that the file shows */
     bool is_joint;     /* the file calls it a bone, so it joins the rig even if nothing needs it */
+    bool has_role;
+    mt_label role; /* the part of a humanoid that the file says it plays */
     uint32_t mesh, skin, camera, light;
     /* Each instance of a mesh has morphs of its own: one for each target, from `first_morph`. */
     uint32_t first_morph;

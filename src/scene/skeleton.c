@@ -26,6 +26,8 @@ static mt_status add_joints(const mt_scene *scene, mt_names *taken, uint32_t *na
         MT_TRY(mt_rig_add_joint(rig, name, i, where, context));
         rig->joints[i].parent = scene->nodes[i].parent;
         rig->joints[i].rest = scene->nodes[i].rest;
+        MT_TRY(scene->nodes[i].has_role ? mt_push(rig->roles, (mt_role){i, scene->nodes[i].role})
+                                        : MT_OK);
     }
     return mt_rig_finish(rig, where, context);
 }

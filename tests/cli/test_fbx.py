@@ -38,6 +38,11 @@ class FbxTest(PosingTest):
         places = {joint["name"]: joint["matrix"][12:15] for joint in json.loads(result.out)["joints"]}
         self.assertNear(places["knee"], (0.5, 0, 0))
 
+    def test_a_mesh_of_only_vertices_is_named_as_skipped(self):
+        cloud = 'Geometry: 8, "", "Mesh" { Vertices: *3 { a: 1,2,3 } }\n NodeAttribute:'
+        self.write("cloud.fbx", SKELETON.replace("NodeAttribute:", cloud).replace('C: "OO",2,1', 'C: "OO",2,1 C: "OO",8,2'))
+        self.assertIn("meshes that have only vertices", self.meshtool("info", "cloud.fbx").err)
+
     def test_text_binary_gzip_and_a_pipe_give_the_same_bytes(self):
         binary = (SEEDS / "binary.fbx").read_bytes()
         self.write("packed.fbx.gz", gzip.compress(binary))

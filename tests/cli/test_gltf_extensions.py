@@ -5,6 +5,7 @@ import random
 import unittest
 
 from gltf_files import TRIANGLE, Gltf, GltfTest, turn
+from harness import DATA
 
 # TRIANGLE, from each library's own encoder. meshoptimizer's has each number n as 2n times 2 ** -1.
 DRACO = bytes.fromhex(
@@ -111,6 +112,44 @@ class Vrm(GltfTest):
             facts = self.info(self.write("in.vrm", gltf.as_glb()), "--strict")
             self.assertEqual([joint["name"] for joint in facts["joints"]], ["hips", "face"])
             self.assertIn('"happy"', json.dumps(facts["morphs"][1]))
+
+    def test_retargeting_goes_by_the_bone_map(self):
+        """Each limb has a twin that is named and shaped like one, but that the map leaves out."""
+        nodes, bones = [], {}
+
+        def add(name, parent, offset, role=None):
+            nodes.append({"name": name, "translation": offset})
+            if parent is not None:
+                nodes[parent].setdefault("children", []).append(len(nodes) - 1)
+            if role:
+                bones[role] = {"node": len(nodes) - 1}
+            return len(nodes) - 1
+
+        hips = add("a", None, [0, 9, 0], "hips")
+        spine = add("b", hips, [0, 2, 0], "spine")
+        add("c", spine, [0, 4, 0], "head")
+        expected = {}
+        for side, x in ("Left", 1), ("Right", -1):
+            arm = spine, [x, 3, 0], [3 * x, 0, 0], {"Arm": "UpperArm", "ForeArm": "LowerArm", "Hand": "Hand"}
+            leg = hips, [x, 0, 0], [0, -4, 0], {"UpLeg": "UpperLeg", "Leg": "LowerLeg", "Foot": "Foot"}
+            for top, offset, step, roles in arm, leg:
+                real = twin = top
+                for name, role in roles.items():
+                    twin = add(side + name, twin, offset)
+                    real = add(f"n{len(nodes)}", real, offset, side.lower() + role)
+                    expected[side + name], offset = nodes[real]["name"], step
+        old = {"VRM": {"humanoid": {"humanBones": [{"bone": role, **bone} for role, bone in bones.items()]}}}
+        new = {"VRMC_vrm": {"humanoid": {"humanBones": bones}}}
+        clip = "--animation", DATA / "seeds/figure.bvh", "--retarget", "--write-joint-map", "map.json"
+        for extensions in old, new:
+            gltf = Gltf(nodes=[*nodes, {"mesh": 0}], extensions=extensions, extensionsUsed=[*extensions])
+            gltf.add("meshes", primitives=[gltf.primitive()])
+            self.write("in.vrm", gltf.as_glb())
+            for command in ["skin", "--joints"], ["convert", "-o", "out.glb"]:
+                self.meshtool(*command, "in.vrm", *clip)
+                pairs = self.read_json("map.json")["joints"]
+                for name in "LeftArm", "LeftForeArm", "RightArm", "RightForeArm", "LeftUpLeg", "RightLeg":
+                    self.assertEqual(pairs[name], expected[name])
 
 
 class Attributes(GltfTest):

@@ -105,6 +105,15 @@ class Geometry(UsdTest):
             points = self.posed(SEEDS / name, 2)
             self.assertNear([points[1], points[3]], [[0, 1, -2], [-0.72, 0.96, 0]], 1e-5)
 
+    def test_materials_stay_apart_whatever_their_names(self):
+        body = ""
+        for i, label in enumerate(["a#2", "a", "a"]):
+            paint = PAINT.replace('"Paint"', f'"P{i}" (displayName = "{label}")').replace("</Paint", f"</P{i}")
+            body += paint.replace("0.25", f"{(i + 1) / 4}") + mesh(f"M{i}", f"rel material:binding = </P{i}>")
+        self.write("images/a.png", png((1, 2, 3)))
+        materials = self.gltf(self.write("a.usda", layer(body)))["materials"]
+        self.assertEqual([each["pbrMetallicRoughness"]["metallicFactor"] for each in materials], [0.25, 0.5, 0.75])
+
     def test_what_is_skipped_is_named(self):
         body = mesh(more="float[] primvars:heat = [1]", metadata="clips = {}") + 'def Cone "C" {}'
         text = self.messages(layer(body))

@@ -16,6 +16,11 @@ typedef struct mt_cursor {
     bool overrun;
 } mt_cursor;
 
+/* It has overrun already if the offset is past the end. */
+static inline mt_cursor mt_cursor_at(const uint8_t *bytes, size_t size, uint64_t offset) {
+    return (mt_cursor){bytes, size, offset > size ? size : (size_t)offset, offset > size};
+}
+
 static inline size_t mt_cursor_left(const mt_cursor *cursor) {
     return cursor->size - cursor->offset;
 }

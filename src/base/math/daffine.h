@@ -26,6 +26,19 @@ static inline bool mt_fits_floats(mt_dvec3 a) {
     return fabs(a.x) <= FLT_MAX && fabs(a.y) <= FLT_MAX && fabs(a.z) <= FLT_MAX;
 }
 
+static inline bool mt_daffine_fits_floats(const mt_daffine *map) {
+    return mt_fits_floats(map->x) && mt_fits_floats(map->y) && mt_fits_floats(map->z) &&
+           mt_fits_floats(map->origin);
+}
+
+/* From a 4x4 matrix, column by column. Its translation is multiplied by `unit`. */
+static inline mt_daffine mt_daffine_of_columns(const double m[16], double unit) {
+    return (mt_daffine){{m[0], m[1], m[2]},
+                        {m[4], m[5], m[6]},
+                        {m[8], m[9], m[10]},
+                        {m[12] * unit, m[13] * unit, m[14] * unit}};
+}
+
 /* `rotation` is a unit quaternion. */
 mt_daffine mt_daffine_of_parts(const double translation[3], const double rotation[4],
                                const double scale[3]);

@@ -5,6 +5,7 @@
 #include "base/report.h"
 
 #include <meshtool/text.h>
+#include <string.h>
 
 /* Returns a malloc'd string, or NULL without memory. */
 char *mt_text_format(const char *format, ...) MT_PRINTF(1, 2);
@@ -17,6 +18,10 @@ void mt_free_const(const void *pointer);
 
 /* Lowers the ASCII letters in place, and returns `text`. */
 char *mt_text_lower(char *text);
+
+static inline bool mt_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
 
 bool mt_text_is_utf8(const char *text);
 

@@ -25,11 +25,6 @@ static double guess_rate(const assimp_reader *reader) {
     return rate;
 }
 
-static mt_status add_key(mt_track *track, float time, const float *value) {
-    MT_TRY(mt_push(track->times, time));
-    return mt_append(track->values, value, mt_channel_floats(track->channel));
-}
-
 static mt_status read_keys(clip_reader *self, assimp_range range, mt_track *track) {
     for (size_t i = 0; i < range.count; i++) {
         assimp_key key = self->reader->dump.keys[range.first + i];
@@ -45,7 +40,7 @@ static mt_status read_keys(clip_reader *self, assimp_range range, mt_track *trac
                                fabsf(time) < 1e9F &&
                                (!track->times || time >= mt_last(track->times));
         self->bad_keys += !is_usable;
-        MT_TRY(is_usable ? add_key(track, time, key.value) : MT_OK);
+        MT_TRY(is_usable ? mt_track_add_key(track, time, key.value) : MT_OK);
     }
     return MT_OK;
 }
@@ -53,7 +48,7 @@ static mt_status read_keys(clip_reader *self, assimp_range range, mt_track *trac
 static mt_status add_sample(const mt_track *from, double time, double start, mt_track *to) {
     float value[4];
     mt_track_sample(from, (float)time, value);
-    return add_key(to, (float)(time - start), value);
+    return mt_track_add_key(to, (float)(time - start), value);
 }
 
 /* Adds the part of the track that the clip spans. */
@@ -68,7 +63,7 @@ static mt_status add_track(const clip_reader *self, const mt_track *from, uint32
                                                           : MT_OK);
     for (size_t i = 0; i < mt_count(from->times); i++) {
         if (from->times[i] >= start && from->times[i] <= end) {
-            MT_TRY(add_key(to, (float)(from->times[i] - start), from->values + i * width));
+            MT_TRY(mt_track_add_key(to, (float)(from->times[i] - start), from->values + i * width));
         }
     }
     MT_TRY(mt_last(from->times) > end ? add_sample(from, end, start, to) : MT_OK);
@@ -114,8 +109,7 @@ static mt_status read_channel(clip_reader *self, const assimp_channel *from, uin
     for (mt_channel part = 0; part < count && status == MT_OK; part++) {
         mt_track track = {.channel = morph == MT_NONE ? part : MT_CHANNEL_MORPH};
         status = add_to_instances(self, from->keys[part], node, morph, &track);
-        mt_release(track.times);
-        mt_release(track.values);
+        mt_track_clear(&track);
     }
     return status;
 }

@@ -85,7 +85,7 @@ static mt_status add_position(assimp_geometry *self, const assimp_addition *addi
         key.place[i] = (float)(from[i] * reader->metres) + 0.0F; /* which turns -0 into 0 */
     }
     uint32_t position;
-    MT_TRY(mt_assimp_pool_add(&self->pools[ASSIMP_POSITIONS], &key, sizeof key, &position));
+    MT_TRY(mt_distinct_add(&self->values[ASSIMP_POSITIONS], &key, sizeof key, &position));
     if (position == mt_count(model->positions)) {
         MT_TRY(check_finite(reader, key.place));
         MT_TRY(mt_push(model->positions, mt_dvec3_of_floats(key.place)));
@@ -142,8 +142,8 @@ static mt_status add_attribute(assimp_geometry *self, const assimp_part *part, u
         const float *value = mt_assimp_value(&reader->dump, part, attribute, vertices[i]);
         uint32_t index = MT_NONE;
         if (mt_floats_are_finite(value, stream->width)) {
-            MT_TRY(mt_assimp_pool_add(&self->pools[attribute], value, stream->width * sizeof *value,
-                                      &index));
+            MT_TRY(mt_distinct_add(&self->values[attribute], value, stream->width * sizeof *value,
+                                   &index));
             MT_TRY(index == mt_value_count(stream) ? mt_append(stream->values, value, stream->width)
                                                    : MT_OK);
         }
@@ -184,6 +184,6 @@ mt_status mt_assimp_geometry_add(assimp_geometry *geometry, const assimp_additio
 
 void mt_assimp_geometry_free(assimp_geometry *geometry) {
     for (size_t i = 0; i < ASSIMP_ATTRIBUTES; i++) {
-        mt_assimp_pool_free(&geometry->pools[i]);
+        mt_distinct_free(&geometry->values[i]);
     }
 }

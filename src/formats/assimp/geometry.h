@@ -2,7 +2,7 @@
 #ifndef MT_FORMATS_ASSIMP_GEOMETRY_H
 #define MT_FORMATS_ASSIMP_GEOMETRY_H
 
-#include "formats/assimp/pool.h"
+#include "base/distinct.h"
 #include "formats/assimp/reader.h"
 
 /* A part in the shape of one of the mesh's morphs. It has as many vertices. */
@@ -24,7 +24,7 @@ typedef struct assimp_addition {
 typedef struct assimp_geometry {
     assimp_reader *reader;
     mt_model *model;
-    assimp_pool pools[ASSIMP_ATTRIBUTES];
+    mt_distinct values[ASSIMP_ATTRIBUTES]; /* assimp repeats them for every corner */
 } assimp_geometry;
 
 mt_status mt_assimp_geometry_add(assimp_geometry *geometry, const assimp_addition *addition);

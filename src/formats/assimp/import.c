@@ -5,6 +5,7 @@
 #include "base/child.h"
 #include "base/library.h"
 #include "base/os.h"
+#include "base/text/text.h"
 #include "formats/assimp/dump.h"
 #include "libraries.h"
 
@@ -100,7 +101,7 @@ static uint32_t put_name(sender *out, const struct aiString *name) {
 static void put_remark(const char *line, char *user) {
     sender *out = (sender *)(void *)user;
     const char *colon = strstr(line, ": ");
-    if (colon && (strncmp(line, "Warn", 4) == 0 || strncmp(line, "Error", 5) == 0) &&
+    if (colon && (mt_starts_with(line, "Warn") || mt_starts_with(line, "Error")) &&
         out->counts[ASSIMP_LIST_remarks] < MOST_REMARKS) {
         const uint32_t remark = put_text(out, colon + 2, strcspn(colon + 2, "\n"));
         PUT(out, remarks, &remark, 1);

@@ -10,10 +10,10 @@ typedef struct mesh_reader {
 
     /* assimp names a Collada part after its geometry. Its rank is its place in that geometry. */
     uint32_t *ranks; /* per part */
-    assimp_pool shape_keys;
+    mt_distinct shape_keys;
     uint32_t *shapes; /* per geometry and rank: the first part that has them */
 
-    assimp_pool mesh_keys;     /* per mesh of the scene */
+    mt_distinct mesh_keys;     /* per mesh of the scene */
     uint32_t **morphs_by_mesh; /* arrays of the document's morphs */
 } mesh_reader;
 
@@ -32,7 +32,7 @@ static mt_status find_shape(mesh_reader *self, const xml_element *geometry, uint
                             uint32_t candidate, uint32_t *part) {
     const uint64_t key[] = {mt_collada_index(self->reader->collada, geometry), rank};
     uint32_t number;
-    MT_TRY(mt_assimp_pool_add(&self->shape_keys, key, sizeof key, &number));
+    MT_TRY(mt_distinct_add(&self->shape_keys, key, sizeof key, &number));
     MT_TRY(number == mt_count(self->shapes) ? mt_push(self->shapes, candidate) : MT_OK);
     *part = self->shapes[number];
     return MT_OK;
@@ -68,11 +68,6 @@ static mt_status find_shapes(mesh_reader *self) {
     return MT_OK;
 }
 
-static mt_status copy_name(const xml_element *geometry, char **name) {
-    const mt_word word = mt_xml_attribute(geometry, "name");
-    return mt_xml_unescape(word.length > 0 ? word : mt_xml_attribute(geometry, "id"), name);
-}
-
 /* Appends one of the document's morphs to the last mesh. */
 static mt_status add_morph(const mesh_reader *self, uint32_t morph) {
     const assimp_reader *reader = self->reader;
@@ -84,7 +79,7 @@ static mt_status add_morph(const mesh_reader *self, uint32_t morph) {
     MT_TRY(mt_push(mesh->morphs, (mt_morph){.rest_weight = has_weight ? (float)weight : 0}));
     MT_TRY(mt_push(mesh->geometry->morph_targets, (mt_morph_target){0}));
     MT_TRY(mt_push(mt_last(self->morphs_by_mesh), morph));
-    return copy_name(from->target, &mt_last(mesh->morphs).name);
+    return mt_xml_unescape(mt_collada_name(from->target), &mt_last(mesh->morphs).name);
 }
 
 /* The morphs of the part's geometry are the last mesh's last ones, or are added now. */
@@ -163,7 +158,7 @@ static mt_status make_mesh(mesh_reader *self, uint32_t node) {
     MT_TRY(mt_scene_add_mesh(reader->scene,
                              element ? NULL : dump->strings[dump->parts[parts[0]].name]));
     mt_scene_mesh *mesh = &mt_last(reader->scene->meshes);
-    MT_TRY(element ? copy_name(element, &mesh->name) : MT_OK);
+    MT_TRY(element ? mt_xml_unescape(mt_collada_name(element), &mesh->name) : MT_OK);
     mesh->geometry->float_positions = true;
     assimp_skin skin = {.reader = reader, .node = node};
     assimp_geometry geometry = {.reader = reader, .model = mesh->geometry};
@@ -200,7 +195,7 @@ static mt_status read_instance(mesh_reader *self, uint32_t index) {
     }
     const uint64_t key[] = {mt_hash(parts_of(dump, index), count * sizeof(uint32_t)), node->skin};
     uint32_t mesh;
-    MT_TRY(mt_assimp_pool_add(&self->mesh_keys, key, sizeof key, &mesh));
+    MT_TRY(mt_distinct_add(&self->mesh_keys, key, sizeof key, &mesh));
     MT_TRY(mesh == mt_count(scene->meshes) ? make_mesh(self, index) : MT_OK);
     const uint32_t *morphs = self->morphs_by_mesh[mesh];
     MT_TRY(mt_assimp_spend(reader, mt_count(morphs)));
@@ -237,7 +232,7 @@ mt_status mt_assimp_read_meshes(assimp_reader *reader) {
     mt_release(self.worlds);
     mt_release(self.ranks);
     mt_release(self.shapes);
-    mt_assimp_pool_free(&self.shape_keys);
-    mt_assimp_pool_free(&self.mesh_keys);
+    mt_distinct_free(&self.shape_keys);
+    mt_distinct_free(&self.mesh_keys);
     return status;
 }

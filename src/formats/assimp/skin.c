@@ -27,13 +27,13 @@ static mt_status add_joint(assimp_skin *skin, uint32_t node, const assimp_matrix
         uint32_t node;
         assimp_matrix inverse_bind;
     } key = {node, *inverse_bind};
-    MT_TRY(mt_assimp_pool_add(&skin->joints, &key, sizeof key, joint));
+    MT_TRY(mt_distinct_add(&skin->joints, &key, sizeof key, joint));
     mt_scene_skin *made = &mt_last(reader->scene->skins);
     if (*joint < mt_count(made->joints)) {
         return MT_OK;
     }
     const mt_daffine matrix = mt_assimp_affine(reader, inverse_bind);
-    if (!mt_floats_are_finite((const float *)inverse_bind, 12) || !mt_fits_floats(matrix.origin)) {
+    if (!mt_daffine_fits_floats(&matrix)) {
         return mt_fail(reader->context, MT_E_BAD_NUMBER, reader->where,
                        "a joint's inverse bind matrix is not finite");
     }
@@ -86,7 +86,7 @@ static mt_status gather_pairs(assimp_skin *skin, const assimp_part *part, bool *
 
 mt_status mt_assimp_skin_part(assimp_skin *skin, const assimp_part *part) {
     mt_weight_table_free(&skin->weights);
-    skin->weights = (mt_weight_table){0};
+
     mt_truncate(skin->pairs, 0);
     bool *is_weighted = NULL;
     MT_TRY(mt_resize_zeroed(is_weighted, part->vertex_count));
@@ -98,7 +98,7 @@ mt_status mt_assimp_skin_part(assimp_skin *skin, const assimp_part *part) {
 }
 
 void mt_assimp_skin_free(assimp_skin *skin) {
-    mt_assimp_pool_free(&skin->joints);
+    mt_distinct_free(&skin->joints);
     mt_release(skin->pairs);
     mt_weight_table_free(&skin->weights);
 }

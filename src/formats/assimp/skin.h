@@ -2,14 +2,14 @@
 #ifndef MT_FORMATS_ASSIMP_SKIN_H
 #define MT_FORMATS_ASSIMP_SKIN_H
 
-#include "formats/assimp/pool.h"
+#include "base/distinct.h"
 #include "formats/assimp/reader.h"
 
 /* Set the first two fields, and zero the rest. */
 typedef struct assimp_skin {
     assimp_reader *reader;
     uint32_t node; /* of the dump */
-    assimp_pool joints;
+    mt_distinct joints;
     mt_source_weight *pairs;
     mt_weight_table weights; /* of the last part: a row for each vertex */
     mt_weight_faults faults;

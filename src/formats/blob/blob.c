@@ -3,6 +3,7 @@
 
 #include "base/threads/pipeline.h"
 #include "buffers/layout/layout.h"
+#include "mesh/bounds.h"
 #include "mesh/model.h"
 #include "skin/skinner.h"
 
@@ -176,10 +177,7 @@ meshbin_bounds mt_blob_narrow_bounds(const mt_bounds *bounds) {
 meshbin_bounds mt_blob_bounds(const mt_blob *blob) {
     mt_bounds all = blob->pose_count > 0 ? blob->pose_bounds[0] : blob->bounds;
     for (size_t pose = 1; pose < blob->pose_count; pose++) {
-        for (int axis = 0; axis < 3; axis++) {
-            all.min[axis] = MT_MIN(all.min[axis], blob->pose_bounds[pose].min[axis]);
-            all.max[axis] = MT_MAX(all.max[axis], blob->pose_bounds[pose].max[axis]);
-        }
+        mt_bounds_merge(&all, &blob->pose_bounds[pose]);
     }
     return mt_blob_narrow_bounds(&all);
 }

@@ -2,6 +2,7 @@
  * moved boxes of those joints. Playing a clip thus moves a few boxes, and no vertex. */
 #include "formats/blob/kept_bounds.h"
 
+#include "base/sort.h"
 #include "mesh/bounds.h"
 
 #include <meshtool/meshbin_play.h>
@@ -55,11 +56,6 @@ static void visit_pose(bounder *b, const meshbin_clip *clip, float time, instanc
     visit_instances(b, visit);
 }
 
-static int compare_times(const void *left, const void *right) {
-    const float a = *(const float *)left, b = *(const float *)right;
-    return (a > b) - (a < b);
-}
-
 /* Visits the clip at every key of any track, and between them. */
 static mt_status visit_clip(bounder *b, const meshbin_clip *clip, instance_visitor *visit) {
     mt_truncate(b->times, 0);
@@ -71,7 +67,7 @@ static mt_status visit_clip(bounder *b, const meshbin_clip *clip, instance_visit
         MT_TRY(mt_append(b->times, times, times == last ? 0 : track->key_count));
         last = times;
     }
-    qsort(b->times, mt_count(b->times), sizeof *b->times, compare_times);
+    mt_sort(b->times, mt_compare_floats);
     visit_pose(b, clip, b->times[0], visit);
     size_t sample = 0;
     for (size_t i = 1; i < mt_count(b->times); i++) {

@@ -211,9 +211,7 @@ static mt_status read_frame(bvh_reader *reader, float time) {
     mt_track *tracks = reader->animation.tracks;
     for (size_t i = 0; i < mt_count(tracks); i++) {
         mt_transform *rest = &reader->rig->joints[tracks[i].target].rest;
-        MT_TRY(mt_push(tracks[i].times, time));
-        MT_TRY(mt_append(tracks[i].values, mt_transform_part(rest, tracks[i].channel),
-                         mt_channel_floats(tracks[i].channel)));
+        MT_TRY(mt_track_add_key(&tracks[i], time, mt_transform_part(rest, tracks[i].channel)));
     }
     mt_words_seek(&reader->words);
     const mt_place start = here(reader);
@@ -238,20 +236,11 @@ static mt_status read_frame(bvh_reader *reader, float time) {
     return MT_OK;
 }
 
-/* Players that blend quaternions linearly need each on the same side as the one before. */
-static void keep_to_one_side(float *keys) {
-    for (size_t i = 4; i < mt_count(keys); i += 4) {
-        if (glms_quat_dot(mt_quat_load(keys + i - 4), mt_quat_load(keys + i)) < 0) {
-            mt_quat_store(keys + i, glms_quat_sub((versors){0}, mt_quat_load(keys + i)));
-        }
-    }
-}
-
 static mt_status add_animation(bvh_reader *reader, size_t frames, double frame_time) {
     mt_animation *animation = &reader->animation;
     for (size_t i = 0; i < mt_count(animation->tracks); i++) {
         if (animation->tracks[i].channel == MT_CHANNEL_ROTATION) {
-            keep_to_one_side(animation->tracks[i].values);
+            mt_align_rotations(animation->tracks[i].values);
         }
     }
     /* A frame time of 0.03333 must not leave the last frame out at 30 a second. */

@@ -2,6 +2,7 @@
  * is written with the model's axes: it keeps its place and its turns from rest. */
 #include "base/io/sink.h"
 #include "base/text/number_print.h"
+#include "base/text/text.h"
 #include "formats/bvh/bvh.h"
 #include "formats/formats.h"
 #include "mesh/model.h"
@@ -161,7 +162,7 @@ static bool is_end_site(const bvh_writer *writer, uint32_t index) {
         return false;
     }
     const char *parent = writer->rig->joints[joint->parent].name;
-    return strncmp(joint->name, parent, strlen(parent)) == 0 &&
+    return mt_starts_with(joint->name, parent) &&
            strcmp(joint->name + strlen(parent), MT_BVH_END_SUFFIX) == 0;
 }
 

@@ -32,6 +32,7 @@ static const struct {
 static const char *const omissions[FBX_OMISSION_COUNT] = {
     [FBX_SKIPS_NURBS] = "NURBS",
     [FBX_SKIPS_LINES] = "lines",
+    [FBX_SKIPS_POINTS] = "meshes that have only vertices",
     [FBX_SKIPS_CONSTRAINTS] = "constraints",
     [FBX_SKIPS_CACHES] = "geometry caches",
     [FBX_SKIPS_AUDIO] = "audio",

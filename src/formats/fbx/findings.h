@@ -22,6 +22,7 @@ typedef enum fbx_flaw {
 typedef enum fbx_omission {
     FBX_SKIPS_NURBS,
     FBX_SKIPS_LINES,
+    FBX_SKIPS_POINTS,
     FBX_SKIPS_CONSTRAINTS,
     FBX_SKIPS_CACHES,
     FBX_SKIPS_AUDIO,

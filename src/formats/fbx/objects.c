@@ -1,6 +1,8 @@
 /* Reading the Objects, Definitions and Connections sections. */
 #include "formats/fbx/objects.h"
 
+#include "base/text/text.h"
+
 /* An object's record has its class for a name, and its subclass for a last value. */
 static const struct {
     const char *name, *subclass; /* NULL is any */
@@ -42,7 +44,7 @@ static const struct {
                   {"TrimNurbsSurface", FBX_NURBS}};
 
 static const char *without_prefix(const char *subclass) {
-    return strncmp(subclass, "Fbx", 3) == 0 ? subclass + 3 : subclass;
+    return mt_starts_with(subclass, "Fbx") ? subclass + 3 : subclass;
 }
 
 static fbx_kind kind_of_attribute(const char *subclass) {

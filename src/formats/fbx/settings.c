@@ -2,6 +2,7 @@
 #include "formats/fbx/settings.h"
 
 #include "base/text/number_parse.h"
+#include "base/text/text.h"
 #include "formats/fbx/properties.h"
 
 static double parse_or_zero(const char *text) {
@@ -59,8 +60,7 @@ static double read_tick_rate(const fbx_record *header) {
 static double read_blender_version(const fbx_record *header) {
     static const char prefix[] = "Blender (stable FBX IO) - ";
     const char *creator = mt_fbx_child_string(header, "Creator");
-    return strncmp(creator, prefix, strlen(prefix)) == 0 ? parse_or_zero(creator + strlen(prefix))
-                                                         : 0;
+    return mt_starts_with(creator, prefix) ? parse_or_zero(creator + strlen(prefix)) : 0;
 }
 
 fbx_settings mt_fbx_read_settings(const fbx_tree *tree) {

@@ -1,4 +1,5 @@
 /* The bones of a PMX or PMD as joints, and their appends and chains as rules that always finish. */
+#include "base/sort.h"
 #include "formats/mmd/builder.h"
 
 enum {
@@ -156,10 +157,7 @@ static void check_chain(skeleton *bones, uint32_t goal, mt_ik_chain *chain) {
 
 static int by_stage(const void *left, const void *right) {
     const mt_mmd_staged_rule *a = left, *b = right;
-    if (a->stage != b->stage) {
-        return a->stage < b->stage ? -1 : 1;
-    }
-    return (a->offset > b->offset) - (a->offset < b->offset);
+    return a->stage != b->stage ? MT_ORDER(a->stage, b->stage) : MT_ORDER(a->offset, b->offset);
 }
 
 static mt_status build_rules(skeleton *bones) {
@@ -169,7 +167,7 @@ static mt_status build_rules(skeleton *bones) {
         return MT_OK;
     }
     break_append_cycles(bones);
-    qsort(rules, mt_count(rules), sizeof *rules, by_stage);
+    mt_sort(rules, by_stage);
     for (size_t i = 0; i < mt_count(rules); i++) {
         mt_bone_rule rule = rules[i].rule;
         const bool appends = rule.append.source != MT_NONE;

@@ -178,10 +178,7 @@ mt_status mt_mmd_add_material(mt_mmd_builder *builder, const mt_mmd_look *look, 
     }
     uint32_t material;
     MT_TRY(mt_mmd_name_record(builder));
-    MT_TRY(mt_reserve(model->materials, mt_count(model->materials) + 1));
-    MT_TRY(mt_names_add_unique(&model->material_names, builder->text, builder->source.record_index,
-                               &material));
-    MT_TRY(mt_push(model->materials, mt_material_named(model->material_names.list[material])));
+    MT_TRY(mt_model_add_material(model, builder->text, &material));
     MT_TRY(define_material(builder, look, texture, &mt_last(model->materials)));
     return add_faces(builder, material, corner_count, primitive);
 }

@@ -1,4 +1,5 @@
 /* The morphs of a PMX or PMD: sparse targets, and groups in an order that needs one pass. */
+#include "base/sort.h"
 #include "base/text/text.h"
 #include "formats/mmd/builder.h"
 
@@ -19,10 +20,8 @@ mt_status mt_mmd_add_offset(mt_mmd_builder *builder, uint32_t vertex, vec3s delt
 
 static int by_vertex(const void *left, const void *right) {
     const mt_mmd_offset *a = left, *b = right;
-    if (a->vertex != b->vertex) {
-        return a->vertex < b->vertex ? -1 : 1;
-    }
-    return (a->sequence > b->sequence) - (a->sequence < b->sequence);
+    return a->vertex != b->vertex ? MT_ORDER(a->vertex, b->vertex)
+                                  : MT_ORDER(a->sequence, b->sequence);
 }
 
 /* A vertex that is listed twice moves by the sum. */
@@ -32,7 +31,7 @@ mt_status mt_mmd_store_offsets(mt_mmd_builder *builder, bool are_texcoords) {
     if (count == 0) {
         return MT_OK;
     }
-    qsort(offsets, count, sizeof *offsets, by_vertex);
+    mt_sort(offsets, by_vertex);
     mt_morph_target *target = &mt_last(builder->model->morph_targets);
     float **deltas = are_texcoords ? &target->texcoords : &target->positions;
     const size_t width = are_texcoords ? 2 : 3;

@@ -1,6 +1,7 @@
 /* Reading a VMD motion as a clip. */
 #include "base/io/path.h"
 #include "base/io/stream.h"
+#include "base/sort.h"
 #include "base/text/text.h"
 #include "formats/formats.h"
 #include "formats/mmd/source.h"
@@ -126,8 +127,7 @@ static mt_status add_track(vmd_reader *reader, mt_channel channel, key *keys, si
         const float *value = channel == MT_CHANNEL_MORPH
                                  ? &keys[i].value
                                  : mt_transform_part(&keys[i].local, channel);
-        MT_TRY(mt_push(track->times, time_of(keys[i].frame)));
-        MT_TRY(mt_append(track->values, value, mt_channel_floats(channel)));
+        MT_TRY(mt_track_add_key(track, time_of(keys[i].frame), value));
         if (channel == MT_CHANNEL_TRANSLATION) {
             MT_TRY(mt_append(track->easings, keys[i].easings, 3));
         } else if (channel == MT_CHANNEL_ROTATION) {
@@ -165,10 +165,7 @@ static int by_target_and_frame(const void *left, const void *right) {
     const key *a = left, *b = right;
     const uint64_t a_rank = (uint64_t)a->target << 32 | a->frame;
     const uint64_t b_rank = (uint64_t)b->target << 32 | b->frame;
-    if (a_rank != b_rank) {
-        return a_rank < b_rank ? -1 : 1;
-    }
-    return (a->offset > b->offset) - (a->offset < b->offset);
+    return a_rank != b_rank ? MT_ORDER(a_rank, b_rank) : MT_ORDER(a->offset, b->offset);
 }
 
 typedef struct key_list {
@@ -182,9 +179,7 @@ typedef struct key_list {
 static mt_status add_by_target(vmd_reader *reader, const key_list *list) {
     key *keys = reader->keys;
     const size_t count = mt_count(keys);
-    if (count > 0) {
-        qsort(keys, count, sizeof *keys, by_target_and_frame);
-    }
+    mt_sort(keys, by_target_and_frame);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         const bool ends_target = i + 1 == count || keys[i + 1].target != keys[i].target;

@@ -39,7 +39,7 @@ static mt_status fail_expecting(const vpd_reader *reader, const char *what) {
 
 static void skip_blanks(vpd_reader *reader) {
     for (;;) {
-        if (strncmp(reader->at, "//", 2) == 0) {
+        if (mt_starts_with(reader->at, "//")) {
             reader->at += strcspn(reader->at, "\r\n");
         }
         if (!*reader->at || !strchr(" \t\r\n", *reader->at)) {
@@ -51,7 +51,7 @@ static void skip_blanks(vpd_reader *reader) {
 
 static bool accept(vpd_reader *reader, const char *word) {
     skip_blanks(reader);
-    const bool found = strncmp(reader->at, word, strlen(word)) == 0;
+    const bool found = mt_starts_with(reader->at, word);
     reader->at += found ? strlen(word) : 0;
     return found;
 }

@@ -40,13 +40,6 @@ static mt_status add_face(mt_ply_reader *reader, const double *indices, size_t c
     return mt_model_end_face(model);
 }
 
-static mt_status pad_indices(uint32_t **indices, size_t count) {
-    while (mt_count(*indices) < count) {
-        MT_TRY(mt_push(*indices, MT_NONE));
-    }
-    return MT_OK;
-}
-
 /* For the last `count` corners. */
 static mt_status add_corner_texcoords(mt_ply_reader *reader, const double *uvs, size_t count) {
     if (mt_count(uvs) != 2 * count) {
@@ -56,7 +49,7 @@ static mt_status add_corner_texcoords(mt_ply_reader *reader, const double *uvs, 
         return MT_OK;
     }
     mt_vertex_stream *texcoords = &reader->corner_texcoords;
-    MT_TRY(pad_indices(&texcoords->indices, mt_count(reader->model->corner_positions) - count));
+    MT_TRY(mt_stream_pad_indices(texcoords, mt_count(reader->model->corner_positions) - count));
     for (size_t i = 0; i < count; i++) {
         const float uv[] = {mt_ply_finite_or(reader, uvs[2 * i], 0),
                             mt_ply_finite_or(reader, uvs[2 * i + 1], 0)};
@@ -126,7 +119,7 @@ static mt_status copy_indices(const uint32_t *from, mt_pool *pool, uint32_t **to
 mt_status mt_ply_index_attributes(mt_ply_reader *reader) {
     mt_model *model = reader->model;
     if (reader->corner_texcoords.indices) {
-        MT_TRY(pad_indices(&reader->corner_texcoords.indices, mt_count(model->corner_positions)));
+        MT_TRY(mt_stream_pad_indices(&reader->corner_texcoords, mt_count(model->corner_positions)));
         mt_stream_clear(&model->streams[MT_STREAM_TEXCOORD]);
         model->streams[MT_STREAM_TEXCOORD].values = reader->corner_texcoords.values;
         model->streams[MT_STREAM_TEXCOORD].indices = reader->corner_texcoords.indices;
@@ -174,7 +167,7 @@ mt_status mt_ply_add_polygon_block(mt_ply_reader *reader, const mt_ply_block *bl
         return MT_OK;
     }
     mt_vertex_stream *texcoords = &reader->corner_texcoords;
-    MT_TRY(pad_indices(&texcoords->indices, first_corner));
+    MT_TRY(mt_stream_pad_indices(texcoords, first_corner));
     for (size_t i = 0; i < block->corner_count; i++) {
         MT_TRY(mt_push(texcoords->indices, (uint32_t)(mt_count(texcoords->values) / 2 + i)));
     }

@@ -4,6 +4,7 @@
 #include "formats/formats.h"
 #include "formats/stl/stl.h"
 #include "mesh/losses.h"
+#include "mesh/submeshes.h"
 #include "mesh/triangulate/triangulate.h"
 
 enum { ASCII_FACET_ROOM = 128 + 12 * MT_NUMBER_TEXT_MAX };
@@ -90,7 +91,7 @@ static uint32_t count_triangles(const mt_model *model) {
         const uint32_t first = model->runs[run].first_face;
         const uint32_t end = mt_run_end(model, run);
         if (model->runs[run].primitive == MT_TRIANGLES) {
-            count += model->face_starts[end] - model->face_starts[first] - 2 * (end - first);
+            count += (uint32_t)(mt_index_count(model, MT_TRIANGLES, first, end) / 3);
         }
     }
     return count;

@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 enum { ZIP_LOCAL = 0x04034B50, ZIP_CENTRAL = 0x02014B50, ZIP_END = 0x06054B50 };
-enum { ZIP_STORED = 0, ZIP_DEFLATED = 8, ZIP_ENCRYPTED = 1 << 0, ZIP_UTF8 = 1 << 11 };
+enum { ZIP_STORED = 0, ZIP_DEFLATED = 8, ZIP_ENCRYPTED = 1 << 0 };
 
 /* What both headers of a member say. */
 typedef struct __attribute__((packed)) zip_description {

@@ -315,10 +315,14 @@ static void find_parts(const finder *self) {
 }
 
 mt_status mt_humanoid_find(const mt_joint_tree *tree, mt_humanoid *humanoid) {
+    const mt_role *roles = tree->rig->roles;
     finder self = {tree, humanoid, NULL};
     MT_TRY(mt_resize(self.labels, mt_count(tree->joints)));
     for (size_t i = 0; i < mt_count(self.labels); i++) {
-        self.labels[i] = mt_label_of(tree->rig->joints[i].name);
+        self.labels[i] = mt_label_of(roles ? "" : tree->rig->joints[i].name);
+    }
+    for (size_t i = 0; i < mt_count(roles); i++) {
+        self.labels[roles[i].joint] = roles[i].label;
     }
     find_parts(&self);
     mt_release(self.labels);

@@ -1,4 +1,4 @@
-/* Recognising a humanoid in any skeleton, by its joints' names or else by its shape. */
+/* Recognising a humanoid in any skeleton, by its joints' roles or names, or else by its shape. */
 #ifndef MT_RIG_HUMANOID_HUMANOID_H
 #define MT_RIG_HUMANOID_HUMANOID_H
 

@@ -43,8 +43,9 @@ static mt_status make_joint(joint_builder *builder, uint32_t index) {
     }
     char room[MT_NAME_ROOM];
     MT_TRY(append_joint(builder, mt_scene_joint_name(builder->scene, index, room), index, joint));
-    builder->rig->joints[*joint].rest = builder->scene->nodes[index].rest;
-    return MT_OK;
+    const mt_scene_node *node = &builder->scene->nodes[index];
+    builder->rig->joints[*joint].rest = node->rest;
+    return node->has_role ? mt_push(builder->rig->roles, (mt_role){*joint, node->role}) : MT_OK;
 }
 
 static mt_status make_skin_joints(joint_builder *builder, const mt_scene_skin *skin) {

@@ -43,6 +43,24 @@ static void phong_colours_take_their_factors(void **state) {
     mt_scene_free(scene);
 }
 
+static void an_empty_uv_set_takes_no_number(void **state) {
+    diagnostic_log log;
+    mt_scene *scene = read_fbx(state, FBX_FILE("",
+        FBX_NODE(1, "a", "")
+        FBX_GEOMETRY(2, "0,0,0,1,0,0,0,1,0", "0,1,-3",
+            "LayerElementUV: 0 { Name: 'map1'\nMappingInformationType: 'ByPolygonVertex'\n"
+            "UV: *0 { a: }\n}\n"
+            "LayerElementUV: 1 { Name: 'skin'\nMappingInformationType: 'ByPolygonVertex'\n"
+            FBX_ARRAY("UV", "0,0,1,0,0,1") "}\n")
+        MATERIAL(3, "paint", "") TEXTURE(4, "a.png", FBX_P("UVSet", "'skin'")),
+        FBX_LINK(2, 1) FBX_LINK(3, 1) "C: 'OP',4,3,'DiffuseColor'\n"), &log);
+    assert_string_equal(scene->meshes[0].geometry->streams[MT_STREAM_TEXCOORD].name, "skin");
+    const mt_texture_slot *slot = &scene->model->materials->pbr->slots[MT_SLOT_BASE_COLOR];
+    assert_non_null(slot->texture);
+    assert_int_equal(slot->uv_set, 0);
+    mt_scene_free(scene);
+}
+
 static void assert_metal(void **state, const char *text, double metallic, double roughness) {
     mt_scene *scene = read_fbx(state, text, NULL);
     assert_near(scene->model->materials->pbr->metallic, metallic, 1e-9);
@@ -120,6 +138,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(materials_belong_to_the_instance),
         cmocka_unit_test(phong_colours_take_their_factors),
+        cmocka_unit_test(an_empty_uv_set_takes_no_number),
         cmocka_unit_test(each_program_has_its_own_names),
         cmocka_unit_test(an_embedded_image_is_shared_by_its_path),
         cmocka_unit_test(images_are_sought_in_the_usual_folders),

@@ -26,7 +26,7 @@ static const char marker_channel[] = "<sampler id='$s'><input semantic='INPUT' s
 static mt_status begin_clip(clip_writer *self, collada_clip clip) {
     collada_document *document = self->document;
     mt_names_free(&self->targets);
-    self->targets = (mt_names){0};
+
     MT_TRY(mt_collada_print(document, "%s%s<animation>%s",
                             document->clips ? "</animation>" : "<library_animations>",
                             document->clips ? "" : marker_source, marker_channel));
@@ -110,14 +110,10 @@ static double seconds_in(const xml_element *clip, const char *attribute) {
     return mt_words_number(&words, &seconds) && fabs(seconds) < 1e9 ? seconds : 0;
 }
 
-static mt_word name_of(const xml_element *element) {
-    const mt_word name = mt_xml_attribute(element, "name");
-    return name.length > 0 ? name : mt_xml_attribute(element, "id");
-}
-
 static mt_status write_stated_clip(clip_writer *self, const xml_element *clip) {
     const double start = seconds_in(clip, "start"), end = seconds_in(clip, "end");
-    MT_TRY(begin_clip(self, (collada_clip){name_of(clip), start, end > start ? end : INFINITY}));
+    MT_TRY(begin_clip(self,
+                      (collada_clip){mt_collada_name(clip), start, end > start ? end : INFINITY}));
     XML_FOR_CHILDREN(instance, clip, "instance_animation") {
         MT_TRY(write_channels(self, mt_collada_follow(self->document, instance, "url")));
     }
@@ -136,7 +132,7 @@ static mt_status write_loose_animation(clip_writer *self, const xml_element *ani
         }
     }
     if (has_channels && is_new_take) {
-        MT_TRY(begin_clip(self, (collada_clip){name_of(animation), 0, INFINITY}));
+        MT_TRY(begin_clip(self, (collada_clip){mt_collada_name(animation), 0, INFINITY}));
     } else if (has_channels) {
         mt_last(self->document->clips).name = (mt_word){"animation", strlen("animation")};
     }

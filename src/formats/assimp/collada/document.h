@@ -61,6 +61,12 @@ static inline const xml_element *mt_collada_follow(const collada_document *docum
     return mt_collada_find(document, &document->ids, mt_xml_attribute(from, attribute));
 }
 
+/* An element without a name goes by its id. */
+static inline mt_word mt_collada_name(const xml_element *element) {
+    const mt_word name = mt_xml_attribute(element, "name");
+    return name.length > 0 ? name : mt_xml_attribute(element, "id");
+}
+
 /* The element of the node that assimp calls `name`, or NULL if the file has none for it. */
 const xml_element *mt_collada_node(const collada_document *document, const char *name);
 

@@ -22,16 +22,12 @@ static mt_place place_of(const outliner *self, const char *at) {
     return mt_at_line(self->file, line);
 }
 
-static bool starts_with(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 /* Just past the tag, comment or other markup that starts at `at`; NULL if the text ends first. */
 static const char *end_of_markup(const char *at) {
-    const char *closer = starts_with(at, "<!--")        ? "-->"
-                         : starts_with(at, "<![CDATA[") ? "]]>"
-                         : starts_with(at, "<?")        ? "?>"
-                                                        : NULL;
+    const char *closer = mt_starts_with(at, "<!--")        ? "-->"
+                         : mt_starts_with(at, "<![CDATA[") ? "]]>"
+                         : mt_starts_with(at, "<?")        ? "?>"
+                                                           : NULL;
     if (closer) {
         at = strstr(at, closer);
         return at ? at + strlen(closer) : NULL;
@@ -135,12 +131,12 @@ mt_words mt_xml_words(const xml_element *element) {
 static uint32_t take_reference(const char **at) {
     static const char *const named[] = {"&&amp;", "<&lt;", ">&gt;", "\"&quot;", "'&apos;"};
     for (size_t i = 0; i < MT_LENGTH(named); i++) {
-        if (starts_with(*at, named[i] + 1)) {
+        if (mt_starts_with(*at, named[i] + 1)) {
             *at += strlen(named[i] + 1);
             return (uint32_t)named[i][0];
         }
     }
-    if (!starts_with(*at, "&#")) {
+    if (!mt_starts_with(*at, "&#")) {
         return 0;
     }
     const bool is_hex = (*at)[2] == 'x';

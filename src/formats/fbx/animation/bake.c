@@ -1,7 +1,9 @@
 /* Curves are sampled at each key, at each frame and beside each step. */
 #include "formats/fbx/animation/bake.h"
 
+#include "formats/fbx/animation/tolerance.h"
 #include "formats/fbx/geometry/shapes.h"
+#include "rig/rotation.h"
 
 enum { PERCENT = 3, CURVES_PER_BINDING };
 
@@ -126,28 +128,6 @@ static mt_status keep_track(const baking *b, mt_track *samples, const float *res
     return mt_append_all(mt_last(b->job->tracks).values, samples->values);
 }
 
-static void store_pose(const fbx_pose *pose, float *translation, float *rotation, float *scale) {
-    for (int i = 0; i < 3; i++) {
-        translation[i] = (float)pose->translation[i];
-        scale[i] = (float)pose->scale[i];
-    }
-    for (int i = 0; i < 4; i++) {
-        rotation[i] = (float)pose->rotation.xyzw[i];
-    }
-}
-
-/* Neighbouring quaternions go in one hemisphere, for players that do not check. */
-static void align_signs(float *rotations) {
-    for (size_t i = 4; i < mt_count(rotations); i += 4) {
-        float *q = rotations + i;
-        if (q[0] * q[-4] + q[1] * q[-3] + q[2] * q[-2] + q[3] * q[-1] < 0) {
-            for (int n = 0; n < 4; n++) {
-                q[n] = 0 - q[n];
-            }
-        }
-    }
-}
-
 /* A track that holds one value needs no reducing, however many samples it has. */
 static void shorten_if_constant(mt_track *track) {
     const size_t width = mt_channel_floats(track->channel), count = mt_count(track->times);
@@ -184,13 +164,13 @@ static mt_status bake_node(const baking *b, uint32_t target) {
             mt_fbx_transform_prepare(&transform);
         }
         const fbx_pose pose = mt_fbx_pose(&transform, b->reader->settings.metres);
-        store_pose(&pose, samples[MT_CHANNEL_TRANSLATION].values + 3 * key,
-                   samples[MT_CHANNEL_ROTATION].values + 4 * key,
-                   samples[MT_CHANNEL_SCALE].values + 3 * key);
+        mt_fbx_store_pose(&pose, samples[MT_CHANNEL_TRANSLATION].values + 3 * key,
+                          samples[MT_CHANNEL_ROTATION].values + 4 * key,
+                          samples[MT_CHANNEL_SCALE].values + 3 * key);
     }
-    align_signs(samples[MT_CHANNEL_ROTATION].values);
+    mt_align_rotations(samples[MT_CHANNEL_ROTATION].values);
     mt_transform rest;
-    store_pose(&node->rest, rest.translation, rest.rotation, rest.scale);
+    mt_fbx_store_pose(&node->rest, rest.translation, rest.rotation, rest.scale);
     for (mt_channel channel = MT_CHANNEL_TRANSLATION; channel <= MT_CHANNEL_SCALE; channel++) {
         shorten_if_constant(&samples[channel]);
         MT_TRY(keep_track(b, &samples[channel], mt_transform_part(&rest, channel)));
@@ -249,7 +229,7 @@ void mt_fbx_baker_free(fbx_baker *baker) {
         }
     }
     for (size_t i = 0; i < MT_LENGTH(baker->samples); i++) {
-        mt_fbx_track_free(&baker->samples[i]);
+        mt_track_clear(&baker->samples[i]);
     }
     mt_release(baker->loaded);
     mt_release(baker->jumps);

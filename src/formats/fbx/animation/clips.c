@@ -108,7 +108,7 @@ mt_status mt_fbx_read_clips(fbx_reader *reader) {
     const mt_status status = read_clips(&c);
     for (size_t i = 0; i < mt_count(c.jobs); i++) {
         for (size_t track = 0; track < mt_count(c.jobs[i].tracks); track++) {
-            mt_fbx_track_free(&c.jobs[i].tracks[track]);
+            mt_track_clear(&c.jobs[i].tracks[track]);
         }
         mt_release(c.jobs[i].tracks);
     }

@@ -1,22 +1,11 @@
 /* Blending animation layers. */
 #include "formats/fbx/animation/layer.h"
 
-/* Keeps the sign of `base`, for an exponent from 0 to 1. Each bit of the exponent is a square root,
- * which unlike pow() is the same on every platform. */
+#include "base/math/power.h"
+
+/* Keeps the sign of `base`, for an exponent from 0 to 1. */
 static double signed_power(double base, double exponent) {
-    if (exponent <= 0 || exponent >= 1) {
-        return exponent <= 0 ? 1 : base;
-    }
-    double power = 1, root = fabs(base);
-    for (int bit = 0; bit < 32 && exponent > 0; bit++) {
-        root = sqrt(root);
-        exponent *= 2;
-        if (exponent >= 1) {
-            power *= root;
-            exponent -= 1;
-        }
-    }
-    return copysign(power, base);
+    return exponent <= 0 ? 1 : copysign(mt_fractional_power(fabs(base), exponent), base);
 }
 
 void mt_fbx_blend_layer(const fbx_blending *blending, double percent, fbx_part part,

@@ -1,6 +1,9 @@
 /* Following connections and takes to their curves. */
 #include "formats/fbx/animation/stacks.h"
 
+#include "base/sort.h"
+#include "base/text/text.h"
+
 #define NO_CURVES ((fbx_curve_set){.fallbacks = {NAN, NAN, NAN}})
 
 static mt_status add_binding(fbx_reader *reader, fbx_stacks *found, fbx_binding binding) {
@@ -38,7 +41,7 @@ static mt_status bind(fbx_reader *reader, fbx_stacks *found, const fbx_object *o
 
 /* Components are named "d|X" or "X". A property with one number has its own name there. */
 static size_t axis_of(const char *name) {
-    name += strncmp(name, "d|", 2) == 0 ? 2 : 0;
+    name += mt_starts_with(name, "d|") ? 2 : 0;
     return (name[0] == 'Y' || name[0] == 'Z') && !name[1] ? (size_t)(name[0] - 'X') : 0;
 }
 
@@ -207,10 +210,7 @@ mt_status mt_fbx_find_stacks(fbx_reader *reader, fbx_stacks *found) {
     FBX_FOR_CHILDREN(take, takes) {
         MT_TRY(mt_fbx_is(take, "Take") ? read_take(reader, found, take) : MT_OK);
     }
-    if (found->bindings) {
-        qsort(found->bindings, mt_count(found->bindings), sizeof *found->bindings,
-              compare_bindings);
-    }
+    mt_sort(found->bindings, compare_bindings);
     return MT_OK;
 }
 

@@ -1,4 +1,4 @@
-/* The times at which a clip is sampled, and the tracks that are made from the samples. */
+/* The times at which a clip is sampled. */
 #ifndef MT_FORMATS_FBX_ANIMATION_TIMELINE_H
 #define MT_FORMATS_FBX_ANIMATION_TIMELINE_H
 
@@ -27,13 +27,5 @@ void mt_fbx_timeline_free(fbx_timeline *timeline);
 
 /* Gives the track these times, and room for its channel's values. */
 mt_status mt_fbx_timeline_start_track(const fbx_timeline *timeline, mt_track *track);
-
-/* Drops keys, within the errors that docs/fbx.md states. */
-void mt_fbx_reduce(mt_track *track);
-
-/* Whether a reduced track is within those errors of `value` throughout. */
-bool mt_fbx_track_stays_at(const mt_track *track, const float *value);
-
-void mt_fbx_track_free(mt_track *track);
 
 #endif

@@ -22,12 +22,13 @@ static const fbx_element_type types[TYPE_COUNT] = {
     [TANGENTS] = {"LayerElementTangent", "Tangents", "TangentsIndex", MT_NO_ATTRIBUTE, 3, 1},
     [BINORMALS] = {"LayerElementBinormal", "Binormals", "BinormalsIndex", MT_NO_ATTRIBUTE, 3, 1}};
 
-/* The elements of one type, in the order of their numbers. Returns how many the mesh has. */
+/* The elements of one type that have values, in the order of their numbers. Returns how many. */
 static size_t find_sets(const fbx_record *mesh, const fbx_element_type *type,
                         const fbx_record *sets[MAX_SETS + 1]) {
     size_t count = 0;
     FBX_FOR_CHILDREN(record, mesh) {
-        if (mt_fbx_is(record, type->name) && mt_fbx_child(record, type->values)) {
+        if (mt_fbx_is(record, type->name) &&
+            mt_fbx_has_values(mt_fbx_child(record, type->values))) {
             size_t at = MT_MIN(count, type->most_sets);
             for (; at > 0 && mt_fbx_number(sets[at - 1], 0, 0) > mt_fbx_number(record, 0, 0);
                  at--) {

@@ -90,8 +90,12 @@ static mt_status add_instance(mesh_reader *m, uint32_t node, fbx_object *object)
     const fbx_object *model = reader->nodes[node].model;
     MT_TRY(mt_fbx_visit(reader, model));
     MT_TRY(mt_fbx_visit(reader, object));
-    const bool is_repeat = object == m->object && model == m->model;
-    if (is_repeat || !mt_fbx_child(object->record, "PolygonVertexIndex")) {
+    if (!mt_fbx_child(object->record, "PolygonVertexIndex")) {
+        reader->workers->findings.skips[FBX_SKIPS_POINTS] |=
+            mt_fbx_has_values(mt_fbx_child(object->record, "Vertices"));
+        return MT_OK;
+    }
+    if (object == m->object && model == m->model) {
         return MT_OK;
     }
     m->object = object;

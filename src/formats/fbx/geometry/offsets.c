@@ -1,6 +1,8 @@
 /* A shape lists vertices, each with an offset for its position and perhaps one for its normal. */
 #include "formats/fbx/geometry/offsets.h"
 
+#include "base/sort.h"
+
 static bool is_zero(const float *numbers) {
     int any = 0;
     for (size_t i = 0, count = mt_count(numbers); i < count; i++) {
@@ -18,11 +20,6 @@ static bool is_sound(const mt_morph_target *target, size_t position_count) {
     }
     return (count == 0 || target->elements[count - 1] < position_count) &&
            mt_floats_are_finite(target->positions, 3 * count);
-}
-
-static int compare_keys(const void *first, const void *second) {
-    const uint64_t a = *(const uint64_t *)first, b = *(const uint64_t *)second;
-    return a < b ? -1 : a > b;
 }
 
 /* Each key has a position above an index. Of two offsets for one position, the first is kept. */
@@ -49,7 +46,7 @@ static mt_status sort_and_sift(mt_morph_target *target, size_t position_count) {
         }
     }
     mt_truncate(keys, count);
-    qsort(keys, count, sizeof *keys, compare_keys);
+    mt_sort(keys, mt_compare_keys);
     mt_morph_target old = *target;
     *target = (mt_morph_target){0};
     const mt_status status = gather(&old, keys, target);

@@ -113,9 +113,7 @@ mt_status mt_fbx_plan_shapes(fbx_reader *reader, fbx_mesh *mesh, mt_scene_mesh *
 mt_status mt_fbx_add_sliders(fbx_reader *reader, const fbx_mesh *mesh, const fbx_object *model,
                              uint32_t first_morph) {
     if (mesh->sliders && !reader->first_sliders) {
-        const size_t count = mt_count(reader->graph.objects);
-        MT_TRY(mt_resize(reader->first_sliders, count));
-        memset(reader->first_sliders, 0xFF, count * sizeof *reader->first_sliders);
+        MT_TRY(mt_resize_to_none(&reader->first_sliders, mt_count(reader->graph.objects)));
     }
     for (size_t i = 0; i < mt_count(mesh->sliders); i++) {
         const fbx_slider *slider = &mesh->sliders[i].slider;

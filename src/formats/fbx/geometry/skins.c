@@ -11,11 +11,7 @@ static mt_status read_matrix(fbx_reader *reader, const fbx_record *record, mt_da
     const mt_status status = mt_fbx_read_doubles(&reader->workers->decoder, record, &m);
     *present = status == MT_OK && mt_count(m) >= 16;
     if (*present) {
-        const mt_dvec3 origin = {m[12], m[13], m[14]};
-        *matrix = (mt_daffine){{m[0], m[1], m[2]},
-                               {m[4], m[5], m[6]},
-                               {m[8], m[9], m[10]},
-                               mt_dvec3_scale(origin, reader->settings.metres)};
+        *matrix = mt_daffine_of_columns(m, reader->settings.metres);
     }
     mt_release(m);
     return status;
@@ -65,8 +61,7 @@ static mt_status read_inverse_bind(fbx_reader *reader, fbx_skin_planner *planner
         mt_fbx_geometric_pose(&reader->nodes[node].transform, reader->settings.metres);
     const mt_daffine geometric = mt_fbx_pose_matrix(&pose);
     *inverse_bind = mt_daffine_product(&to_joint, &geometric);
-    if (!mt_fits_floats(inverse_bind->x) || !mt_fits_floats(inverse_bind->y) ||
-        !mt_fits_floats(inverse_bind->z) || !mt_fits_floats(inverse_bind->origin)) {
+    if (!mt_daffine_fits_floats(inverse_bind)) {
         return mt_fbx_fail_at(reader->workers, MT_E_BAD_RIG, cluster,
                               "a bind matrix is not finite, or too large for a float");
     }
@@ -111,8 +106,7 @@ mt_status mt_fbx_plan_skin(fbx_reader *reader, fbx_skin_planner *planner, uint32
         mt_fbx_link_from(link->next_in, FBX_SKIN) != NULL;
     MT_TRY(mt_fbx_visit(reader, link->from));
     if (!planner->joints) {
-        MT_TRY(mt_resize(planner->joints, reader->graph.counts[FBX_MODEL]));
-        memset(planner->joints, 0xFF, mt_count(planner->joints) * sizeof *planner->joints);
+        MT_TRY(mt_resize_to_none(&planner->joints, reader->graph.counts[FBX_MODEL]));
     }
     MT_TRY(mt_push(scene->skins, (mt_scene_skin){0}));
     FBX_FOR_PARTS(part, link->from, FBX_CLUSTER) {

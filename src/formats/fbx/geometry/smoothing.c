@@ -2,6 +2,10 @@
  * smooth where they meet. Neither fits one group for each face, so the normals are made here. */
 #include "formats/fbx/geometry/smoothing.h"
 
+#include "base/disjoint_sets.h"
+#include "base/sort.h"
+#include "mesh/triangulate/triangulate.h"
+
 /* The side of a face from `corner` to `next`. */
 typedef struct side {
     uint64_t ends; /* its two positions, the lower first */
@@ -18,7 +22,7 @@ typedef struct smoother {
 
 static int compare_sides(const void *first, const void *second) {
     const side *a = first, *b = second;
-    return a->ends != b->ends ? (a->ends < b->ends ? -1 : 1) : a->corner < b->corner ? -1 : 1;
+    return a->ends != b->ends ? MT_ORDER(a->ends, b->ends) : MT_ORDER(a->corner, b->corner);
 }
 
 static mt_status list_sides(smoother *s, bool by_edge) {
@@ -39,47 +43,20 @@ static mt_status list_sides(smoother *s, bool by_edge) {
             s->sides[s->edges[edge]].mask = s->flags[MT_MIN(edge, last)];
         }
     }
-    qsort(s->sides, mt_count(s->sides), sizeof *s->sides, compare_sides);
+    mt_sort(s->sides, compare_sides);
     return MT_OK;
 }
 
-static uint32_t find_leader(uint32_t *leaders, uint32_t corner) {
-    while (leaders[corner] != corner) {
-        leaders[corner] = leaders[leaders[corner]];
-        corner = leaders[corner];
-    }
-    return corner;
-}
-
-static void join(uint32_t *leaders, uint32_t a, uint32_t b) {
-    a = find_leader(leaders, a);
-    b = find_leader(leaders, b);
-    leaders[MT_MAX(a, b)] = MT_MIN(a, b);
-}
-
-static void join_smooth_sides(const smoother *s, bool by_edge, uint32_t *leaders) {
+static void join_smooth_sides(const smoother *s, bool by_edge, uint32_t *sets) {
     const uint32_t *positions = s->geometry->corner_positions;
     for (size_t i = 1; i < mt_count(s->sides); i++) {
         const side *a = &s->sides[i - 1], *b = &s->sides[i];
         if (a->ends == b->ends && (by_edge ? a->mask | b->mask : a->mask & b->mask)) {
             const bool same_way = positions[a->corner] == positions[b->corner];
-            join(leaders, a->corner, same_way ? b->corner : b->next);
-            join(leaders, a->next, same_way ? b->next : b->corner);
+            mt_sets_join(sets, a->corner, same_way ? b->corner : b->next);
+            mt_sets_join(sets, a->next, same_way ? b->next : b->corner);
         }
     }
-}
-
-/* Its length is twice the face's area. */
-static mt_dvec3 face_vector(const mt_model *geometry, size_t face) {
-    const uint32_t *corners = geometry->corner_positions + geometry->face_starts[face];
-    const mt_dvec3 origin = geometry->positions[corners[0]];
-    mt_dvec3 sum = {0};
-    for (size_t i = 2; i < mt_face_size(geometry, face); i++) {
-        sum = mt_dvec3_add(sum,
-                           mt_dvec3_cross(mt_dvec3_sub(geometry->positions[corners[i - 1]], origin),
-                                          mt_dvec3_sub(geometry->positions[corners[i]], origin)));
-    }
-    return sum;
 }
 
 static mt_status make_normals(smoother *s, bool by_edge) {
@@ -87,11 +64,9 @@ static mt_status make_normals(smoother *s, bool by_edge) {
     mt_vertex_stream *normals = &geometry->streams[MT_STREAM_NORMAL];
     const uint32_t count = (uint32_t)mt_count(geometry->corner_positions);
     MT_TRY(list_sides(s, by_edge));
-    MT_TRY(mt_resize(normals->indices, count));
+    MT_TRY(mt_sets_create(&normals->indices, count));
     uint32_t *indices = normals->indices, normal_count = 0;
-    for (uint32_t corner = 0; corner < count; corner++) {
-        indices[corner] = corner;
-    }
+
     join_smooth_sides(s, by_edge, indices);
     /* A corner points at itself or at an earlier one, which has its normal's number by then. */
     for (uint32_t corner = 0; corner < count; corner++) {
@@ -99,7 +74,7 @@ static mt_status make_normals(smoother *s, bool by_edge) {
     }
     MT_TRY(mt_resize_zeroed(s->sums, normal_count));
     for (size_t face = 0; face < mt_face_count(geometry); face++) {
-        const mt_dvec3 vector = face_vector(geometry, face);
+        const mt_dvec3 vector = mt_face_area_vector(geometry, face);
         for (uint32_t c = geometry->face_starts[face]; c < geometry->face_starts[face + 1]; c++) {
             s->sums[indices[c]] = mt_dvec3_add(s->sums[indices[c]], vector);
         }

@@ -7,6 +7,7 @@
  * every node of the file ends up exactly where it was. */
 #include "base/text/text.h"
 #include "formats/fbx/animation/timeline.h"
+#include "formats/fbx/animation/tolerance.h"
 #include "formats/fbx/nodes/nodes.h"
 #include "rig/track.h"
 
@@ -212,7 +213,7 @@ static mt_status rewrite_clip(resolver *r, mt_animation *clip) {
             r->states[track->target].track = MT_NONE;
         }
         if (track->channel == MT_CHANNEL_SCALE && r->states[track->target].changes) {
-            mt_fbx_track_free(track);
+            mt_track_clear(track);
         } else {
             clip->tracks[kept++] = *track;
         }
@@ -248,7 +249,7 @@ mt_status mt_fbx_resolve_inheritance(fbx_reader *reader) {
     resolver r = {.reader = reader};
     const mt_status status = resolve(&r);
     for (size_t i = 0; i < mt_count(r.made); i++) {
-        mt_fbx_track_free(&r.made[i]);
+        mt_track_clear(&r.made[i]);
     }
     mt_release(r.made);
     mt_release(r.states);

@@ -74,13 +74,6 @@ static void convert_roots(fbx_reader *reader) {
     }
 }
 
-static bool narrow(const double *numbers, size_t count, float *floats) {
-    for (size_t i = 0; i < count; i++) {
-        floats[i] = (float)numbers[i];
-    }
-    return mt_floats_are_finite(floats, count);
-}
-
 mt_status mt_fbx_place_nodes(fbx_reader *reader) {
     mt_scene *scene = reader->scene;
     if (!mt_daffine_is_identity(&reader->settings.axes)) {
@@ -90,9 +83,10 @@ mt_status mt_fbx_place_nodes(fbx_reader *reader) {
         mt_scene_node *node = &scene->nodes[i];
         const fbx_pose *rest = &reader->nodes[i].rest;
         node->local = mt_fbx_pose_matrix(rest);
-        if (!narrow(rest->translation, 3, node->rest.translation) ||
-            !narrow(rest->rotation.xyzw, 4, node->rest.rotation) ||
-            !narrow(rest->scale, 3, node->rest.scale)) {
+        mt_fbx_store_pose(rest, node->rest.translation, node->rest.rotation, node->rest.scale);
+        if (!mt_floats_are_finite(node->rest.translation, 3) ||
+            !mt_floats_are_finite(node->rest.rotation, 4) ||
+            !mt_floats_are_finite(node->rest.scale, 3)) {
             while (!reader->nodes[i].model) {
                 i = scene->nodes[i].parent;
             }

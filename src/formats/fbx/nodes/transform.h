@@ -71,6 +71,17 @@ fbx_inheritance mt_fbx_inheritance(const fbx_transform *transform);
 fbx_pose mt_fbx_pose(const fbx_transform *transform, double metres);
 fbx_pose mt_fbx_geometric_pose(const fbx_transform *transform, double metres);
 
+static inline void mt_fbx_store_pose(const fbx_pose *pose, float *translation, float *rotation,
+                                     float *scale) {
+    for (int i = 0; i < 3; i++) {
+        translation[i] = (float)pose->translation[i];
+        scale[i] = (float)pose->scale[i];
+    }
+    for (int i = 0; i < 4; i++) {
+        rotation[i] = (float)pose->rotation.xyzw[i];
+    }
+}
+
 static inline mt_daffine mt_fbx_pose_matrix(const fbx_pose *pose) {
     return mt_daffine_of_parts(pose->translation, pose->rotation.xyzw, pose->scale);
 }

@@ -50,6 +50,7 @@ static mt_status parse_values(parser *p, const header *head) {
     if (is_array || head->value_count > FBX_MAX_VALUES || mt_fbx_is(record, "Content")) {
         record->is_list = true;
         record->list_size = head->values_size;
+        record->is_empty_array = is_array && mt_fbx_load(bytes.at + 1, 4, false) == 0;
         p->tree->has_deflate |=
             is_array && mt_fbx_load(bytes.at + 5, 4, p->tree->big_endian) == FBX_DEFLATED;
         return MT_OK;

@@ -62,10 +62,6 @@ static mt_status append(output *out, const double *numbers, size_t count) {
     return MT_OK;
 }
 
-static double number_of(fbx_value value) {
-    return value.kind == FBX_REAL ? value.real : (double)value.integer;
-}
-
 static void widen(int type, bool big_endian, const char *stored, size_t count, double *numbers) {
     if (type == 'D' && !big_endian) {
         memcpy(numbers, stored, count * sizeof *numbers);
@@ -76,7 +72,7 @@ static void widen(int type, bool big_endian, const char *stored, size_t count, d
     } else {
         const size_t size = mt_fbx_scalar_size(type);
         for (size_t i = 0; i < count; i++) {
-            numbers[i] = number_of(mt_fbx_load_scalar(type, stored + size * i, big_endian));
+            numbers[i] = mt_fbx_number_of(mt_fbx_load_scalar(type, stored + size * i, big_endian));
         }
     }
 }
@@ -148,8 +144,8 @@ static mt_status read_binary_values(fbx_decoder *decoder, const fbx_record *reco
             if (size == 1 || size > end - offset) {
                 return fail_not_a_number(decoder, record, offset);
             }
-            numbers[count] =
-                number_of(mt_fbx_load_scalar(*bytes.at, bytes.at + 1, decoder->tree->big_endian));
+            numbers[count] = mt_fbx_number_of(
+                mt_fbx_load_scalar(*bytes.at, bytes.at + 1, decoder->tree->big_endian));
             bytes.at += size;
             offset += size;
         }
@@ -177,7 +173,7 @@ static mt_status read_text(fbx_decoder *decoder, const fbx_record *record, outpu
                 !mt_fbx_parse_word(bytes.at, token.length, &value)) {
                 return fail_not_a_number(decoder, record, token.offset);
             }
-            MT_TRY(append(out, &(double){number_of(value)}, 1));
+            MT_TRY(append(out, &(double){mt_fbx_number_of(value)}, 1));
         }
     }
     return MT_OK;
@@ -189,7 +185,7 @@ static mt_status read_short_list(fbx_decoder *decoder, const fbx_record *record,
         if (record->values[i].kind == FBX_STRING) {
             return fail_not_a_number(decoder, record, record->offset);
         }
-        numbers[i] = number_of(record->values[i]);
+        numbers[i] = mt_fbx_number_of(record->values[i]);
     }
     return append(out, numbers, record->value_count);
 }

@@ -94,6 +94,8 @@ static mt_status parse_array(parser *p, const char *word) {
     }
     MT_TRY(advance(p));
     const uint64_t start = p->token.kind == FBX_TOKEN_NAME ? p->token.next : p->token.offset;
+    MT_TRY(p->token.kind == FBX_TOKEN_NAME ? advance(p) : MT_OK);
+    mt_last(p->tree->records).is_empty_array = p->token.kind == FBX_TOKEN_CLOSE;
     while (p->token.kind != FBX_TOKEN_CLOSE) {
         if (p->token.kind == FBX_TOKEN_END) {
             return fail_expecting(p, "'}'");
@@ -107,6 +109,7 @@ static mt_status parse_array(parser *p, const char *word) {
                            "an array is too short for its count of %lld", (long long)count.integer);
     }
     make_list(p, start, p->token.offset);
+
     return advance(p);
 }
 

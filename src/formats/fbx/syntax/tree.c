@@ -1,34 +1,18 @@
 /* Storing records, and finding things in them. */
 #include "formats/fbx/syntax/tree.h"
 
-enum { BLOCK_BYTES = 32 << 10, LONGEST_SHARED_STRING = 32 };
+enum { LONGEST_SHARED_STRING = 32 };
 
 void mt_fbx_tree_free(fbx_tree *tree) {
-    mt_release_strings(tree->blocks);
+    mt_arena_free(&tree->arena);
     mt_release(tree->records);
     mt_fbx_source_close(&tree->source);
 }
 
-static mt_status allocate(fbx_tree *tree, size_t size, void **room) {
-    size = (size + _Alignof(fbx_value) - 1) & ~(_Alignof(fbx_value) - 1);
-    if (size > tree->spare_size) {
-        MT_TRY(mt_push(tree->blocks, NULL));
-        tree->spare_size = MT_MAX(size, BLOCK_BYTES);
-        tree->spare = mt_last(tree->blocks) = malloc(tree->spare_size);
-        MT_TRY(mt_allocated(tree->spare));
-    }
-    *room = tree->spare;
-    tree->spare += size;
-    tree->spare_size -= size;
-    return MT_OK;
-}
-
 static mt_status copy_string(fbx_tree *tree, const char *text, size_t length, const char **copy) {
     void *room;
-    MT_TRY(allocate(tree, length + 1, &room));
-    char *string = memcpy(room, text, length);
-    string[length] = '\0';
-    *copy = string;
+    MT_TRY(mt_arena_allocate(&tree->arena, length + 1, &room));
+    *copy = memcpy(room, text, length);
     return MT_OK;
 }
 
@@ -76,7 +60,7 @@ mt_status mt_fbx_tree_add(fbx_tree *tree, const char *name, size_t length, uint6
 
 mt_status mt_fbx_tree_add_values(fbx_tree *tree, size_t count, fbx_value **values) {
     void *room;
-    MT_TRY(allocate(tree, count * sizeof **values, &room));
+    MT_TRY(mt_arena_allocate(&tree->arena, count * sizeof **values, &room));
     mt_last(tree->records).values = *values = room;
     mt_last(tree->records).value_count = (uint8_t)count;
     return MT_OK;
@@ -95,8 +79,7 @@ double mt_fbx_number(const fbx_record *record, size_t index, double fallback) {
     if (!record || index >= record->value_count || record->values[index].kind == FBX_STRING) {
         return fallback;
     }
-    const fbx_value *value = &record->values[index];
-    return value->kind == FBX_INTEGER ? (double)value->integer : value->real;
+    return mt_fbx_number_of(record->values[index]);
 }
 
 const char *mt_fbx_string(const fbx_record *record, size_t index) {

@@ -3,6 +3,7 @@
 #ifndef MT_FORMATS_FBX_SYNTAX_TREE_H
 #define MT_FORMATS_FBX_SYNTAX_TREE_H
 
+#include "base/arena.h"
 #include "base/cpu.h"
 #include "formats/fbx/syntax/source.h"
 
@@ -37,6 +38,7 @@ typedef struct fbx_record {
     uint8_t name_length;
     uint8_t value_count; /* 0 for a list */
     bool is_list;
+    bool is_empty_array;
 } fbx_record;
 
 typedef struct fbx_tree {
@@ -46,10 +48,7 @@ typedef struct fbx_tree {
     bool has_deflate;    /* some list is compressed */
     fbx_record *records; /* the first is the root, which has no name */
 
-    /* Strings and values lie in blocks that never move. */
-    char **blocks;
-    char *spare;
-    size_t spare_size;
+    mt_arena arena; /* of strings and values */
     struct fbx_recent_string {
         const char *text;
         size_t length;
@@ -103,6 +102,15 @@ MT_ALWAYS_INLINE const fbx_record *mt_fbx_child(const fbx_record *parent, const 
         }
     }
     return NULL;
+}
+
+static inline bool mt_fbx_has_values(const fbx_record *record) {
+    return record && (record->is_list ? !record->is_empty_array : record->value_count > 0);
+}
+
+/* `value` must not be a string. */
+static inline double mt_fbx_number_of(fbx_value value) {
+    return value.kind == FBX_REAL ? value.real : (double)value.integer;
 }
 
 /* A value that is missing, or of the other kind, gives `fallback` or "". */

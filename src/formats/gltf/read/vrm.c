@@ -1,4 +1,4 @@
-/* Takes names from a VRM avatar: for its bones, and for the morphs that its expressions are made
+/* Takes a VRM avatar's humanoid bones, and names for the morphs that its expressions are made
  * of. The extensions themselves are carried whole, so what does not fit here is passed over. */
 #include "base/text/text.h"
 #include "formats/gltf/read/reader.h"
@@ -24,7 +24,8 @@ static mt_status mark_bone(mt_scene *scene, const char *name, const json_t *bone
     if (node == MT_NONE) {
         return MT_OK;
     }
-    scene->nodes[node].is_joint = true;
+    scene->nodes[node].is_joint = scene->nodes[node].has_role = true;
+    scene->nodes[node].role = mt_label_of(name ? name : "");
     return name_if_unnamed(&scene->nodes[node].name, name);
 }
 

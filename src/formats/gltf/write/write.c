@@ -3,7 +3,6 @@
 #include "formats/gltf/write/draco.h"
 #include "formats/gltf/write/meshopt.h"
 #include "mesh/losses.h"
-#include "scene/from_model.h"
 
 static mt_status write_asset(mt_gltf_writer *writer) {
     const mt_scene *scene = writer->scene;
@@ -127,8 +126,8 @@ static void free_writer(mt_gltf_writer *writer) {
     mt_texture_export_free(&writer->exporter);
 }
 
-static mt_status write_tree(const mt_scene *scene, const char *path,
-                            const mt_write_options *options, const mt_context *context) {
+mt_status mt_gltf_write(const mt_scene *scene, const char *path, const mt_write_options *options,
+                        const mt_context *context) {
     mt_gltf_meshopt meshopt;
     const bool uses_meshopt = options->compression == MT_COMPRESS_MESHOPT;
     MT_TRY(uses_meshopt ? mt_gltf_meshopt_load(&meshopt, context) : MT_OK);
@@ -155,19 +154,5 @@ static mt_status write_tree(const mt_scene *scene, const char *path,
     };
     const mt_status status = run_steps(&writer);
     free_writer(&writer);
-    return status;
-}
-
-mt_status mt_gltf_write(const mt_scene *scene, const char *path, const mt_write_options *options,
-                        const mt_context *context) {
-    if (!scene->flat) {
-        return write_tree(scene, path, options, context);
-    }
-    mt_scene *tree;
-    mt_status status = mt_scene_borrow_model(scene->model, context, &tree);
-    if (status == MT_OK) {
-        status = write_tree(tree, path, options, context);
-    }
-    mt_scene_return_model(tree);
     return status;
 }

@@ -108,7 +108,7 @@ static mt_status read_smoothing(const mt_obj_reading *reading) {
 static mt_status read_comment(const mt_obj_reading *reading) {
     static const char prefix[] = "#MRGB ";
     enum { WORD_DIGITS = 8 };
-    if (strncmp(reading->rest.begin, prefix, strlen(prefix)) != 0) {
+    if (!mt_starts_with(reading->rest.begin, prefix)) {
         return add_statement(reading, MT_OBJ_COMMENT, 0);
     }
     const mt_span digits =

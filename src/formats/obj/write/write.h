@@ -3,6 +3,7 @@
 #define MT_FORMATS_OBJ_WRITE_WRITE_H
 
 #include "mesh/model.h"
+#include "mesh/texture_export.h"
 
 typedef enum mt_obj_name_kind {
     MT_OBJ_MATERIAL_NAME,
@@ -23,6 +24,11 @@ void mt_obj_mend_text(char *text);
  * caller frees its `changed`. */
 mt_status mt_obj_spell_names(const mt_model *model, mt_obj_name_kind kind, const char *path,
                              const mt_context *context, mt_obj_spellings *spellings);
+
+/* Both append to an array. The first adds a blank, and then text that must stay on its line. */
+mt_status mt_obj_append_field(char **text, const char *field);
+mt_status mt_mtl_append_material(char **text, const mt_material *material, const char *name,
+                                 mt_texture_export *exporter);
 
 /* Writes the library for the OBJ file at `path`, if it needs one, and appends the `mtllib` lines
  * that name its materials to the array `*text`. */

@@ -19,8 +19,7 @@ mt_status mt_usd_load_lz4(usd_crate_input *input);
 
 /* A cursor over the whole file, which has overrun if the offset is outside it. */
 static inline mt_cursor mt_usd_cursor_at(const usd_crate_input *input, uint64_t offset) {
-    const size_t size = input->file.size;
-    return (mt_cursor){input->file.data, size, MT_MIN(offset, size), offset > size};
+    return mt_cursor_at(input->file.data, input->file.size, offset);
 }
 
 static inline uint64_t mt_usd_take_u64(mt_cursor *at) {

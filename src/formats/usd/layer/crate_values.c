@@ -40,11 +40,6 @@ static const struct {
     [28] = {USD_FLOAT, 4},  [29] = {USD_HALF, 4},   [30] = {USD_INT32, 4},  [42] = {USD_INT32, 1},
     [48] = {USD_DOUBLE, 1}, [49] = {USD_DOUBLE, 2}, [56] = {USD_DOUBLE, 1}};
 
-struct usd_decoded {
-    uint64_t bits;
-    const usd_value *value;
-};
-
 typedef struct decoding {
     usd_crate *crate;
     usd_crate_input *input;
@@ -324,22 +319,10 @@ static mt_status decode(decoding *job) {
     }
 }
 
-typedef struct decoded_key {
-    const struct usd_decoded *decoded;
-    uint64_t bits;
-} decoded_key;
-
-static bool decoded_matches(const void *key, uint32_t index) {
-    const decoded_key *sought = key;
-    return sought->decoded[index].bits == sought->bits;
-}
-
 mt_status mt_usd_decode(usd_crate *crate, uint64_t bits, uint64_t offset, const usd_value **value) {
-    const uint64_t hash = mt_hash(&bits, sizeof bits);
-    const uint32_t known = mt_index_table_find(&crate->decoded_table, hash, decoded_matches,
-                                               &(decoded_key){crate->decoded, bits});
+    const uint32_t known = mt_distinct_find(&crate->decoded_bits, &bits, sizeof bits);
     if (known != MT_NONE) {
-        *value = crate->decoded[known].value;
+        *value = crate->decoded[known];
         return MT_OK;
     }
     decoding job = {crate, &crate->input, (unsigned)(bits >> 56), type_of(bits),
@@ -348,8 +331,9 @@ mt_status mt_usd_decode(usd_crate *crate, uint64_t bits, uint64_t offset, const 
     MT_TRY(mt_usd_new(job.input->store, job.value, 1));
     MT_TRY(decode(&job));
     *value = job.value;
-    MT_TRY(mt_push(crate->decoded, (struct usd_decoded){bits, job.value}));
-    return mt_index_table_add(&crate->decoded_table, hash, (uint32_t)mt_count(crate->decoded) - 1);
+    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the elements are pointers */
+    MT_TRY(mt_push(crate->decoded, job.value));
+    return mt_distinct_add(&crate->decoded_bits, &bits, sizeof bits, &(uint32_t){0});
 }
 
 void mt_usd_crate_free(usd_crate *crate) {
@@ -358,5 +342,5 @@ void mt_usd_crate_free(usd_crate *crate) {
     mt_release(crate->strings);
     mt_release(crate->paths);
     mt_release(crate->decoded);
-    mt_index_table_free(&crate->decoded_table);
+    mt_distinct_free(&crate->decoded_bits);
 }

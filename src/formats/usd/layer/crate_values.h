@@ -2,6 +2,7 @@
 #ifndef MT_FORMATS_USD_LAYER_CRATE_VALUES_H
 #define MT_FORMATS_USD_LAYER_CRATE_VALUES_H
 
+#include "base/distinct.h"
 #include "formats/usd/layer/crate_input.h"
 
 typedef struct usd_crate {
@@ -10,8 +11,8 @@ typedef struct usd_crate {
     const char **tokens, **strings;
     usd_path *paths;
     /* A file stores equal values once, so each is decoded once. */
-    struct usd_decoded *decoded;
-    mt_index_table decoded_table;
+    mt_distinct decoded_bits;
+    const usd_value **decoded;
 } usd_crate;
 
 /* Reads a 32-bit index into the crate's tokens or strings. */

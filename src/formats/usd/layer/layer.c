@@ -1,5 +1,7 @@
 #include "formats/usd/layer/layer.h"
 
+#include "base/sort.h"
+
 usd_key mt_usd_key_named(const char *name, size_t length) {
 #define USD_AS_NAME(identifier, name) name,
     static const char *const names[] = {USD_KEYS(USD_AS_NAME)};
@@ -11,34 +13,15 @@ usd_key mt_usd_key_named(const char *name, size_t length) {
     return key;
 }
 
-typedef struct spec_key {
-    const usd_spec *specs;
-    usd_path path;
-} spec_key;
-
-static bool spec_matches(const void *key, uint32_t index) {
-    const spec_key *sought = key;
-    return sought->specs[index].path == sought->path;
-}
-
-static uint32_t find_index(const usd_layer *layer, usd_path path) {
-    return mt_index_table_find(&layer->table, mt_hash(&path, sizeof path), spec_matches,
-                               &(spec_key){layer->specs, path});
-}
-
 const usd_spec *mt_usd_find_spec(const usd_layer *layer, usd_path path) {
-    const uint32_t index = path == MT_NONE ? MT_NONE : find_index(layer, path);
+    const uint32_t index = mt_distinct_find(&layer->paths, &path, sizeof path);
     return index == MT_NONE ? NULL : &layer->specs[index];
 }
 
 mt_status mt_usd_add_spec(usd_layer *layer, usd_path path, uint32_t *index) {
-    *index = find_index(layer, path);
-    if (*index != MT_NONE) {
-        return MT_OK;
-    }
-    *index = (uint32_t)mt_count(layer->specs);
-    MT_TRY(mt_push(layer->specs, (usd_spec){.path = path}));
-    return mt_index_table_add(&layer->table, mt_hash(&path, sizeof path), *index);
+    MT_TRY(mt_distinct_add(&layer->paths, &path, sizeof path, index));
+    return *index < mt_count(layer->specs) ? MT_OK
+                                           : mt_push(layer->specs, (usd_spec){.path = path});
 }
 
 const usd_value *mt_usd_field(const usd_spec *spec, usd_key key) {
@@ -60,15 +43,14 @@ const char *mt_usd_entry(const usd_value *dictionary, const char *key) {
 }
 
 static int compare_times(const void *a, const void *b) {
-    const double first = ((const usd_sample *)a)->time, second = ((const usd_sample *)b)->time;
-    return (first > second) - (first < second);
+    return MT_ORDER(((const usd_sample *)a)->time, ((const usd_sample *)b)->time);
 }
 
 mt_status mt_usd_keep_samples(usd_store *store, usd_sample *samples, usd_value *value) {
     *value = (usd_value){.kind = USD_SAMPLES, .count = mt_count(samples)};
     for (size_t i = 1; i < value->count; i++) {
         if (samples[i].time < samples[i - 1].time) {
-            qsort(samples, value->count, sizeof *samples, compare_times);
+            mt_sort(samples, compare_times);
         }
     }
     return mt_usd_keep(store, value->samples, samples);
@@ -76,5 +58,5 @@ mt_status mt_usd_keep_samples(usd_store *store, usd_sample *samples, usd_value *
 
 void mt_usd_layer_free(usd_layer *layer) {
     mt_release(layer->specs);
-    mt_index_table_free(&layer->table);
+    mt_distinct_free(&layer->paths);
 }

@@ -2,6 +2,7 @@
 #ifndef MT_FORMATS_USD_LAYER_LAYER_H
 #define MT_FORMATS_USD_LAYER_LAYER_H
 
+#include "base/distinct.h"
 #include "formats/usd/layer/value.h"
 
 /* The fields that are kept, with their names in a crate. All others are passed over. */
@@ -62,7 +63,7 @@ typedef struct usd_spec {
 /* Zeroed is empty. */
 typedef struct usd_layer {
     usd_spec *specs;
-    mt_index_table table;
+    mt_distinct paths; /* of the specs, in the same order */
 } usd_layer;
 
 /* The contents of a file. They must outlive the layer, whose values point into them. */

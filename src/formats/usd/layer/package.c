@@ -10,11 +10,6 @@
 #define fail_at(code, offset, ...)                                                                 \
     mt_fail(store->context, code, mt_at_byte(package->file.name, offset), __VA_ARGS__)
 
-static mt_cursor cursor_at(const usd_package *package, size_t offset) {
-    const size_t size = package->file.size;
-    return (mt_cursor){package->file.data, size, MT_MIN(offset, size), offset > size};
-}
-
 /* The last record may be followed by a comment. */
 static mt_status find_end(usd_store *store, const usd_package *package, zip_end *end) {
     const size_t size = package->file.size;
@@ -48,7 +43,7 @@ mt_status mt_usd_package_open(usd_store *store, usd_bytes file, usd_package *pac
     package->file = file;
     zip_end end = {0};
     MT_TRY(find_end(store, package, &end));
-    mt_cursor at = cursor_at(package, end.directory_offset);
+    mt_cursor at = mt_cursor_at(package->file.data, package->file.size, end.directory_offset);
     for (size_t i = 0; i < end.member_count; i++) {
         const size_t offset = at.offset;
         zip_central_header header;
@@ -92,7 +87,7 @@ mt_status mt_usd_package_read(usd_store *store, const usd_package *package, uint
         return fail_at(MT_E_UNSUPPORTED, package->headers[member],
                        "'%s' is encrypted, or compressed by a method other than deflate", name);
     }
-    mt_cursor at = cursor_at(package, header.local_offset);
+    mt_cursor at = mt_cursor_at(package->file.data, package->file.size, header.local_offset);
     mt_cursor_copy(&at, &local, sizeof local);
     mt_cursor_take(&at, (size_t)local.member.name_size + local.member.extra_size);
     bytes->data = mt_cursor_take(&at, about.packed_size);

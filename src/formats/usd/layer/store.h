@@ -2,6 +2,7 @@
 #ifndef MT_FORMATS_USD_LAYER_STORE_H
 #define MT_FORMATS_USD_LAYER_STORE_H
 
+#include "base/arena.h"
 #include "base/array.h"
 #include "base/names.h"
 #include "base/report.h"
@@ -27,9 +28,7 @@ typedef struct usd_store {
     const char *root_name; /* of the file that was asked for */
     uint64_t source_size;  /* of all the files that were read */
     uint64_t spent;
-    void **blocks;
-    char *room;
-    size_t room_size;
+    mt_arena arena;
     mt_names names;
     usd_path_entry *paths;
     mt_index_table path_table;

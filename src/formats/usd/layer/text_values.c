@@ -10,10 +10,6 @@ void mt_usd_value_parser_free(usd_value_parser *parser) {
     mt_release(parser->samples);
 }
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 /* A name is a stem, perhaps a width, and for a role such as "color" a letter for the precision. */
 static usd_text_type type_named(const char *name) {
     static const struct {
@@ -26,15 +22,16 @@ static usd_text_type type_named(const char *name) {
                  {"point", USD_FLOAT},  {"normal", USD_FLOAT},  {"vector", USD_FLOAT},
                  {"color", USD_FLOAT},  {"texCoord", USD_FLOAT}};
     for (size_t i = 0; i < MT_LENGTH(stems); i++) {
-        if (!starts_with(name, stems[i].stem)) {
+        if (!mt_starts_with(name, stems[i].stem)) {
             continue;
         }
         const char *rest = name + strlen(stems[i].stem);
-        usd_text_type type = {USD_NUMBERS, stems[i].scalar, 1, starts_with(name, "quat"), false};
+        usd_text_type type = {USD_NUMBERS, stems[i].scalar, 1, mt_starts_with(name, "quat"), false};
         if (*rest >= '2' && *rest <= '4') {
             type.width = (uint32_t)(*rest++ - '0');
         }
-        type.width *= starts_with(name, "matrix") || starts_with(name, "frame") ? type.width : 1;
+        type.width *=
+            mt_starts_with(name, "matrix") || mt_starts_with(name, "frame") ? type.width : 1;
         type.width = type.is_quaternion ? 4 : type.width;
         type.scalar = *rest == 'd' ? USD_DOUBLE : *rest == 'h' ? USD_HALF : type.scalar;
         return type;

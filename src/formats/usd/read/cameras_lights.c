@@ -1,5 +1,6 @@
 #include "formats/usd/read/cameras_lights.h"
 
+#include "base/math/power.h"
 #include "base/math/trig.h"
 #include "base/text/text.h"
 
@@ -44,17 +45,9 @@ mt_status mt_usd_read_camera(usd_reader *reader, usd_prim *prim, uint32_t node) 
     return mt_text_copy(mt_usd_label(reader, prim), &mt_last(reader->scene->cameras).name);
 }
 
-/* Square roots give the same bits everywhere, which exp2 does not. */
 static double power_of_two(double exponent) {
     exponent = fmin(fmax(exponent, -64), 64);
-    double result = ldexp(1, (int)floor(exponent)), root = 2, rest = exponent - floor(exponent);
-    for (int bit = 0; bit < 30; bit++) {
-        root = sqrt(root);
-        rest *= 2;
-        result *= rest >= 1 ? root : 1;
-        rest -= floor(rest);
-    }
-    return result;
+    return ldexp(mt_fractional_power(2, exponent - floor(exponent)), (int)floor(exponent));
 }
 
 mt_status mt_usd_read_light(usd_reader *reader, usd_prim *prim, uint32_t node) {

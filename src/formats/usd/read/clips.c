@@ -1,5 +1,6 @@
 #include "formats/usd/read/clips.h"
 
+#include "base/sort.h"
 #include "base/text/number_parse.h"
 #include "base/text/text.h"
 #include "formats/usd/custom_data.h"
@@ -38,16 +39,12 @@ static mt_status add_times(clip_builder *builder, const usd_attribute *attribute
     return MT_OK;
 }
 
-static int compare_doubles(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 /* Leaves them distinct and ascending, with the clip's start if there are no others. */
 static mt_status sort_times(clip_builder *builder) {
     MT_TRY(mt_count(builder->times) > 0 ? MT_OK : mt_push(builder->times, builder->start));
     double *times = builder->times;
     size_t kept = 1;
-    qsort(times, mt_count(times), sizeof *times, compare_doubles);
+    mt_sort(times, mt_compare_doubles);
     for (size_t i = 1; i < mt_count(times); i++) {
         times[kept] = times[i];
         kept += times[i] > times[kept - 1];
@@ -130,8 +127,8 @@ static mt_status add_node_track(clip_builder *builder, uint32_t node, mt_channel
     MT_TRY(mt_push(builder->clip->tracks, (mt_track){.channel = channel, .target = node}));
     mt_track *track = &mt_last(builder->clip->tracks);
     for (size_t i = 0; i < count; i++) {
-        MT_TRY(mt_push(track->times, seconds_at(builder, keys[i].time)));
-        MT_TRY(mt_append(track->values, mt_transform_part(&keys[i].pose, channel), width));
+        MT_TRY(mt_track_add_key(track, seconds_at(builder, keys[i].time),
+                                mt_transform_part(&keys[i].pose, channel)));
     }
     return MT_OK;
 }
@@ -169,13 +166,12 @@ static mt_status add_weight_track(clip_builder *builder, const usd_moving_weight
         const usd_moment moment = {.time = builder->times[i]};
         double weight = 0;
         mt_usd_blend_numbers(mt_usd_blend_at(&moving->weights, moment), moving->item, 1, &weight);
-        MT_TRY(mt_push(track->times, seconds_at(builder, moment.time)));
-        MT_TRY(mt_push(track->values, fabs(weight) <= FLT_MAX ? (float)weight : 0));
-        is_used |= mt_last(track->values) != builder->reader->scene->morph_weights[moving->morph];
+        const float value = fabs(weight) <= FLT_MAX ? (float)weight : 0;
+        MT_TRY(mt_track_add_key(track, seconds_at(builder, moment.time), &value));
+        is_used |= value != builder->reader->scene->morph_weights[moving->morph];
     }
     if (!is_used) {
-        mt_release(track->times);
-        mt_release(track->values);
+        mt_track_clear(track);
         (void)mt_pop(builder->clip->tracks);
     }
     return MT_OK;

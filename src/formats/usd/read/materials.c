@@ -1,6 +1,5 @@
 #include "formats/usd/read/materials.h"
 
-#include "base/text/text.h"
 #include "formats/usd/read/shading.h"
 #include "material/pbr.h"
 
@@ -174,16 +173,7 @@ static mt_status describe(usd_reader *reader, const usd_prim *material, usd_mate
 static mt_status add_material(usd_reader *reader, const usd_prim *prim, description *made,
                               uint32_t *material) {
     mt_model *model = reader->scene->model;
-    const bool is_taken =
-        mt_names_find(&model->material_names, made->name, strlen(made->name)) != MT_NONE;
-    char *name = is_taken ? mt_text_format("%s#%zu", made->name, mt_count(model->materials))
-                          : strdup(made->name);
-    MT_TRY(mt_allocated(name));
-    const mt_status status = mt_model_intern_material(model, name, strlen(name), material);
-    free(name);
-    if (status != MT_OK || model->materials[*material].defined) {
-        return status;
-    }
+    MT_TRY(mt_model_add_material(model, made->name, material));
     for (size_t i = 0; i < MT_SLOT_COUNT; i++) {
         made->pbr.slots[i].texture =
             made->textures[i] == MT_NONE ? NULL : &reader->textures[made->textures[i]];

@@ -95,6 +95,7 @@ static mt_status find_mesh(usd_reader *reader, usd_prim *prim, const usd_deforme
         surface.blend = deformed->blend;
     }
 
+    /* A mesh is known by its parts, and by one more that stands for its surface. */
     uint32_t *same_surface, *mesh;
     MT_TRY(mt_usd_recall(reader, &surface, sizeof surface, &same_surface));
     MT_TRY(mt_push(*parts, (usd_part){.material = (uintptr_t)same_surface}));

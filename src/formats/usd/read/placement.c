@@ -1,6 +1,7 @@
 #include "formats/usd/read/placement.h"
 
 #include "base/math/trig.h"
+#include "base/text/text.h"
 
 static const double zero[3] = {0, 0, 0}, one[3] = {1, 1, 1}, unturned[4] = {0, 0, 0, 1};
 
@@ -9,7 +10,7 @@ static bool read_kind(const char *name, usd_operation *operation) {
     static const char *const stems[] = {"xformOp:translate", "xformOp:orient", "xformOp:scale",
                                         "xformOp:rotate", "xformOp:transform"};
     for (usd_operation_kind kind = 0; kind < MT_LENGTH(stems); kind++) {
-        if (strncmp(name, stems[kind], strlen(stems[kind])) == 0) {
+        if (mt_starts_with(name, stems[kind])) {
             const char *axes = name + strlen(stems[kind]);
             const size_t count = strspn(axes, "XYZ");
             operation->kind = kind;
@@ -30,7 +31,7 @@ mt_status mt_usd_read_operations(usd_reader *reader, const usd_prim *prim, usd_p
     *resets = false;
     for (size_t i = 0; i < mt_usd_name_count(order); i++) {
         const char *name = order->names[i];
-        usd_operation operation = {.is_inverse = strncmp(name, invert, strlen(invert)) == 0};
+        usd_operation operation = {.is_inverse = mt_starts_with(name, invert)};
         name += operation.is_inverse ? strlen(invert) : 0;
         if (strcmp(name, "!resetXformStack!") == 0) {
             *resets = true;
@@ -71,13 +72,8 @@ bool mt_usd_is_plain(const usd_placement *placement) {
 
 static mt_daffine matrix_of(usd_blend blend, size_t item, double metres) {
     double m[16];
-    if (!mt_usd_blend_numbers(blend, item, 16, m)) {
-        return MT_DAFFINE_IDENTITY;
-    }
-    return (mt_daffine){{m[0], m[1], m[2]},
-                        {m[4], m[5], m[6]},
-                        {m[8], m[9], m[10]},
-                        {m[12] * metres, m[13] * metres, m[14] * metres}};
+    return mt_usd_blend_numbers(blend, item, 16, m) ? mt_daffine_of_columns(m, metres)
+                                                    : MT_DAFFINE_IDENTITY;
 }
 
 mt_daffine mt_usd_matrix(const usd_reader *reader, const usd_value *value, size_t item) {
@@ -176,9 +172,7 @@ mt_status mt_usd_pose(usd_reader *reader, const usd_placement *placement, usd_mo
         }
         mt_scene_node_set_matrix(posed, &matrix);
     }
-    const mt_daffine *local = &posed->local;
-    if (mt_fits_floats(local->x) && mt_fits_floats(local->y) && mt_fits_floats(local->z) &&
-        mt_fits_floats(local->origin) && mt_floats_are_finite(posed->rest.scale, 3)) {
+    if (mt_daffine_fits_floats(&posed->local) && mt_floats_are_finite(posed->rest.scale, 3)) {
         return MT_OK;
     }
     return mt_usd_fail_in(reader, placement->prim, MT_E_BAD_NUMBER, "%s",

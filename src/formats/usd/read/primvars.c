@@ -1,5 +1,7 @@
 #include "formats/usd/read/primvars.h"
 
+#include "base/text/text.h"
+
 #include <stdio.h>
 
 static const char prefix[] = "primvars:";
@@ -7,7 +9,7 @@ static const char prefix[] = "primvars:";
 /* `name` is whole, and lasts. */
 static mt_status read_primvar(usd_reader *reader, const usd_prim *prim, const char *name,
                               usd_primvar *primvar) {
-    const bool has_prefix = strncmp(name, prefix, strlen(prefix)) == 0;
+    const bool has_prefix = mt_starts_with(name, prefix);
     const char *domain =
         mt_usd_name(mt_usd_metadata(reader->store, prim->opinions, name, USD_KEY_INTERPOLATION),
                     has_prefix ? "constant" : "vertex");
@@ -51,7 +53,7 @@ static bool comes_before(const char *name, const char *other) {
 static bool is_read_by_name(const char *name) {
     const char *last = strrchr(name, ':');
     return strcmp(name, "normals") == 0 || strcmp(name, "displayColor") == 0 ||
-           strcmp(name, "displayOpacity") == 0 || strncmp(name, "skel:", strlen("skel:")) == 0 ||
+           strcmp(name, "displayOpacity") == 0 || mt_starts_with(name, "skel:") ||
            (last && strcmp(last, ":indices") == 0);
 }
 
@@ -65,9 +67,9 @@ static mt_status add_other(usd_reader *reader, const usd_prim *mesh, const char 
     }
     const char *type =
         mt_usd_name(mt_usd_metadata(reader->store, mesh->opinions, name, USD_KEY_TYPE_NAME), "");
-    const bool is_uv = strncmp(type, "texCoord", strlen("texCoord")) == 0 ||
+    const bool is_uv = mt_starts_with(type, "texCoord") ||
                        (primvar.values->width == 2 && primvar.domain >= USD_PER_POINT &&
-                        strncmp(type, "int", strlen("int")) != 0);
+                        !mt_starts_with(type, "int"));
     if (!is_uv || primvar.values->width < 2 || primvars->uv_set_count == USD_MAX_UV_SETS) {
         return mt_usd_remark(reader->store, MT_NOTE, MT_W_IGNORED_DATA, "the primvar '%s'",
                              primvar.name);
@@ -94,8 +96,7 @@ mt_status mt_usd_read_primvars(usd_reader *reader, const usd_prim *mesh, usd_pri
     mt_status status =
         mt_usd_compose_names(reader->store, mesh->opinions, USD_KEY_PROPERTIES, &names);
     for (size_t i = 0; status == MT_OK && i < mt_count(names); i++) {
-        if (strncmp(names[i], prefix, strlen(prefix)) == 0 &&
-            !is_read_by_name(names[i] + strlen(prefix))) {
+        if (mt_starts_with(names[i], prefix) && !is_read_by_name(names[i] + strlen(prefix))) {
             status = add_other(reader, mesh, names[i], primvars);
         }
     }

@@ -35,7 +35,7 @@ static mt_status name_what_is_left(usd_reader *reader) {
     for (size_t i = 0; i < mt_count(reader->store->paths); i++) {
         const usd_path_entry *path = &reader->store->paths[i];
         for (size_t k = 0; path->is_property && k < MT_LENGTH(features); k++) {
-            if (strncmp(path->name, features[k][0], strlen(features[k][0])) == 0) {
+            if (mt_starts_with(path->name, features[k][0])) {
                 MT_TRY(mt_usd_skip(reader->store, "%s", features[k][1]));
             }
         }

@@ -12,7 +12,7 @@ mt_status mt_usd_follow(usd_reader *reader, const usd_prim *prim, const char *pr
                         usd_source *source) {
     *source = (usd_source){0};
     for (size_t i = 0; prim && i < MOST_CONNECTIONS; i++) {
-        if (i > 0 && mt_usd_is_a(prim, "Shader") && strncmp(property, "inputs:", 7) != 0) {
+        if (i > 0 && mt_usd_is_a(prim, "Shader") && !mt_starts_with(property, "inputs:")) {
             source->shader = prim;
             source->output = property;
             break;

@@ -42,11 +42,6 @@ static mt_daffine inverse_bind(const usd_reader *reader, const usd_skeleton *ske
     return mt_daffine_invert(&bind, &inverse) ? inverse : MT_DAFFINE_IDENTITY;
 }
 
-static bool fits_floats(const mt_daffine *map) {
-    return mt_fits_floats(map->x) && mt_fits_floats(map->y) && mt_fits_floats(map->z) &&
-           mt_fits_floats(map->origin);
-}
-
 /* Without rest transforms, the joints rest where they were bound. */
 static mt_status add_joints(usd_reader *reader, const usd_prim *prim,
                             const usd_skeleton *skeleton) {
@@ -67,7 +62,7 @@ static mt_status add_joints(usd_reader *reader, const usd_prim *prim,
             local = mt_daffine_product(&to_parent, &bind);
         }
         reader->scene->nodes[node].is_joint = true;
-        if (!fits_floats(&local) ||
+        if (!mt_daffine_fits_floats(&local) ||
             !mt_scene_node_set_matrix(&reader->scene->nodes[node], &local)) {
             return mt_usd_fail_in(reader, prim, MT_E_BAD_NUMBER,
                                   "the rest transform of '%s' is not finite", name);
@@ -174,7 +169,7 @@ static mt_status add_skin(usd_reader *reader, const usd_deformed *deformed,
         const mt_daffine to_joint = inverse_bind(reader, skeleton, joint);
         MT_TRY(mt_push(skin->joints, skeleton->node + (joint == MT_NONE ? 0 : 1 + joint)));
         MT_TRY(mt_push(skin->inverse_binds, mt_daffine_product(&to_joint, &to_bind)));
-        if (!fits_floats(&mt_last(skin->inverse_binds))) {
+        if (!mt_daffine_fits_floats(&mt_last(skin->inverse_binds))) {
             return mt_usd_fail_in(reader, deformed->mesh, MT_E_BAD_NUMBER,
                                   "the bind transform for '%s' is not finite", name);
         }

@@ -107,37 +107,25 @@ mt_status mt_usd_compose_list(usd_store *store, usd_opinions opinions, const cha
     return mt_count(*entries) > 0 ? put_in_order(entries) : MT_OK;
 }
 
-typedef struct name_key {
-    const char **names, *wanted;
-} name_key;
-
-static bool name_matches(const void *key, uint32_t index) {
-    const name_key *sought = key;
-    return sought->names[index] == sought->wanted;
-}
-
-static mt_status add_new_names(usd_store *store, const usd_value *list, mt_index_table *table,
+static mt_status add_new_names(usd_store *store, const usd_value *list, mt_distinct *seen,
                                const char ***names) {
     MT_TRY(mt_usd_spend(store, mt_usd_name_count(list), sizeof **names));
     for (size_t i = 0; i < mt_usd_name_count(list); i++) {
-        const name_key key = {*names, list->names[i]};
-        const uint64_t hash = mt_hash((const void *)&key.wanted, sizeof key.wanted);
-        if (mt_index_table_find(table, hash, name_matches, &key) == MT_NONE) {
-            MT_TRY(mt_push(*names, key.wanted));
-            MT_TRY(mt_index_table_add(table, hash, (uint32_t)mt_count(*names) - 1));
-        }
+        uint32_t number;
+        MT_TRY(mt_distinct_add(seen, (const void *)&list->names[i], sizeof *list->names, &number));
+        MT_TRY(number == mt_count(*names) ? mt_push(*names, list->names[i]) : MT_OK);
     }
     return MT_OK;
 }
 
 mt_status mt_usd_compose_names(usd_store *store, usd_opinions opinions, usd_key key,
                                const char ***names) {
-    mt_index_table table = {0};
+    mt_distinct seen = {0};
     mt_status status = MT_OK;
     mt_truncate(*names, 0);
     for (size_t i = opinions.count; status == MT_OK && i-- > 0;) {
-        status = add_new_names(store, mt_usd_field(opinions.list[i].spec, key), &table, names);
+        status = add_new_names(store, mt_usd_field(opinions.list[i].spec, key), &seen, names);
     }
-    mt_index_table_free(&table);
+    mt_distinct_free(&seen);
     return status;
 }

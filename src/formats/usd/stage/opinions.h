@@ -1,4 +1,4 @@
-/* What the layers say about one prim, strongest first, and how those sayings combine. */
+/* What the layers say about one prim, strongest first, and how these opinions combine. */
 #ifndef MT_FORMATS_USD_STAGE_OPINIONS_H
 #define MT_FORMATS_USD_STAGE_OPINIONS_H
 

@@ -40,7 +40,7 @@ static void connect_to(const material_job *job, const char *declaration, const c
 static const char *write_coordinates(const material_job *job, const input *each) {
     usd_text *text = job->text;
     begin_shader(job, each->name, "Coordinates", "UsdPrimvarReader_float2");
-    mt_usd_line(text, "string inputs:varname = \"st%.0u\"", each->slot.uv_set);
+    mt_usd_line(text, "string inputs:varname = \"" USD_UV_SET_NAME "\"", each->slot.uv_set);
     mt_usd_line(text, "float2 outputs:result");
     mt_usd_close(text);
     const mt_uv_transform *own = &each->slot.transform;
@@ -103,20 +103,15 @@ static void write_input(const material_job *job, const input *each) {
 
 /* Settles what the source left to its images: whether they have alpha, and hold heights. */
 static mt_status look_at_images(usd_writer *writer, mt_pbr_material *pbr) {
-    mt_texture_slot *opacity = &pbr->slots[MT_SLOT_OPACITY], *bump = &pbr->slots[MT_SLOT_BUMP];
-    mt_image_traits traits = {0};
-    if (opacity->texture &&
-        (pbr->alpha_mode == MT_ALPHA_AUTO || opacity->channel == MT_CHANNEL_ALPHA_OR_GREY)) {
-        MT_TRY(mt_texture_traits(opacity->texture, writer->context, &traits));
-        opacity->channel = mt_resolve_channel(opacity->channel, traits.alpha != MT_ALPHA_OPAQUE);
-    }
-    pbr->alpha_mode = pbr->alpha_mode == MT_ALPHA_AUTO ? traits.alpha : pbr->alpha_mode;
+    MT_TRY(mt_settle_alpha(pbr, writer->context));
     if (pbr->alpha_mode == MT_ALPHA_OPAQUE) {
-        opacity->texture = NULL;
+        pbr->slots[MT_SLOT_OPACITY].texture = NULL;
     }
+    const mt_texture_slot *bump = &pbr->slots[MT_SLOT_BUMP];
     if (!bump->texture || mt_same_image(bump->texture, pbr->slots[MT_SLOT_NORMAL].texture)) {
         return MT_OK;
     }
+    mt_image_traits traits;
     MT_TRY(mt_texture_traits(bump->texture, writer->context, &traits));
     if (traits.grey || pbr->slots[MT_SLOT_NORMAL].texture) {
         return mt_usd_lose(writer, "height maps");
@@ -175,7 +170,7 @@ static mt_status write_material(usd_writer *writer, size_t index, unsigned use) 
     MT_TRY(pbr.unlit ? mt_usd_lose(writer, "unlit shading") : MT_OK);
     MT_TRY(pbr.slots[MT_SLOT_SPECULAR].texture ? mt_usd_lose(writer, "specular maps") : MT_OK);
     const double *color = pbr.base_color, *glow = pbr.emission;
-    const double bumps = pbr.normal_scale, shade = pbr.occlusion_strength;
+    const double shade = pbr.occlusion_strength;
     const mt_texture_slot *slots = pbr.slots;
     input inputs[] = {
         {"color3f", "diffuseColor", slots[MT_SLOT_BASE_COLOR], 3,
@@ -188,7 +183,7 @@ static mt_status write_material(usd_writer *writer, size_t index, unsigned use) 
         {"float", "occlusion", slots[MT_SLOT_OCCLUSION], .scale = {shade}, .bias = {1 - shade}},
         /* OpenUSD's checker allows no other scale for a normal map. */
         {"normal3f", "normal", slots[MT_SLOT_NORMAL], .scale = {2, 2, 2}, .bias = {-1, -1, -1}}};
-    if (slots[MT_SLOT_NORMAL].texture && bumps != 1) {
+    if (slots[MT_SLOT_NORMAL].texture && pbr.normal_scale != 1) {
         MT_TRY(mt_usd_lose(writer, "the strength of normal maps"));
     }
     const material_job job = {writer, &writer->text, writer->material_names[index]};

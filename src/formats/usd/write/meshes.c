@@ -1,6 +1,7 @@
 #include "formats/usd/write/meshes.h"
 
 #include "base/math/srgb.h"
+#include "base/sort.h"
 #include "formats/usd/custom_data.h"
 #include "formats/usd/write/skeleton.h"
 #include "mesh/losses.h"
@@ -146,10 +147,8 @@ static void write_primvar(mesh_job *job, const mt_vertex_stream *stream, const c
 
 static mt_status write_stream(mesh_job *job, const mt_vertex_stream *stream) {
     if (stream->meaning == MT_TEXCOORD) {
-        char name[16] = "st";
-        if (stream->set > 0) {
-            snprintf(name, sizeof name, "st%u", stream->set);
-        }
+        char name[16];
+        snprintf(name, sizeof name, USD_UV_SET_NAME, stream->set);
         write_primvar(job, stream, "texCoord2f", name, 0, 2);
     } else if (stream->meaning == MT_NORMAL) {
         if (has_gaps(job, stream)) {
@@ -172,9 +171,8 @@ static mt_status write_stream(mesh_job *job, const mt_vertex_stream *stream) {
 
 static int compare_ranges(const void *a, const void *b) {
     const face_range *first = a, *second = b;
-    const uint32_t left = first->material == second->material ? first->first : first->material;
-    const uint32_t right = first->material == second->material ? second->first : second->material;
-    return (left > right) - (left < right);
+    return first->material != second->material ? MT_ORDER(first->material, second->material)
+                                               : MT_ORDER(first->first, second->first);
 }
 
 /* A mesh with several materials has a subset for each. */
@@ -182,7 +180,7 @@ static void write_bindings(mesh_job *job) {
     const face_range *ranges = job->ranges, *end = ranges + mt_count(ranges);
     const char *const *names = job->writer->material_names;
     bool is_double_sided = false;
-    qsort(job->ranges, mt_count(ranges), sizeof *ranges, compare_ranges);
+    mt_sort(job->ranges, compare_ranges);
     for (const face_range *range = ranges; range < end && range->material != MT_NONE; range++) {
         is_double_sided |= job->writer->scene->model->materials[range->material].pbr->double_sided;
     }

@@ -1,5 +1,6 @@
 #include "formats/usd/write/skeleton.h"
 
+#include "base/io/path.h"
 #include "base/text/text.h"
 #include "formats/usd/half.h"
 #include "formats/usd/write/timeline.h"
@@ -208,8 +209,8 @@ static void write_joints(usd_writer *writer) {
             const usd_joint *joint = &writer->joints[i];
             const mt_scene_node *node =
                 joint->node == MT_NONE ? NULL : &writer->scene->nodes[joint->node];
-            const char *slash = strrchr(joint->path, '/');
-            const char *label = node && node->name ? node->name : slash ? slash + 1 : joint->path;
+
+            const char *label = node && node->name ? node->name : mt_path_base_name(joint->path);
             const mt_daffine rest = node ? node->local : MT_DAFFINE_IDENTITY;
             mt_usd_separate(text);
             if (array < 2) {

@@ -1,5 +1,6 @@
 #include "formats/usd/write/timeline.h"
 
+#include "base/sort.h"
 #include "rig/rotation.h"
 #include "rig/track.h"
 
@@ -132,10 +133,6 @@ static void put_value(const channel_job *job, size_t clip, float time) {
     mt_usd_put(text, "%s", job->is_array ? "]" : "");
 }
 
-static int compare_floats(const void *a, const void *b) {
-    return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
-}
-
 static mt_status gather_times(channel_job *job, size_t clip, float duration) {
     bool curves = false;
     mt_truncate(job->times, 0);
@@ -155,7 +152,7 @@ static mt_status gather_times(channel_job *job, size_t clip, float duration) {
     for (size_t i = 1; curves && (double)i < duration * rate; i++) {
         MT_TRY(mt_push(job->times, (float)((double)i / rate)));
     }
-    qsort(job->times, mt_count(job->times), sizeof *job->times, compare_floats);
+    mt_sort(job->times, mt_compare_floats);
     return MT_OK;
 }
 

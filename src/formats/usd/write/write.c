@@ -109,8 +109,8 @@ static mt_status write_file(usd_writer *writer) {
     return mt_sink_close(sink, status, writer->context);
 }
 
-static mt_status write_tree(const mt_scene *scene, const char *path,
-                            const mt_write_options *options, const mt_context *context) {
+mt_status mt_usd_write(const mt_scene *scene, const char *path, const mt_write_options *options,
+                       const mt_context *context) {
     usd_writer writer = {scene, path, options, context,
                          .exporter = {.model = scene->model,
                                       .output_path = path,
@@ -128,19 +128,5 @@ static mt_status write_tree(const mt_scene *scene, const char *path,
     mt_release(writer.prototype_names);
     mt_names_free(&writer.identifiers);
     mt_names_free(&writer.losses);
-    return status;
-}
-
-mt_status mt_usd_write(const mt_scene *scene, const char *path, const mt_write_options *options,
-                       const mt_context *context) {
-    if (!scene->flat) {
-        return write_tree(scene, path, options, context);
-    }
-    mt_scene *tree;
-    mt_status status = mt_scene_borrow_model(scene->model, context, &tree);
-    if (status == MT_OK) {
-        status = write_tree(tree, path, options, context);
-    }
-    mt_scene_return_model(tree);
     return status;
 }

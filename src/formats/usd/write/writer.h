@@ -12,6 +12,9 @@
 enum { USD_ROOT_SCOPE = -1, USD_MATERIAL_SCOPE = -2, USD_PROTOTYPE_SCOPE = -3 };
 enum { USD_SHAPE_SCOPE = -4, USD_IMAGE_SCOPE = -5 };
 
+/* "st", "st1" and so on: with this precision, 0 prints no digit. */
+#define USD_UV_SET_NAME "st%.0u"
+
 typedef struct usd_node_plan {
     const char *name; /* an identifier */
     uint32_t first_child, next_sibling;
