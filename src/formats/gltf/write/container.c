@@ -3,8 +3,10 @@
 #include "base/os.h"
 #include "base/text/text.h"
 #include "formats/gltf/uri.h"
-#include "formats/gltf/write/meshopt.h"
+#include "formats/gltf/write/writer.h"
 #include "mesh/source_files.h"
+
+#define MESHOPT "EXT_meshopt_compression"
 
 static uint64_t padded(uint64_t size) {
     return (size + 3) / 4 * 4;
@@ -16,6 +18,17 @@ static void put_range(mt_json_printer *json, unsigned buffer, uint64_t offset, u
     mt_json_put_integer(json, "byteLength", size);
 }
 
+static void put_codec(mt_json_printer *json, const mt_gltf_view_kind *kind, size_t decoded_size) {
+    static const char *const modes[] = {"ATTRIBUTES", "TRIANGLES", "INDICES"};
+    static const char *const filters[] = {"NONE", "OCTAHEDRAL", "QUATERNION", "EXPONENTIAL"};
+    mt_json_put_integer(json, "byteStride", kind->stride);
+    mt_json_put_integer(json, "count", decoded_size / kind->stride);
+    mt_json_put_string(json, "mode", modes[kind->codec]);
+    if (kind->filter != MT_GLTF_UNFILTERED) {
+        mt_json_put_string(json, "filter", filters[kind->filter]);
+    }
+}
+
 typedef struct buffer_sizes {
     uint64_t stored;
     uint64_t decoded; /* of a second buffer, which only a decoder fills */
@@ -25,13 +38,13 @@ static mt_status write_view(mt_gltf_writer *writer, mt_gltf_view *view, buffer_s
     const size_t size = mt_count(view->bytes);
     mt_json_printer *json = mt_gltf_open_entry(writer, MT_GLTF_BUFFER_VIEWS, NULL);
     if (writer->meshopt && view->kind.codec != MT_GLTF_UNCOMPRESSED) {
-        MT_TRY(mt_gltf_use_extension(writer, MT_GLTF_MESHOPT, true));
-        MT_TRY(mt_gltf_meshopt_compress(writer->meshopt, view));
+        MT_TRY(mt_gltf_use_extension(writer, MESHOPT, true));
+        MT_TRY(mt_gltf_compress_view(view));
         put_range(json, 1, sizes->decoded, size);
         mt_json_open(json, "extensions", '{');
-        mt_json_open(json, MT_GLTF_MESHOPT, '{');
+        mt_json_open(json, MESHOPT, '{');
         put_range(json, 0, sizes->stored, mt_count(view->bytes));
-        mt_gltf_meshopt_describe(&view->kind, size, json);
+        put_codec(json, &view->kind, size);
         mt_json_close(json, '}');
         mt_json_close(json, '}');
         sizes->decoded += padded(size);
@@ -61,7 +74,7 @@ static mt_status add_buffers(mt_gltf_writer *writer, buffer_sizes sizes, const c
         return MT_OK;
     }
     buffer = json_pack("{sI s{s{sb}}}", "byteLength", (json_int_t)sizes.decoded, "extensions",
-                       MT_GLTF_MESHOPT, "fallback", true);
+                       MESHOPT, "fallback", true);
     return mt_gltf_add(writer, "buffers", buffer, NULL);
 }
 

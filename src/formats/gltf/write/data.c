@@ -1,5 +1,6 @@
 /* Stores elements in buffer views, and describes them with accessors. */
-#include "formats/gltf/write/meshopt.h"
+#include "formats/gltf/meshopt/encode.h"
+#include "formats/gltf/write/writer.h"
 
 mt_status mt_gltf_check_size(const mt_gltf_writer *writer, uint64_t size) {
     if (writer->is_glb && size > UINT32_MAX) {
@@ -31,20 +32,24 @@ static mt_status find_view(mt_gltf_writer *writer, mt_gltf_view_kind kind, uint3
     return shared ? mt_push(writer->shared_views, *view) : MT_OK;
 }
 
-/* The filter's form of a float is an 8-bit exponent above a 24-bit mantissa. */
 void mt_gltf_apply_filter(const mt_gltf_elements *elements, uint8_t *bytes, size_t size) {
-    if (elements->filter != MT_GLTF_EXPONENTIAL) {
-        return;
+    if (elements->filter == MT_GLTF_EXPONENTIAL) {
+        mt_meshopt_encode_exponential(bytes, size / sizeof(float), elements->exponent);
     }
-    const float scale = ldexpf(1, -elements->exponent);
-    for (size_t i = 0; i < size; i += sizeof(float)) {
-        float number;
-        memcpy(&number, bytes + i, sizeof number);
-        const int32_t mantissa = (int32_t)(number * scale);
-        const uint32_t encoded =
-            (uint32_t)elements->exponent << 24 | ((uint32_t)mantissa & 0xFFFFFF);
-        memcpy(bytes + i, &encoded, sizeof encoded);
-    }
+}
+
+mt_status mt_gltf_compress_view(mt_gltf_view *view) {
+    static __typeof__(mt_meshopt_encode_indices) *const encoders[] = {
+        [MT_GLTF_ATTRIBUTE_CODEC] = mt_meshopt_encode_attributes,
+        [MT_GLTF_TRIANGLE_CODEC] = mt_meshopt_encode_triangles,
+        [MT_GLTF_INDEX_CODEC] = mt_meshopt_encode_indices};
+    const size_t stride = view->kind.stride;
+    uint8_t *encoded = NULL;
+    const mt_status status =
+        encoders[view->kind.codec](view->bytes, mt_count(view->bytes) / stride, stride, &encoded);
+    mt_release(view->bytes);
+    view->bytes = encoded;
+    return status;
 }
 
 static mt_gltf_view_kind kind_of(const mt_gltf_elements *elements) {
@@ -64,7 +69,7 @@ mt_status mt_gltf_measure(const mt_gltf_writer *writer, const mt_gltf_elements *
     mt_gltf_view view = {.kind = kind_of(elements)};
     mt_status status = append(&view, elements, elements->count);
     if (status == MT_OK && writer->meshopt) {
-        status = mt_gltf_meshopt_compress(writer->meshopt, &view);
+        status = mt_gltf_compress_view(&view);
     }
     *size = mt_count(view.bytes);
     mt_release(view.bytes);

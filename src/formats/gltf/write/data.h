@@ -85,6 +85,9 @@ static inline size_t mt_gltf_stored_count(const mt_gltf_elements *elements) {
 /* Turns a copy of some of the elements' data into what is stored. */
 void mt_gltf_apply_filter(const mt_gltf_elements *elements, uint8_t *bytes, size_t size);
 
+/* Replaces the view's bytes with what its codec makes of them. */
+mt_status mt_gltf_compress_view(mt_gltf_view *view);
+
 /* How many bytes the elements would take in a view of their own. */
 mt_status mt_gltf_measure(const struct mt_gltf_writer *writer, const mt_gltf_elements *elements,
                           size_t *size);

@@ -152,7 +152,7 @@ static mt_status write_sets(mt_gltf_primitive *primitive, influence_rows *rows) 
     const bool byte_weights = mt_gltf_quantizes_motion(writer) &&
                               mt_gltf_error_limit(writer, MT_WEIGHTS) >= 1.0 / UINT8_MAX;
     size_t longest = rows->width;
-    MT_TRY(byte_weights ? round_rows(rows, writer->meshopt != NULL, &longest) : MT_OK);
+    MT_TRY(byte_weights ? round_rows(rows, writer->meshopt, &longest) : MT_OK);
     uint16_t all_bits = 0;
     for (size_t i = 0; i < mt_count(rows->joints); i++) {
         all_bits |= rows->joints[i];

@@ -1,6 +1,6 @@
 /* Makes equal vertices one, and orders what is left, before a primitive's attributes are stored. */
 #include "base/index_table.h"
-#include "formats/gltf/write/order.h"
+#include "formats/gltf/meshopt/order.h"
 #include "formats/gltf/write/primitive.h"
 
 typedef struct merger {

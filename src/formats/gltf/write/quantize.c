@@ -1,7 +1,7 @@
 /* Chooses the grids of positions, and the integers of KHR_mesh_quantization and the core format. */
 #include "formats/gltf/write/quantize.h"
 
-#include "formats/gltf/write/meshopt.h"
+#include "formats/gltf/meshopt/encode.h"
 #include "mesh/bounds.h"
 #include "scene/mesh_use.h"
 
@@ -160,16 +160,9 @@ static mt_status quantize_directions(mt_gltf_writer *writer, double limit,
     MT_TRY(make_room(writer, MT_GLTF_INT8, elements, &floats));
     elements->normalized = true;
     elements->filter = MT_GLTF_OCTAHEDRAL;
-    enum { BATCH = 64 };
-    float xyzw[BATCH][4];
-    for (size_t first = 0; first < elements->count; first += BATCH) {
-        const size_t count = MT_MIN(elements->count - first, BATCH);
-        for (size_t i = 0; i < count; i++, floats += elements->width) {
-            memcpy(xyzw[i], floats, 3 * sizeof(float));
-            xyzw[i][3] = elements->width == 4 ? floats[3] : 0;
-        }
-        writer->meshopt->encode_octahedral(writer->quantized + 4 * first, count, 4, DIRECTION_BITS,
-                                           xyzw[0]);
+    int8_t *out = (int8_t *)writer->quantized;
+    for (size_t i = 0; i < elements->count; i++, floats += elements->width) {
+        mt_meshopt_encode_octahedral(floats, elements->width == 4 ? floats[3] : 0, out + 4 * i);
     }
     return MT_OK;
 }
@@ -276,8 +269,10 @@ static mt_status quantize_rotations(mt_gltf_writer *writer, mt_gltf_elements *el
     MT_TRY(make_room(writer, MT_GLTF_INT16, elements, &floats));
     elements->normalized = true;
     elements->filter = MT_GLTF_QUATERNION;
-    writer->meshopt->encode_quaternions(writer->quantized, elements->count, 4 * sizeof(int16_t),
-                                        ROTATION_BITS, floats);
+    int16_t *out = (int16_t *)writer->quantized;
+    for (size_t i = 0; i < elements->count; i++) {
+        mt_meshopt_encode_quaternion(floats + 4 * i, ROTATION_BITS, out + 4 * i);
+    }
     return MT_OK;
 }
 

@@ -1,7 +1,6 @@
 /* Writes a scene as glTF 2.0: the order of the steps, and what belongs to the whole document. */
 #include "formats/formats.h"
 #include "formats/gltf/write/draco.h"
-#include "formats/gltf/write/meshopt.h"
 #include "mesh/losses.h"
 
 static mt_status write_asset(mt_gltf_writer *writer) {
@@ -128,9 +127,6 @@ static void free_writer(mt_gltf_writer *writer) {
 
 mt_status mt_gltf_write(const mt_scene *scene, const char *path, const mt_write_options *options,
                         const mt_context *context) {
-    mt_gltf_meshopt meshopt;
-    const bool uses_meshopt = options->compression == MT_COMPRESS_MESHOPT;
-    MT_TRY(uses_meshopt ? mt_gltf_meshopt_load(&meshopt, context) : MT_OK);
     mt_gltf_draco_encoder draco;
     const bool uses_draco = options->compression == MT_COMPRESS_DRACO;
     MT_TRY(uses_draco ? mt_gltf_draco_load(&draco, context) : MT_OK);
@@ -143,7 +139,7 @@ mt_status mt_gltf_write(const mt_scene *scene, const char *path, const mt_write_
         .context = context,
         .is_glb = is_glb,
         .self_contained = is_glb || mt_is_direct_output(path),
-        .meshopt = uses_meshopt ? &meshopt : NULL,
+        .meshopt = options->compression == MT_COMPRESS_MESHOPT,
         .draco = uses_draco ? &draco : NULL,
         .exporter = {.model = scene->model,
                      .output_path = path,

@@ -78,6 +78,7 @@ typedef struct mt_gltf_writer {
     const mt_context *context;
     bool self_contained; /* no file goes beside this one */
     bool is_glb;
+    bool meshopt; /* compresses the views */
 
     json_t *root;
     mt_gltf_printed_list lists[MT_GLTF_LONG_LIST_COUNT];
@@ -86,7 +87,6 @@ typedef struct mt_gltf_writer {
     mt_gltf_repeatable *repeatable; /* accessors that may serve again */
     mt_index_table repeat_table;
     uint8_t *quantized;                        /* the elements that were quantised last */
-    const struct mt_gltf_meshopt *meshopt;     /* NULL unless that compresses the views */
     const struct mt_gltf_draco_encoder *draco; /* NULL unless that compresses the triangles */
 
     /* The scene's nodes under their own numbers, then those that glTF needs besides. They own

@@ -4,7 +4,7 @@
  * of the last 13, or is numbered next to the last index that was spelt out. A new vertex takes the
  * bits of its difference from the one before. The walk crosses the cheapest of those edges, and
  * where there is none, starts again at the latest position that has triangles left. */
-#include "formats/gltf/write/order.h"
+#include "formats/gltf/meshopt/order.h"
 
 #include "mesh/buckets.h"
 

@@ -1,6 +1,6 @@
 /* Ordering triangles so that meshopt's codecs store them, and their vertices, in few bytes. */
-#ifndef MT_FORMATS_GLTF_WRITE_ORDER_H
-#define MT_FORMATS_GLTF_WRITE_ORDER_H
+#ifndef MT_FORMATS_GLTF_MESHOPT_ORDER_H
+#define MT_FORMATS_GLTF_MESHOPT_ORDER_H
 
 #include "base/array.h"
 
