@@ -1,5 +1,6 @@
 /* Reading the faces and morph targets of one of a .meshbin's meshes. */
 #include "formats/blob/meshbin_read.h"
+#include "mesh/model.h"
 
 #include <inttypes.h>
 
@@ -13,7 +14,7 @@ static mt_status read_submesh(mt_meshbin_reader *reader, const meshbin_mesh *mes
     if (submesh->index_count > 0) {
         MT_TRY(mt_model_begin_run(model, run));
     }
-    const size_t face_size = 3 - submesh->primitive;
+    const size_t face_size = mt_primitive_size(submesh->primitive);
     for (uint64_t first = 0; first < submesh->index_count; first += face_size) {
         uint32_t corners[3];
         for (size_t i = 0; i < face_size; i++) {

@@ -92,8 +92,7 @@ static void warn_of_lost_tracks(const bvh_writer *writer, const mt_animation *an
 
 static mt_status list_poses(bvh_writer *writer) {
     const size_t index = choose_animation(writer);
-    MT_TRY(mt_poses_create(writer->rig, NULL, &writer->poses));
-    MT_TRY(mt_poses_add_rest(writer->poses));
+    MT_TRY(mt_poses_of_rest(writer->rig, &writer->poses));
     writer->frame_time = 1.0 / 30;
     if (index == SIZE_MAX) {
         return mt_poses_add_rest(writer->poses);

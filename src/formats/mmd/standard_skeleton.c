@@ -63,8 +63,8 @@ static sided_name on_side(const char *side, const char *name) {
 /* The bone of that side, or else the trunk's. */
 static uint32_t find(const mt_rig *rig, const char *side, const char *name) {
     const sided_name sided = on_side(side, name);
-    const uint32_t joint = mt_names_find(&rig->joint_names, sided.text, strlen(sided.text));
-    return joint != MT_NONE ? joint : mt_names_find(&rig->joint_names, name, strlen(name));
+    const uint32_t joint = mt_rig_find_joint(rig, sided.text);
+    return joint != MT_NONE ? joint : mt_rig_find_joint(rig, name);
 }
 
 static mt_status add_bones(mt_rig *rig, const bone *bones, size_t count, const char *side,

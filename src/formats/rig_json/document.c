@@ -38,15 +38,12 @@ mt_status mt_field_report(const mt_field *field, mt_error_code code, const char 
 
 mt_status mt_field_fail_name(const mt_field *field, mt_error_code code, const char *kind,
                              const char *name, const mt_names *names) {
-    mt_suggestion nearest = {.wanted = name};
-    for (size_t i = 0; i < mt_count(names->list); i++) {
-        mt_suggestion_offer(&nearest, names->list[i]);
-    }
-    if (!nearest.best) {
+    const char *nearest = mt_names_nearest(names, name);
+    if (!nearest) {
         return mt_field_report(field, code, "there is no %s '%s': the model has none", kind, name);
     }
     return mt_field_report(field, code, "there is no %s '%s'; did you mean '%s'?", kind, name,
-                           nearest.best);
+                           nearest);
 }
 
 static mt_status note_unknown_key(const mt_field *field, const char *const *keys) {

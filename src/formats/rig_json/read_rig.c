@@ -26,7 +26,7 @@ static mt_status read_joint(rig_reader *reader, const mt_field *field) {
     if (!name) {
         return mt_field_fail(&name_field, "expected a string");
     }
-    const uint32_t twin = mt_names_find(&reader->rig->joint_names, name, strlen(name));
+    const uint32_t twin = mt_rig_find_joint(reader->rig, name);
     if (twin != MT_NONE) {
         return mt_field_fail(&name_field, "duplicate name: joints[%u] is '%s' too", twin, name);
     }
@@ -49,7 +49,7 @@ static mt_status read_parent(rig_reader *reader, const mt_field *joint) {
                    ? MT_OK
                    : mt_field_fail(&field, "expected a joint's name, or null");
     }
-    const uint32_t parent = mt_names_find(&reader->rig->joint_names, name, strlen(name));
+    const uint32_t parent = mt_rig_find_joint(reader->rig, name);
     if (parent == MT_NONE) {
         return mt_field_fail_name(&field, MT_E_BAD_RIG, "joint", name, &reader->rig->joint_names);
     }
@@ -173,7 +173,7 @@ static mt_status rebind_weights(rig_reader *reader, const mt_field *joints) {
     }
     for (size_t i = 0; i < mt_count(old->joints); i++) {
         const char *name = reader->model->rig->joints[old->joints[i]].name;
-        const uint32_t joint = mt_names_find(&reader->rig->joint_names, name, strlen(name));
+        const uint32_t joint = mt_rig_find_joint(reader->rig, name);
         if (joint == MT_NONE) {
             return mt_field_fail(joints, "the model's weights need a joint named '%s'", name);
         }

@@ -67,9 +67,9 @@ static mt_status read_paths(crate_reader *reader) {
     MT_TRY(take_column(reader, &names));
     MT_TRY(take_column(reader, &steps));
     MT_TRY(mt_usd_spend(store, path_count, sizeof(usd_path)));
-    MT_TRY(mt_resize(crate->paths, path_count));
+    MT_TRY(mt_resize_to_none(&crate->paths, path_count));
     MT_TRY(mt_usd_new(store, parents, count + 1));
-    memset(crate->paths, 0xFF, path_count * sizeof(usd_path));
+
     memset(parents, 0xFF, count * sizeof *parents);
     for (size_t i = 0; i < count; i++) {
         const int32_t step = (int32_t)steps[i];

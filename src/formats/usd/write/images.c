@@ -62,15 +62,8 @@ mt_status mt_usd_image_path(usd_writer *writer, const mt_texture *texture, const
                      : mt_usd_lose(writer, "the texture %s, whose name cannot be an asset path",
                                    texture->path);
     }
-    char *key = mt_text_format("%p %s", texture->data,
-                               texture->data       ? ""
-                               : texture->found_at ? texture->found_at
-                                                   : texture->path);
-    MT_TRY(mt_allocated(key));
     uint32_t index;
-    const mt_status status = mt_names_intern(&writer->image_keys, key, strlen(key), &index);
-    free(key);
-    MT_TRY(status);
+    MT_TRY(mt_number_image(&writer->image_keys, texture, &index));
     if (index == mt_count(writer->image_paths)) {
         MT_TRY(mt_push(writer->image_paths, NULL));
         MT_TRY(add_to_package(writer, texture, &writer->image_paths[index]));
