@@ -82,6 +82,12 @@ class Collada(ImportTest):
             text = loose.replace("</library_animations>", more % axis + "</library_animations>")
             self.assertEqual([a["name"] for a in self.gltf("a.dae", text)["animations"]], names)
 
+    def test_a_channel_outside_the_clips_is_named_as_skipped(self):
+        more = '<animation><channel source="#l" target="hand.1/t.Y"/></animation></library_animations>'
+        for text, is_named in (ARM, False), (ARM.replace("</library_animations>", more), True):
+            self.write("a.dae", text)
+            self.assertEqual("none of the file's clips" in self.meshtool("info", "a.dae").err, is_named)
+
     def test_a_skin_finds_its_joints_under_its_own_skeleton(self):
         decoy = '<node name="b" sid="b"><translate>9 9 9</translate></node><node id="root"'
         text = ARM.replace('<node id="root"', decoy)

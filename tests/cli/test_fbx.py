@@ -40,7 +40,8 @@ class FbxTest(PosingTest):
 
     def test_a_mesh_of_only_vertices_is_named_as_skipped(self):
         cloud = 'Geometry: 8, "", "Mesh" { Vertices: *3 { a: 1,2,3 } }\n NodeAttribute:'
-        self.write("cloud.fbx", SKELETON.replace("NodeAttribute:", cloud).replace('C: "OO",2,1', 'C: "OO",2,1 C: "OO",8,2'))
+        linked = SKELETON.replace('C: "OO",2,1', 'C: "OO",2,1 C: "OO",8,2')
+        self.write("cloud.fbx", linked.replace("NodeAttribute:", cloud))
         self.assertIn("meshes that have only vertices", self.meshtool("info", "cloud.fbx").err)
 
     def test_text_binary_gzip_and_a_pipe_give_the_same_bytes(self):

@@ -9,6 +9,7 @@
 typedef struct clip_writer {
     collada_document *document;
     mt_names targets; /* of the last clip */
+    bool *played;     /* per element: whether a clip has it */
     size_t channel_count, unbound_count;
     mt_word first_unbound;
     bool has_curves;
@@ -97,6 +98,7 @@ static mt_status write_channel(clip_writer *self, const xml_element *channel) {
 static mt_status write_channels(clip_writer *self, const xml_element *animation) {
     for (size_t i = 1; animation && i < animation->extent; i++) {
         MT_TRY(mt_collada_spend(self->document, 1));
+        self->played[mt_collada_index(self->document, &animation[i])] = true;
         MT_TRY(mt_word_is(animation[i].tag, "channel") ? write_channel(self, &animation[i])
                                                        : MT_OK);
     }
@@ -139,8 +141,21 @@ static mt_status write_loose_animation(clip_writer *self, const xml_element *ani
     return write_channels(self, animation);
 }
 
+static void warn_of_unplayed_channels(const clip_writer *self) {
+    const collada_document *document = self->document;
+    size_t count = 0;
+    for (size_t i = 0; i < mt_count(document->elements); i++) {
+        count += !self->played[i] && mt_word_is(document->elements[i].tag, "channel");
+    }
+    if (count > 0) {
+        mt_warn_times(document->context, MT_W_IGNORED_DATA, mt_in_file(document->file), count,
+                      "a channel is in none of the file's clips, and is skipped");
+    }
+}
+
 static mt_status write_clips(clip_writer *self) {
     const xml_element *root = self->document->elements;
+    MT_TRY(mt_resize_zeroed(self->played, mt_count(root)));
     XML_FOR_CHILDREN(library, root, "library_animation_clips") {
         XML_FOR_CHILDREN(clip, library, "animation_clip") {
             MT_TRY(mt_xml_child(clip, "instance_animation") ? write_stated_clip(self, clip)
@@ -153,6 +168,7 @@ static mt_status write_clips(clip_writer *self) {
             MT_TRY(write_loose_animation(self, animation));
         }
     }
+    warn_of_unplayed_channels(self);
     return self->document->clips
                ? mt_collada_print(self->document, "</animation></library_animations>")
                : MT_OK;
@@ -162,6 +178,7 @@ mt_status mt_collada_write_clips(collada_document *document) {
     clip_writer self = {.document = document};
     const mt_status status = write_clips(&self);
     mt_names_free(&self.targets);
+    mt_release(self.played);
     const mt_place where = mt_in_file(document->file);
     if (self.unbound_count > 0) {
         mt_warn_times(document->context, MT_W_IGNORED_DATA, where, self.unbound_count,
