@@ -65,7 +65,7 @@
     X(WEIGHT_SUM,           "weight-sum",           WARN, "a vertex's weights are more than 1% from summing to 1") \
     X(UNWEIGHTED_VERTEX,    "unweighted-vertex",    WARN, "a vertex of a rigged model has no weight") \
     X(UNBOUND_NAME,         "unbound-name",         WARN, "a motion or pose names bones or morphs that the model lacks") \
-    X(BOUND_TRACKS,         "bound-tracks",         WARN, "how much of a clip from another file was used") \
+    X(BOUND_TRACKS,         "bound-tracks",         NOTE, "how much of a clip from another file was used") \
     X(OTHER_SKELETON,       "other-skeleton",       WARN, "a clip was bound by name, but made for another rest pose") \
     X(POOR_FIT,             "poor-fit",             WARN, "a skeleton, or the source of weights, does not fit the mesh") \
     X(UNMATCHED_SELECTOR,   "unmatched-selector",   WARN, "a selector matches no face") \
@@ -77,10 +77,10 @@
     X(NOT_A_GPU,            "not-a-gpu",            WARN, "the OpenCL device is not a GPU") \
     X(INEXACT_DEVICE,       "inexact-device",       WARN, "the OpenCL device cannot give the CPU's exact bits") \
     X(REPAIRED,             "repaired",             WARN, "a file has a small flaw, and its meaning is not in doubt") \
-    X(CLAMPED,              "clamped",              WARN, "a value is outside its range, and was moved to the nearest end") \
+    X(CLAMPED,              "clamped",              NOTE, "a value is outside its range, and was moved to the nearest end") \
     X(APPROXIMATED,         "approximated",         WARN, "something can be read or written only approximately") \
-    X(FLATTENED,            "flattened",            WARN, "a scene had to be baked into one space") \
-    X(UNUSED_OPTION,        "unused-option",        WARN, "an option has no effect here") \
+    X(FLATTENED,            "flattened",            NOTE, "a scene had to be baked into one space") \
+    X(UNUSED_OPTION,        "unused-option",        NOTE, "an option has no effect here") \
     X(DEGENERATE_FACE,      "degenerate-face",      NOTE, "a face has no area") \
     X(DUPLICATE_FACE,       "duplicate-face",       WARN, "two faces have the same corners") \
     X(INCONSISTENT_WINDING, "inconsistent-winding", WARN, "neighbouring faces wind opposite ways") \

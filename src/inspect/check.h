@@ -20,26 +20,6 @@ static inline void mt_tally_add(mt_tally *tally, uint32_t face, uint32_t other) 
     }
 }
 
-/* qsort() for elements of up to 16 bytes. Faces and fans are mostly so short that calling it would
- * cost more than sorting by insertion. */
-static inline void mt_sort_few(void *elements, size_t count, size_t size,
-                               int (*order)(const void *, const void *)) {
-    if (count > 24) {
-        qsort(elements, count, size, order);
-        return;
-    }
-    char *first = elements;
-    for (char *next = first + size; next < first + count * size; next += size) {
-        _Alignas(uint64_t) char held[16];
-        memcpy(held, next, size);
-        char *hole = next;
-        for (; hole > first && order(hole - size, held) > 0; hole -= size) {
-            memcpy(hole, hole - size, size);
-        }
-        memcpy(hole, held, size);
-    }
-}
-
 typedef struct mt_checker {
     const mt_model *model;
     mt_pool *pool;

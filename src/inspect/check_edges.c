@@ -2,6 +2,7 @@
 #include "inspect/check.h"
 
 #include "base/disjoint_sets.h"
+#include "base/sort.h"
 
 /* One polygon's use of an edge, filed under the edge's lower point. */
 typedef struct side {
@@ -54,8 +55,7 @@ static int by_edge_object_and_polygon(const void *left, const void *right) {
     const side *a = left, *b = right;
     const uint64_t first = (uint64_t)a->higher << 32 | a->object;
     const uint64_t second = (uint64_t)b->higher << 32 | b->object;
-    return first != second ? (first > second) - (first < second)
-                           : (a->polygon > b->polygon) - (a->polygon < b->polygon);
+    return first != second ? MT_ORDER(first, second) : MT_ORDER(a->polygon, b->polygon);
 }
 
 static bool join_if_consistent(edge_scan *scan, const side *sides, size_t count) {

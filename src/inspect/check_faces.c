@@ -1,6 +1,7 @@
 /* The rules that look at one polygon at a time. */
 #include "inspect/check.h"
 
+#include "base/sort.h"
 #include "mesh/coincident.h"
 #include "mesh/triangulate/triangulate.h"
 
@@ -47,11 +48,6 @@ static bool has_bad_normal(const mt_model *model, uint32_t face, mt_dvec3 facing
     return false;
 }
 
-static int ascending(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 static bool has_same_points(const void *key, uint32_t other) {
     const face_scan *scan = key;
     const mt_model *model = scan->checker->model;
@@ -80,7 +76,7 @@ static mt_status look_at_face(face_scan *scan) {
 
     uint32_t *points = scan->sorted + model->face_starts[face];
     const size_t size = mt_face_size(model, face);
-    mt_sort_few(points, size, sizeof *points, ascending);
+    mt_sort_few(points, size, sizeof *points, mt_compare_indices);
     size_t distinct = 1;
     for (size_t i = 1; i < size; i++) {
         distinct += points[i] != points[i - 1];

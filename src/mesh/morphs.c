@@ -1,5 +1,7 @@
 #include "mesh/morphs.h"
 
+#include "base/sort.h"
+
 mt_status mt_mark_moved_positions(const mt_model *model, bool **moved) {
     MT_TRY(mt_resize_zeroed(*moved, mt_count(model->positions)));
     for (size_t morph = 0; morph < mt_count(model->morph_targets); morph++) {
@@ -9,11 +11,6 @@ mt_status mt_mark_moved_positions(const mt_model *model, bool **moved) {
         }
     }
     return MT_OK;
-}
-
-static int compare_moves(const void *left, const void *right) {
-    const uint64_t a = *(const uint64_t *)left, b = *(const uint64_t *)right;
-    return (a > b) - (a < b);
 }
 
 static mt_status carry_deltas(const uint64_t *moves, const float *deltas, size_t width,
@@ -41,7 +38,7 @@ static mt_status spread(const mt_morph_target *from, const mt_buckets *copies, u
     if (!moves) {
         return MT_OK;
     }
-    qsort(moves, mt_count(moves), sizeof *moves, compare_moves);
+    mt_sort(moves, mt_compare_keys);
     MT_TRY(mt_resize(to->elements, mt_count(moves)));
     for (size_t i = 0; i < mt_count(moves); i++) {
         to->elements[i] = (uint32_t)(moves[i] >> 32);

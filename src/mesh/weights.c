@@ -1,45 +1,22 @@
 /* Building and cutting a table of joint weights. */
 #include "mesh/weights.h"
 
-#include <math.h>
+#include "base/sort.h"
 
-enum { FEW = 16 };
+#include <math.h>
 
 /* 1%, and a little more, so that 0.99 rounded to a float passes. */
 #define SUM_TOLERANCE (0.01 + 1e-6)
 
-typedef int comparison(const void *left, const void *right);
-
 /* A total order, so that repeats of a joint add up the same way whatever sorts them. */
 static int by_joint(const void *left, const void *right) {
     const mt_joint_weight *a = left, *b = right;
-    if (a->joint != b->joint) {
-        return a->joint < b->joint ? -1 : 1;
-    }
-    return (a->weight > b->weight) - (a->weight < b->weight);
+    return a->joint != b->joint ? MT_ORDER(a->joint, b->joint) : MT_ORDER(a->weight, b->weight);
 }
 
 static int largest_first(const void *left, const void *right) {
     const mt_joint_weight *a = left, *b = right;
-    if (a->weight != b->weight) {
-        return a->weight > b->weight ? -1 : 1;
-    }
-    return (a->joint > b->joint) - (a->joint < b->joint);
-}
-
-static inline void sort_pairs(mt_joint_weight *pairs, size_t count, comparison *compare) {
-    if (count > FEW) {
-        qsort(pairs, count, sizeof *pairs, compare);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        const mt_joint_weight moving = pairs[i];
-        size_t at = i;
-        for (; at > 0 && compare(&moving, &pairs[at - 1]) < 0; at--) {
-            pairs[at] = pairs[at - 1];
-        }
-        pairs[at] = moving;
-    }
+    return a->weight != b->weight ? MT_ORDER(b->weight, a->weight) : MT_ORDER(a->joint, b->joint);
 }
 
 mt_status mt_weight_table_reserve(mt_weight_table *table, size_t rows, size_t entries) {
@@ -71,7 +48,7 @@ static size_t take_shares(mt_joint_weight *pairs, size_t count, double total) {
 mt_status mt_weight_table_add(mt_weight_table *table, mt_joint_weight *pairs, size_t count,
                               mt_weight_faults *faults) {
     MT_TRY(mt_weight_table_reserve(table, 1, count));
-    sort_pairs(pairs, count, by_joint);
+    mt_sort_few(pairs, count, sizeof *pairs, by_joint);
     double total = 0;
     for (size_t i = 0; i < count; i++) {
         total += pairs[i].weight;
@@ -81,7 +58,7 @@ mt_status mt_weight_table_add(mt_weight_table *table, mt_joint_weight *pairs, si
                       mt_weight_row_count(table));
     }
     const size_t kept = total > 0 ? take_shares(pairs, count, total) : 0;
-    sort_pairs(pairs, kept, largest_first);
+    mt_sort_few(pairs, kept, sizeof *pairs, largest_first);
     for (size_t i = 0; i < kept; i++) {
         MT_TRY(mt_push(table->joints, (uint16_t)pairs[i].joint));
         MT_TRY(mt_push(table->weights, pairs[i].weight));
@@ -142,7 +119,7 @@ void mt_weight_table_free(mt_weight_table *table) {
 static int by_position(const void *left, const void *right) {
     const mt_source_weight *a = left, *b = right;
     if (a->position != b->position) {
-        return a->position < b->position ? -1 : 1;
+        return MT_ORDER(a->position, b->position);
     }
     return by_joint(&(mt_joint_weight){a->joint, a->weight},
                     &(mt_joint_weight){b->joint, b->weight});

@@ -1,6 +1,7 @@
 #include "render/occlusion.h"
 
 #include "base/array.h"
+#include "base/sort.h"
 
 /* How many times over the triangles must cover the picture. */
 static const double least_overdraw = 32;
@@ -23,10 +24,7 @@ static double covered_area(const mt_render_pass *pass) {
 
 static int nearest_first(const void *first, const void *second) {
     const mt_sample *a = first, *b = second;
-    if (a->depth != b->depth) {
-        return a->depth < b->depth ? -1 : 1;
-    }
-    return (a->shape > b->shape) - (a->shape < b->shape);
+    return a->depth != b->depth ? MT_ORDER(a->depth, b->depth) : MT_ORDER(a->shape, b->shape);
 }
 
 mt_status mt_pass_order_shapes(mt_render_pass *pass) {
@@ -42,9 +40,7 @@ mt_status mt_pass_order_shapes(mt_render_pass *pass) {
         }
         MT_TRY(mt_push(pass->order, (mt_sample){nearest, i}));
     }
-    if (pass->order) {
-        qsort(pass->order, mt_count(pass->order), sizeof *pass->order, nearest_first);
-    }
+    mt_sort(pass->order, nearest_first);
     return MT_OK;
 }
 

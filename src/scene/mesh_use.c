@@ -1,13 +1,8 @@
 /* The materials that a mesh uses, and the scale that it is shown at. */
 #include "scene/mesh_use.h"
 
+#include "base/sort.h"
 #include "scene/rest.h"
-
-static int compare_indices(const void *a, const void *b) {
-    const uint32_t first = *(const uint32_t *)a;
-    const uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
 
 mt_status mt_number_own_materials(mt_run *runs, uint32_t **used) {
     MT_TRY(mt_reserve(*used, mt_count(runs)));
@@ -21,7 +16,7 @@ mt_status mt_number_own_materials(mt_run *runs, uint32_t **used) {
     if (count == 0) {
         return MT_OK;
     }
-    qsort(list, count, sizeof *list, compare_indices);
+    qsort(list, count, sizeof *list, mt_compare_indices);
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
         if (i == 0 || list[i] != list[distinct - 1]) {
@@ -31,7 +26,7 @@ mt_status mt_number_own_materials(mt_run *runs, uint32_t **used) {
     mt_truncate(list, distinct);
     for (size_t i = 0; i < mt_count(runs); i++) {
         const uint32_t *found =
-            bsearch(&runs[i].material, list, distinct, sizeof *list, compare_indices);
+            bsearch(&runs[i].material, list, distinct, sizeof *list, mt_compare_indices);
         runs[i].material = found ? (uint32_t)(found - list) : MT_NONE;
     }
     return MT_OK;

@@ -2,6 +2,7 @@
  * the triangle corners at its point. A morph changes only the terms of the triangles that it moves,
  * so the time goes by the morph's size and not the mesh's. */
 #include "base/math/trig.h"
+#include "base/sort.h"
 #include "buffers/index/lazy_mesh.h"
 #include "mesh/buckets.h"
 #include "mesh/coincident.h"
@@ -206,16 +207,11 @@ static void load(float *to, const float *deltas, size_t entry, size_t width) {
     }
 }
 
-static int compare_vertices(const void *left, const void *right) {
-    const uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    return (a > b) - (a < b);
-}
-
 /* Rewrites the target from the touched vertices' deltas, and clears those. */
 static mt_status store(follower *self, mt_morph_target *target) {
     const bool has_normals = target->normals || self->of[NORMAL].groups;
     const bool has_tangents = target->tangents || self->of[TANGENT].groups;
-    qsort(self->touched, mt_count(self->touched), sizeof *self->touched, compare_vertices);
+    mt_sort(self->touched, mt_compare_indices);
     mt_truncate(target->elements, 0);
     mt_truncate(target->positions, 0);
     mt_truncate(target->normals, 0);

@@ -1,5 +1,6 @@
 /* Collapsing edges in passes. Each pass finds every point's cheapest collapse on the pool, and then
  * makes the cheapest of those in order. */
+#include "base/sort.h"
 #include "buffers/simplify/simplifier.h"
 
 enum { BLOCK_POINTS = 2048 };
@@ -188,10 +189,7 @@ static void try_collapse(const collapser *c, collapse edge) {
 
 static int compare_costs(const void *left, const void *right) {
     const collapse *a = left, *b = right;
-    if (a->cost != b->cost) {
-        return a->cost < b->cost ? -1 : 1;
-    }
-    return (a->from > b->from) - (a->from < b->from);
+    return a->cost != b->cost ? MT_ORDER(a->cost, b->cost) : MT_ORDER(a->from, b->from);
 }
 
 /* Only the cheapest third is tried, since the others may be dearer than those that it opens up. */

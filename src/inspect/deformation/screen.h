@@ -4,6 +4,7 @@
 #ifndef MT_INSPECT_DEFORMATION_SCREEN_H
 #define MT_INSPECT_DEFORMATION_SCREEN_H
 
+#include "base/distinct.h"
 #include "mesh/bounds.h"
 
 typedef struct mt_suspect {
@@ -21,7 +22,7 @@ typedef struct mt_screened_pair {
 /* Zeroed is empty. */
 typedef struct mt_screen {
     mt_screened_pair *pairs;
-    mt_index_table table;
+    mt_distinct joint_pairs; /* which numbers them */
 } mt_screen;
 
 mt_status mt_screen_add(mt_screen *screen, uint32_t joint, uint32_t other, mt_suspect suspect,

@@ -1,6 +1,8 @@
 /* Partition refinement: all items start in one class, and each pass splits classes by one datum. */
 #include "mesh/edit/likeness.h"
 
+#include "base/distinct.h"
+
 /* It has no padding, and is compared as bytes. */
 typedef struct split_key {
     uint64_t class;
@@ -10,36 +12,25 @@ typedef struct split_key {
 typedef struct partition {
     uint64_t *classes; /* per item: the pass that last split it, and its key's index in that pass */
     uint64_t pass;
-    split_key *keys;
+    mt_distinct keys;   /* of one size within a pass */
     uint32_t *founders; /* per key: its first item */
-    mt_index_table table;
-    split_key wanted;
 } partition;
 
 _Static_assert(sizeof(mt_blending) == sizeof(mt_blend) + 9 * sizeof(float), "it has no padding");
 
-static bool is_wanted(const void *user, uint32_t index) {
-    const partition *self = user;
-    return memcmp(&self->keys[index], &self->wanted, sizeof self->wanted) == 0;
-}
-
 static void begin_pass(partition *self) {
     self->pass++;
-    mt_truncate(self->keys, 0);
+    mt_distinct_free(&self->keys);
     mt_truncate(self->founders, 0);
-    mt_index_table_free(&self->table);
 }
 
 static mt_status split(partition *self, size_t item, const void *datum, size_t size) {
-    self->wanted = (split_key){.class = self->classes[item]};
-    memcpy(self->wanted.datum, datum, size);
-    const uint64_t hash = mt_hash(&self->wanted, sizeof self->wanted.class + size);
-    uint32_t index = mt_index_table_find(&self->table, hash, is_wanted, self);
-    if (index == MT_NONE) {
-        index = (uint32_t)mt_count(self->keys);
-        MT_TRY(mt_push(self->keys, self->wanted));
+    split_key key = {.class = self->classes[item]};
+    memcpy(key.datum, datum, size);
+    uint32_t index;
+    MT_TRY(mt_distinct_add(&self->keys, &key, sizeof key.class + size, &index));
+    if (index == mt_count(self->founders)) {
         MT_TRY(mt_push(self->founders, (uint32_t)item));
-        MT_TRY(mt_index_table_add(&self->table, hash, index));
     }
     self->classes[item] = self->pass << 32 | index;
     return MT_OK;
@@ -96,9 +87,11 @@ static mt_status split_by_rigging(partition *self, const mt_model *model) {
     MT_TRY(split_by_source_weights(self, model->source_weights));
     begin_pass(self);
     for (size_t i = 0; i < mt_count(model->blendings); i++) {
-        const mt_blending *blending = &model->blendings[i];
-        MT_TRY(split(self, i, blending, offsetof(mt_blending, anchors)));
-        MT_TRY(split(self, i, blending->anchors, sizeof blending->anchors));
+        MT_TRY(split(self, i, &model->blendings[i], offsetof(mt_blending, anchors)));
+    }
+    begin_pass(self);
+    for (size_t i = 0; i < mt_count(model->blendings); i++) {
+        MT_TRY(split(self, i, model->blendings[i].anchors, sizeof model->blendings[i].anchors));
     }
     for (size_t i = 0; i < mt_count(model->morph_targets); i++) {
         const mt_morph_target *target = &model->morph_targets[i];
@@ -128,9 +121,8 @@ static mt_status split_positions(partition *self, const mt_model *model) {
 }
 
 static void free_partition(partition *self) {
-    mt_release(self->keys);
+    mt_distinct_free(&self->keys);
     mt_release(self->founders);
-    mt_index_table_free(&self->table);
 }
 
 mt_status mt_classify_positions(const mt_model *model, uint64_t **classes) {

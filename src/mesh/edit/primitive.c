@@ -1,4 +1,5 @@
 /* Turning polygons into triangles, edges or points. */
+#include "base/distinct.h"
 #include "mesh/edit/rebuild.h"
 #include "mesh/submeshes.h"
 #include "mesh/triangulate/triangulate.h"
@@ -10,10 +11,8 @@ typedef struct conversion {
     mt_face_list faces;
     uint32_t *corners; /* of the face at hand */
     mt_triangulator triangulator;
-    uint64_t *edges; /* those made so far: the lower position, then the higher */
-    mt_index_table edge_table;
-    uint64_t wanted_edge;
-    bool *taken; /* per position: it has its point */
+    mt_distinct edges; /* those made so far: the lower position, then the higher */
+    bool *taken;       /* per position: it has its point */
 } conversion;
 
 static mt_status add_triangles(conversion *c, uint32_t face) {
@@ -25,22 +24,15 @@ static mt_status add_triangles(conversion *c, uint32_t face) {
     return MT_OK;
 }
 
-static bool is_wanted_edge(const void *key, uint32_t edge) {
-    const conversion *c = key;
-    return c->edges[edge] == c->wanted_edge;
-}
-
 static mt_status add_new_edges(conversion *c, uint32_t face) {
     const uint32_t first = c->model->face_starts[face], end = c->model->face_starts[face + 1];
     for (uint32_t corner = first; corner < end; corner++) {
         const uint32_t ends[2] = {corner, mt_next_corner(c->model, face, corner)};
         const uint32_t a = c->model->corner_positions[ends[0]];
         const uint32_t b = c->model->corner_positions[ends[1]];
-        c->wanted_edge = (uint64_t)MT_MIN(a, b) << 32 | MT_MAX(a, b);
-        const uint64_t hash = mt_hash(&c->wanted_edge, sizeof c->wanted_edge);
-        if (a != b && mt_index_table_find(&c->edge_table, hash, is_wanted_edge, c) == MT_NONE) {
-            MT_TRY(mt_index_table_add(&c->edge_table, hash, (uint32_t)mt_count(c->edges)));
-            MT_TRY(mt_push(c->edges, c->wanted_edge));
+        const uint32_t edge[2] = {MT_MIN(a, b), MT_MAX(a, b)};
+        if (a != b && mt_distinct_find(&c->edges, edge, sizeof edge) == MT_NONE) {
+            MT_TRY(mt_distinct_add(&c->edges, edge, sizeof edge, &(uint32_t){0}));
             MT_TRY(mt_face_list_add(&c->faces, face, ends, 2));
         }
     }
@@ -106,8 +98,7 @@ mt_status mt_model_set_primitive(mt_model *model, mt_primitive primitive,
     mt_status status = list_faces(&c, primitive);
     mt_release(c.corners);
     mt_triangulator_free(&c.triangulator);
-    mt_release(c.edges);
-    mt_index_table_free(&c.edge_table);
+    mt_distinct_free(&c.edges);
     mt_release(c.taken);
     if (status == MT_OK) {
         status = mt_model_replace_faces(model, &c.faces, primitive);

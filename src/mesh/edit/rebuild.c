@@ -3,6 +3,7 @@
 #include "mesh/edit/rebuild.h"
 
 #include "base/cpu.h"
+#include "base/sort.h"
 #include "base/text/text.h"
 
 /* The old elements that make up a new list. */
@@ -34,19 +35,14 @@ MT_ALWAYS_INLINE mt_status gather_items(void *to_address, const void *from, size
 /* Sets the array `to` to the picked items of `from`, each of `width` elements. NULL stays NULL. */
 #define gather(to, from, width, picked) gather_items(&(to), from, sizeof *(to), width, picked)
 
-static int compare_indices(const void *a, const void *b) {
-    const uint32_t first = *(const uint32_t *)a;
-    const uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 /* Where an old element is now, or MT_NONE if it was dropped or merged into another. */
 static uint32_t new_index(picks picked, uint32_t old) {
     if (picked.remap) {
         const uint32_t index = picked.remap[old];
         return index != MT_NONE && picked.kept[index] == old ? index : MT_NONE;
     }
-    const uint32_t *found = bsearch(&old, picked.kept, picked.count, sizeof old, compare_indices);
+    const uint32_t *found =
+        bsearch(&old, picked.kept, picked.count, sizeof old, mt_compare_indices);
     return found ? (uint32_t)(found - picked.kept) : MT_NONE;
 }
 
@@ -128,7 +124,7 @@ mt_status mt_model_replace_faces(mt_model *model, const mt_face_list *faces,
     return take_faces(model, faces, at_least, model);
 }
 
-/* An entry of a morph target. The element comes first, so that compare_indices sorts by it. */
+/* An entry of a morph target. The element comes first, to be sorted as an index. */
 typedef struct morph_entry {
     uint32_t element;
     uint32_t old_entry;
@@ -163,7 +159,7 @@ static mt_status take_morph_target(const mt_morph_target *from, picks positions,
         count += entries[count].element != MT_NONE;
     }
     mt_truncate(entries, count);
-    qsort(entries, count, sizeof *entries, compare_indices);
+    mt_sort(entries, mt_compare_indices);
     const mt_status status = gather_morph_target(from, entries, to);
     mt_release(entries);
     return status;

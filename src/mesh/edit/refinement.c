@@ -1,28 +1,18 @@
 #include "mesh/edit/refinement.h"
 
-typedef struct edge_key {
-    const mt_refined_edge *edges;
-    uint32_t ends[2];
-} edge_key;
+#include "base/distinct.h"
 
-static bool edge_matches(const void *user, uint32_t index) {
-    const edge_key *key = user;
-    return memcmp(key->edges[index].ends, key->ends, sizeof key->ends) == 0;
-}
-
-static mt_status add_edges(mt_refinement *step, mt_index_table *table, uint32_t face) {
+static mt_status add_edges(mt_refinement *step, mt_distinct *seen, uint32_t face) {
     const uint32_t first = step->model->face_starts[face];
     const uint32_t end = step->model->face_starts[face + 1];
     for (uint32_t corner = first; corner < end; corner++) {
         const uint32_t from = step->corner_points[corner];
         const uint32_t to = step->corner_points[mt_next_corner(step->model, face, corner)];
-        const edge_key key = {step->edges, {MT_MIN(from, to), MT_MAX(from, to)}};
-        const uint64_t hash = mt_hash(key.ends, sizeof key.ends);
-        uint32_t edge = mt_index_table_find(table, hash, edge_matches, &key);
-        if (edge == MT_NONE) {
-            edge = (uint32_t)mt_count(step->edges);
-            MT_TRY(mt_push(step->edges, (mt_refined_edge){{key.ends[0], key.ends[1]}, 0}));
-            MT_TRY(mt_index_table_add(table, hash, edge));
+        const uint32_t ends[2] = {MT_MIN(from, to), MT_MAX(from, to)};
+        uint32_t edge;
+        MT_TRY(mt_distinct_add(seen, ends, sizeof ends, &edge));
+        if (edge == mt_count(step->edges)) {
+            MT_TRY(mt_push(step->edges, (mt_refined_edge){{ends[0], ends[1]}, 0}));
         }
         step->edges[edge].polygon_count++;
         step->corner_edges[corner] = edge;
@@ -32,16 +22,16 @@ static mt_status add_edges(mt_refinement *step, mt_index_table *table, uint32_t 
 
 mt_status mt_refinement_build(mt_refinement *step) {
     const mt_model *model = step->model;
-    mt_index_table table = {0};
+    mt_distinct seen = {0};
     mt_status status = mt_resize(step->corner_edges, mt_count(model->corner_positions));
     for (size_t run = 0; run < mt_count(model->runs); run++) {
         const uint32_t end =
             model->runs[run].primitive == MT_TRIANGLES ? mt_run_end(model, run) : 0;
         for (uint32_t face = model->runs[run].first_face; status == MT_OK && face < end; face++) {
-            status = add_edges(step, &table, face);
+            status = add_edges(step, &seen, face);
         }
     }
-    mt_index_table_free(&table);
+    mt_distinct_free(&seen);
     return status;
 }
 

@@ -1,4 +1,5 @@
 /* Subdividing a model, with all that is attached to it. */
+#include "base/distinct.h"
 #include "base/threads/pipeline.h"
 #include "mesh/coincident.h"
 #include "mesh/edit/refinement.h"
@@ -28,9 +29,8 @@ typedef struct map_point {
 } map_point;
 
 typedef struct corner_map {
-    map_point *points;
-    map_point wanted;
-    mt_index_table table;
+    mt_distinct points;
+    size_t point_count;
     uint32_t *corner_points;
     mt_refinement step;
     mt_vertex_stream refined;
@@ -38,35 +38,23 @@ typedef struct corner_map {
     double *wide;
 } corner_map;
 
-static bool map_point_matches(const void *user, uint32_t index) {
-    const corner_map *map = user;
-    const map_point point = map->points[index];
-    bool same = point.position == map->wanted.position && point.depth == map->wanted.depth;
-    for (size_t i = 0; i < MT_MAX_STREAM_WIDTH; i++) {
-        same &= point.value[i] == map->wanted.value[i];
-    }
-    return same;
-}
-
 static mt_status find_map_points(const mt_model *model, uint32_t row, corner_map *map) {
     const float *depths = row == MT_STREAM_TEXCOORD ? model->texcoord_depths : NULL;
     const mt_vertex_stream *stream = &model->streams[row];
     for (size_t corner = 0; corner < mt_count(model->corner_positions); corner++) {
         const float *value = mt_corner_value(model, row, corner);
-        map->wanted = (map_point){.position = model->corner_positions[corner],
-                                  .depth = value && depths ? depths[stream->indices[corner]] : 0};
+        /* Adding zero turns -0 into 0, whose bytes differ. */
+        map_point wanted = {.position = model->corner_positions[corner],
+                            .depth = value && depths ? depths[stream->indices[corner]] + 0 : 0};
         for (size_t i = 0; i < stream->width; i++) {
-            /* Adding zero turns -0 into 0, which hashes differently. */
-            map->wanted.value[i] = value ? value[i] + 0 : mt_stream_blank(stream);
+            wanted.value[i] = value ? value[i] + 0 : mt_stream_blank(stream);
         }
-        const uint64_t hash = mt_hash(&map->wanted, sizeof map->wanted);
-        uint32_t point = mt_index_table_find(&map->table, hash, map_point_matches, map);
-        if (point == MT_NONE) {
-            point = (uint32_t)mt_count(map->points);
-            MT_TRY(mt_push(map->points, map->wanted));
-            MT_TRY(mt_index_table_add(&map->table, hash, point));
-            MT_TRY(mt_append(map->refined.values, map->wanted.value, stream->width));
-            MT_TRY(mt_append(map->depths, &map->wanted.depth, depths ? 1 : 0));
+        uint32_t point;
+        MT_TRY(mt_distinct_add(&map->points, &wanted, sizeof wanted, &point));
+        if (point == map->point_count) {
+            map->point_count++;
+            MT_TRY(mt_append(map->refined.values, wanted.value, stream->width));
+            MT_TRY(mt_append(map->depths, &wanted.depth, depths ? 1 : 0));
         }
         MT_TRY(mt_push(map->corner_points, point));
     }
@@ -77,7 +65,7 @@ static mt_status find_map_points(const mt_model *model, uint32_t row, corner_map
 static mt_status refine_map(mt_model *model, uint32_t row, corner_map *map) {
     MT_TRY(find_map_points(model, row, map));
     map->step = (mt_refinement){
-        .model = model, .corner_points = map->corner_points, .point_count = mt_count(map->points)};
+        .model = model, .corner_points = map->corner_points, .point_count = map->point_count};
     MT_TRY(mt_refinement_build(&map->step));
     mt_vertex_stream *stream = &model->streams[row];
     const mt_refinement_rule rule =
@@ -100,8 +88,7 @@ static mt_status refine_map(mt_model *model, uint32_t row, corner_map *map) {
 static mt_status refine_corner_stream(mt_model *model, uint32_t row) {
     corner_map map = {0};
     const mt_status status = model->streams[row].indices ? refine_map(model, row, &map) : MT_OK;
-    mt_release(map.points);
-    mt_index_table_free(&map.table);
+    mt_distinct_free(&map.points);
     mt_release(map.corner_points);
     mt_refinement_free(&map.step);
     mt_stream_clear(&map.refined);

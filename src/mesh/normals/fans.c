@@ -1,13 +1,13 @@
 /* Sorts the edges at each point to pair them up, and unites their wedges. */
 #include "mesh/normals/fans.h"
 
+#include "base/sort.h"
 #include "base/threads/parallel.h"
 #include "mesh/buckets.h"
 
 enum {
     BLOCK_POINTS = 1 << 12,
-    MAX_PARTNERS = 8, /* tried on one edge, which bounds the work where very many faces share it */
-    SHORT_LIST = 24
+    MAX_PARTNERS = 8 /* tried on one edge, which bounds the work where very many faces share it */
 };
 
 typedef struct member {
@@ -42,25 +42,7 @@ typedef struct averaging {
 
 static int compare_edges(const void *left, const void *right) {
     const edge_end *a = left, *b = right;
-    if (a->key != b->key) {
-        return a->key < b->key ? -1 : 1;
-    }
-    return (a->member > b->member) - (a->member < b->member);
-}
-
-static void sort_edges(edge_end *edges, size_t count) {
-    if (count > SHORT_LIST) {
-        qsort(edges, count, sizeof *edges, compare_edges);
-        return;
-    }
-    for (size_t i = 1; i < count; i++) {
-        const edge_end moving = edges[i];
-        size_t at = i;
-        for (; at > 0 && edges[at - 1].key > moving.key; at--) {
-            edges[at] = edges[at - 1];
-        }
-        edges[at] = moving;
-    }
+    return a->key != b->key ? MT_ORDER(a->key, b->key) : MT_ORDER(a->member, b->member);
 }
 
 static uint32_t root_of(member *members, uint32_t i) {
@@ -97,7 +79,7 @@ static void join_across_edges(neighbourhood *n, uint32_t count, double min_cosin
             }
         }
     }
-    sort_edges(n->edges, edge_count);
+    mt_sort_few(n->edges, edge_count, sizeof *n->edges, compare_edges);
     for (size_t i = 1; i < edge_count; i++) {
         for (size_t back = 1; back <= MT_MIN(i, MAX_PARTNERS); back++) {
             const edge_end a = n->edges[i - back], b = n->edges[i];

@@ -2,28 +2,10 @@
 
 #include "material/pbr.h"
 
-typedef struct value_key {
-    const mt_dvec3 *values;
-    mt_dvec3 wanted;
-} value_key;
-
-static bool value_matches(const void *user, uint32_t index) {
-    const value_key *key = user;
-    const mt_dvec3 value = key->values[index];
-    return value.x == key->wanted.x && value.y == key->wanted.y && value.z == key->wanted.z;
-}
-
 static mt_status intern(mt_value_pool *pool, mt_dvec3 value, uint32_t *index) {
-    /* Adding zero turns -0 into 0, which hashes differently. */
-    const value_key key = {pool->values, mt_dvec3_add(value, (mt_dvec3){0, 0, 0})};
-    const uint64_t hash = mt_hash(&key.wanted, sizeof key.wanted);
-    *index = mt_index_table_find(&pool->table, hash, value_matches, &key);
-    if (*index != MT_NONE) {
-        return MT_OK;
-    }
-    *index = (uint32_t)mt_count(pool->values);
-    MT_TRY(mt_push(pool->values, key.wanted));
-    return mt_index_table_add(&pool->table, hash, *index);
+    value = mt_dvec3_add(value, (mt_dvec3){0, 0, 0}); /* which turns -0 into 0 */
+    MT_TRY(mt_distinct_add(&pool->seen, &value, sizeof value, index));
+    return *index < mt_count(pool->values) ? MT_OK : mt_push(pool->values, value);
 }
 
 mt_status mt_shape_add_face(mt_shape_builder *builder, const mt_shape_corner *corners,
@@ -101,6 +83,6 @@ void mt_shape_builder_free(mt_shape_builder *builder) {
     mt_value_pool *pools[] = {&builder->positions, &builder->normals, &builder->texcoords};
     for (size_t i = 0; i < MT_LENGTH(pools); i++) {
         mt_release(pools[i]->values);
-        mt_index_table_free(&pools[i]->table);
+        mt_distinct_free(&pools[i]->seen);
     }
 }

@@ -2,6 +2,7 @@
 #ifndef MT_MESH_SHAPES_SHAPE_BUILDER_H
 #define MT_MESH_SHAPES_SHAPE_BUILDER_H
 
+#include "base/distinct.h"
 #include "mesh/model.h"
 
 typedef struct mt_shape_corner {
@@ -12,7 +13,7 @@ typedef struct mt_shape_corner {
 
 typedef struct mt_value_pool {
     mt_dvec3 *values;
-    mt_index_table table;
+    mt_distinct seen;
 } mt_value_pool;
 
 /* Set `model`, which is empty, and zero the rest. */

@@ -3,6 +3,7 @@
 #include "mesh/triangulate/point_tree.h"
 
 #include "base/array.h"
+#include "base/sort.h"
 
 #include <math.h>
 
@@ -36,10 +37,7 @@ static uint64_t spread_bits(double coordinate) {
 
 static int compare_entries(const void *left, const void *right) {
     const entry *a = left, *b = right;
-    if (a->code != b->code) {
-        return a->code < b->code ? -1 : 1;
-    }
-    return a->point < b->point ? -1 : 1;
+    return a->code != b->code ? MT_ORDER(a->code, b->code) : MT_ORDER(a->point, b->point);
 }
 
 mt_status mt_point_tree_build(mt_point_tree *tree, const mt_point2 *points, size_t count) {
@@ -53,7 +51,7 @@ mt_status mt_point_tree_build(mt_point_tree *tree, const mt_point2 *points, size
         tree->entries[i] = (entry){spread_bits(points[i].x) << 1 | spread_bits(points[i].y), i};
     }
     if (leaves > 1) {
-        qsort(tree->entries, count, sizeof(entry), compare_entries);
+        mt_sort(tree->entries, compare_entries);
     }
     for (size_t leaf = 0; leaf < leaves; leaf++) {
         box bounds = EMPTY_BOX;

@@ -1,5 +1,6 @@
 #include "base/arena.h"
 #include "base/distinct.h"
+#include "base/sort.h"
 #include "support/testing.h"
 
 static void distinct_values_are_numbered_in_order_of_arrival(void **state) {
@@ -36,10 +37,26 @@ static void an_arena_gives_zeroed_aligned_room_that_never_overlaps(void **state)
     mt_arena_free(&arena);
 }
 
+static void sorting_few_agrees_with_qsort_at_every_length(void **state) {
+    (void)state;
+    enum { MOST = 40 };
+    uint64_t seed = 1;
+    for (size_t count = 0; count <= MOST; count++) {
+        uint32_t sorted[MOST] = {0}, expected[MOST] = {0};
+        for (size_t i = 0; i < count; i++) {
+            sorted[i] = expected[i] = random_below(&seed, 16) << 28;
+        }
+        mt_sort_few(sorted, count, sizeof *sorted, mt_compare_indices);
+        qsort(expected, count, sizeof *expected, mt_compare_indices);
+        assert_memory_equal(sorted, expected, sizeof sorted);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(distinct_values_are_numbered_in_order_of_arrival),
         cmocka_unit_test(an_arena_gives_zeroed_aligned_room_that_never_overlaps),
+        cmocka_unit_test(sorting_few_agrees_with_qsort_at_every_length),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

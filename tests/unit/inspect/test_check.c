@@ -200,6 +200,7 @@ static void every_warning_is_a_rule(void **state) {
     assert_string_equal(mt_rule_at(MT_W_OPEN_EDGE)->name, "open-edge");
     assert_int_equal(mt_rule_at(MT_W_OPEN_EDGE)->level, MT_RULE_OFF);
     assert_int_equal(mt_rule_at(MT_W_MISSING_TEXTURE)->level, MT_RULE_DENY);
+    assert_int_equal(mt_rule_at(MT_W_FLATTENED)->level, MT_RULE_NOTE);
 }
 
 int main(void) {
