@@ -122,9 +122,9 @@ typedef struct mt_write_options {
     bool optimize; /* with MT_COMPRESS_MESHOPT: order triangles for size and the vertex cache */
 } mt_write_options;
 
-/* Writes OBJ, MTL, glTF, GLB, PLY or STL, and the files that go with it. buffers.h writes blobs,
- * and other formats are MT_BAD_REQUEST. What the format has no place for draws a warning, but a
- * model that it cannot hold at all, such as points in STL, is MT_INVALID_INPUT. */
+/* Writes OBJ, MTL, glTF, GLB, PLY, STL, BVH, USDA or USDZ, and the files that go with it. buffers.h
+ * writes blobs, and other formats are MT_BAD_REQUEST. What the format has no place for draws a
+ * warning, but a model that it cannot hold at all, such as points in STL, is MT_INVALID_INPUT. */
 MT_API mt_status mt_model_write(const mt_model *model, const char *path,
                                 const mt_write_options *options, const mt_context *context);
 
