@@ -21,6 +21,7 @@ include(src/packaging/systems.cmake)
 find_package(Threads REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_path(CGLM_INCLUDE_DIR cglm/struct.h REQUIRED)
 find_path(STB_INCLUDE_DIR stb_ds.h PATH_SUFFIXES stb REQUIRED)
 
@@ -38,7 +39,8 @@ endif()
 # The private headers, for the library and its unit tests.
 add_library(meshtool_private INTERFACE)
 target_include_directories(meshtool_private INTERFACE src include)
-target_include_directories(meshtool_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR})
+target_include_directories(meshtool_private SYSTEM INTERFACE ${CGLM_INCLUDE_DIR} ${STB_INCLUDE_DIR}
+                           ${JANSSON_INCLUDE_DIR} ${ZLIB_INCLUDE_DIRS})
 
 # These are large or need the C++ runtime, so linking them would slow down every start.
 include(src/packaging/load_on_first_use.cmake)
@@ -93,7 +95,7 @@ add_executable(meshtool_cli ${cli_sources})
 add_executable(meshtool::cli ALIAS meshtool_cli)
 set_target_properties(meshtool_cli PROPERTIES OUTPUT_NAME meshtool EXPORT_NAME cli)
 target_include_directories(meshtool_cli PRIVATE src)
-target_include_directories(meshtool_cli SYSTEM PRIVATE ${STB_INCLUDE_DIR})
+target_include_directories(meshtool_cli SYSTEM PRIVATE ${STB_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR})
 # Pipelines start the tool once for each file, and each shared library adds 5% to that.
 find_library(JANSSON_ARCHIVE NAMES libjansson.a jansson)
 find_library(ZLIB_ARCHIVE NAMES libz.a z)

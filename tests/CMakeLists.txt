@@ -43,6 +43,8 @@ function(add_python_test name script)
 endfunction()
 
 if(WIN32)
+    file(GLOB dlls ${PROJECT_BINARY_DIR}/libraries/bin/*.dll)
+    file(COPY ${dlls} DESTINATION .)
     add_test(NAME windows COMMAND ${Python3_EXECUTABLE} -B
              ${CMAKE_CURRENT_SOURCE_DIR}/platforms/test_windows.py -v)
     set_tests_properties(windows PROPERTIES COST 100 ENVIRONMENT

@@ -83,7 +83,7 @@ int main(int argc, char **argv) {
 
     const exit_code code = run(argc - 1, argv + 1);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        if (errno != EPIPE) {
+        if (errno != (MT_ON_WINDOWS ? EINVAL : EPIPE)) { /* the reader has had enough */
             fputs("meshtool: error: cannot write to stdout [cannot-write]\n", stderr);
         }
         return EXIT_SYSTEM;

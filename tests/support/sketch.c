@@ -11,9 +11,7 @@ mt_model *sketch(const char *obj) {
 }
 
 mt_model *sketch_sheet(unsigned size, const char *halfway) {
-    char *text;
-    size_t length;
-    FILE *out = open_memstream(&text, &length);
+    FILE *out = tmpfile();
     for (unsigned y = 0; y <= size; y++) {
         for (unsigned x = 0; x <= size; x++) {
             fprintf(out, "v %u %u %u\nvt %u %u\n", x, y, (x * x + y * y) / 16 % 2, x, y);
@@ -26,7 +24,8 @@ mt_model *sketch_sheet(unsigned size, const char *halfway) {
             fprintf(out, "f %u/%u %u/%u %u/%u %u/%u\n", a, a, a + 1, a + 1, d + 1, d + 1, d, d);
         }
     }
-    fclose(out);
+    size_t length;
+    char *text = take_written(out, &length);
     mt_model *model = sketch(text);
     free(text);
     return model;

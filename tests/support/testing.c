@@ -5,7 +5,7 @@
 #include <ftw.h>
 #include <math.h>
 #include <stdio.h>
-#include <sys/stat.h>
+
 #include <unistd.h>
 
 void check_near(double actual, double expected, double tolerance, const char *file, int line) {
@@ -74,18 +74,23 @@ void write_text(const char *path, const char *text) {
     write_bytes(path, text, strlen(text));
 }
 
-char *read_file(const char *path, size_t *size) {
-    struct stat status;
-    assert_true(stat(path, &status) == 0);
-    FILE *file = fopen(path, "rb");
-    char *bytes = calloc((size_t)status.st_size + 1, 1);
-    assert_true(file && bytes);
-    assert_int_equal(fread(bytes, 1, (size_t)status.st_size, file), status.st_size);
+char *take_written(FILE *file, size_t *size) {
+    assert_non_null(file);
+    fseek(file, 0, SEEK_END);
+    const size_t length = (size_t)ftell(file);
+    char *bytes = calloc(length + 1, 1);
+    assert_non_null(bytes);
+    rewind(file);
+    assert_int_equal(fread(bytes, 1, length, file), length);
     fclose(file);
     if (size) {
-        *size = (size_t)status.st_size;
+        *size = length;
     }
     return bytes;
+}
+
+char *read_file(const char *path, size_t *size) {
+    return take_written(fopen(path, "rb"), size);
 }
 
 bool file_exists(const char *path) {

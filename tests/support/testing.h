@@ -8,6 +8,7 @@
 
 #include <setjmp.h>
 #include <stdarg.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -49,6 +50,9 @@ void write_text(const char *path, const char *text);
 
 /* malloc'd, with a NUL after the last byte. `size` may be NULL. */
 char *read_file(const char *path, size_t *size);
+
+/* Closes a tmpfile(), and returns what was written to it, as read_file does. */
+char *take_written(FILE *file, size_t *size);
 bool file_exists(const char *path);
 
 static inline mt_input text_input(const char *name, const char *text) {

@@ -1,7 +1,7 @@
 /* Decoding images with gdk-pixbuf, which is loaded on first use. */
 #include "base/array.h"
 #include "base/image/codec.h"
-#include "base/io/cursor.h"
+
 #include "base/library.h"
 #include "libraries.h"
 
@@ -103,14 +103,6 @@ static void unpremultiply(const mt_image *image) {
     }
 }
 
-/* The WebP loader gives no sign of a cut, but the file states its size. */
-static bool is_cut_riff(const decoder *self) {
-    mt_cursor cursor = {.bytes = self->file, .size = self->size};
-    mt_cursor_take(&cursor, 4);
-    const uint32_t stated = mt_cursor_unsigned(&cursor, 4);
-    return stated > mt_cursor_left(&cursor);
-}
-
 static const char *loader_for(const char *extension) {
     static const char *const renamed[][2] = {
         {"jpg", "jpeg"}, {"tif", "tiff"}, {"pbm", "pnm"}, {"pgm", "pnm"}, {"ppm", "pnm"}};
@@ -129,9 +121,7 @@ mt_status mt_image_decode_pixels(const uint8_t *file, size_t size, const char *e
     static const mt_symbol symbols[] = {FUNCTIONS(AS_SYMBOL)};
     const bool is_webp = strcmp(extension, "webp") == 0;
     decoder self = {.file = file, .size = size, .is_jpeg = strcmp(extension, "jpg") == 0};
-    if (is_webp && is_cut_riff(&self)) {
-        return MT_INVALID_INPUT;
-    }
+
     MT_TRY(mt_library_load(&library, "decoding images", symbols, MT_LENGTH(symbols), &self.api,
                            context));
     GdkPixbufLoader *loader = self.api.gdk_pixbuf_loader_new_with_type(loader_for(extension), NULL);

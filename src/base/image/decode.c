@@ -1,6 +1,7 @@
 /* Decoding an image file to pixels. */
 #include "base/array.h"
 #include "base/image/codec.h"
+#include "base/io/cursor.h"
 
 /* A TGA may fill its pixels out to 32 bits with zeros, which are not alpha. */
 static void ignore_blank_alpha(const mt_image *image) {
@@ -13,6 +14,14 @@ static void ignore_blank_alpha(const mt_image *image) {
     for (size_t i = 3; i < size; i += 4) {
         image->pixels[i] = UINT8_MAX;
     }
+}
+
+/* The WebP decoder gives no sign of a cut, but the file states its size. */
+static bool is_cut_riff(const uint8_t *file, size_t size) {
+    mt_cursor cursor = {.bytes = file, .size = size};
+    mt_cursor_take(&cursor, 4);
+    const uint32_t stated = mt_cursor_unsigned(&cursor, 4);
+    return stated > mt_cursor_left(&cursor);
 }
 
 static bool is_decodable(const char *extension) {
@@ -30,9 +39,12 @@ mt_status mt_image_decode(const void *file, size_t size, const mt_context *conte
                           const char **problem) {
     *image = (mt_image){0};
     const char *extension = mt_image_extension(file, size);
-    const char *found = is_decodable(extension)
-                            ? NULL
-                            : "it is not a PNG, JPEG, BMP, TGA, TIFF, WebP, GIF or Netpbm image";
+    const char *found = NULL;
+    if (!is_decodable(extension)) {
+        found = "it is not a PNG, JPEG, BMP, TGA, TIFF, WebP, GIF or Netpbm image";
+    } else if (strcmp(extension, "webp") == 0 && is_cut_riff(file, size)) {
+        found = MT_DAMAGED_IMAGE;
+    }
     const mt_status status =
         found ? MT_INVALID_INPUT
               : mt_image_decode_pixels(file, size, extension, context, image, &found);

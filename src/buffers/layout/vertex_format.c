@@ -5,6 +5,8 @@
  *   D3D12    "Input Assembler Vertex Buffer" at feature level 11.0 */
 #include "buffers/layout/vertex_format.h"
 
+#include "base/libc.h"
+
 #define MTL(name) "MTLVertexFormat" name
 #define VK(name) "VK_FORMAT_" name
 #define DXGI(name) "DXGI_FORMAT_" name

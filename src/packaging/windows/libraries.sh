@@ -38,7 +38,7 @@ archive() {
     cmake --build "build_$1" --target install >/dev/null
 }
 archive jansson -DJANSSON_BUILD_DOCS=OFF -DJANSSON_EXAMPLES=OFF -DJANSSON_WITHOUT_TESTS=ON
-archive cmocka -DWITH_EXAMPLES=OFF
+archive cmocka -DWITH_EXAMPLES=OFF -DCMAKE_SHARED_LINKER_FLAGS=-static-libgcc
 
 cp -r /usr/include/cglm /usr/include/stb "$prefix/include"
 for package in jansson libdeflate lz4 giflib meshoptimizer; do

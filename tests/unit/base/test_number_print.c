@@ -16,7 +16,11 @@ static const char *ended(char *end) {
 }
 
 static double read_back(const char *number, bool single) {
+#ifdef __MINGW32__ /* its strtod rounds up to a power of two too early */
+    return single ? (float)strtold(number, NULL) : (double)strtold(number, NULL);
+#else
     return single ? strtof(number, NULL) : strtod(number, NULL);
+#endif
 }
 
 static int significant_digits(const char *number) {
@@ -39,7 +43,9 @@ static void check_shortest(double value, bool single) {
     char other[64];
     if (digits > 1) {
         snprintf(other, sizeof other, "%.*e", digits - 2, value);
-        assert_true(read_back(other, single) != value);
+        if (read_back(other, single) == value) {
+            fail_msg("%s is shorter than %s", other, text);
+        }
     }
     snprintf(other, sizeof other, "%.*e", digits - 1, value);
     if (read_back(other, single) == value) {

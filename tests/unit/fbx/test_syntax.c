@@ -104,9 +104,7 @@ static void the_fast_way_reads_numbers_as_libc_does(void **state) {
 
 /* Far more than a window holds, as an array and as version 6100's bare list. */
 static char *strip_of(size_t count, bool old) {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = tmpfile();
     fputs(old ? "; FBX 6.1.0 project file\nObjects: { Model: 'Model::a', 'Mesh' { Vertices: "
               : "; FBX 7.4.0 project file\nObjects: { Model: 1, '', '' Geometry: 2, '', 'Mesh' {\n"
                 "Vertices: *0 { a: ",
@@ -119,7 +117,8 @@ static char *strip_of(size_t count, bool old) {
         fprintf(out, "%s%zu,%zu,-%zu", i ? "," : "", i, i + 1, i + 3);
     }
     fputs(old ? "} } Connections: { }" : "} } } Connections: { C: 'OO', 2, 1 }", out);
-    fclose(out);
+    size_t size;
+    char *text = take_written(out, &size);
     return text;
 }
 
@@ -150,9 +149,7 @@ static void long_lists_are_read_whole_on_a_pool(void **state) {
 
 /* One curve of over two hours is connected to a node again and again. */
 static void a_small_file_cannot_ask_for_endless_work(void **state) {
-    char *text;
-    size_t size;
-    FILE *out = open_memstream(&text, &size);
+    FILE *out = tmpfile();
     fputs("; FBX 7.4.0 project file\nObjects: { AnimationLayer: 1, '', ''\n"
           "AnimationStack: 2, '', '' {" FBX_PROPERTIES(FBX_P(
               "LocalStop",
@@ -168,7 +165,8 @@ static void a_small_file_cannot_ask_for_endless_work(void **state) {
         fputs(FBX_LINK_TO(3, 4, "Lcl Rotation"), out);
     }
     fputs("}", out);
-    fclose(out);
+    size_t size;
+    char *text = take_written(out, &size);
     diagnostic_log log;
     refuse_fbx(state, text, &log);
     assert_logged(&log, "too-large", "256 times its size");

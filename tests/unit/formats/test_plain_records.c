@@ -47,9 +47,7 @@ static void end_record(file *f) {
 
 static mt_input random_ply(int encoding, uint32_t oddity) {
     static const char *const encodings[] = {"ascii", "binary_little_endian", "binary_big_endian"};
-    char *bytes;
-    size_t size;
-    file f = {open_memstream(&bytes, &size), encoding, oddity + 1, oddity};
+    file f = {tmpfile(), encoding, oddity + 1, oddity};
     fprintf(f.out,
             "ply\nformat %s 1.0\nelement vertex %d\nproperty float x\nproperty float y\n"
             "property float z\nproperty float nx\nproperty float ny\nproperty float nz\n"
@@ -79,7 +77,8 @@ static mt_input random_ply(int encoding, uint32_t oddity) {
         }
         end_record(&f);
     }
-    fclose(f.out);
+    size_t size;
+    char *bytes = take_written(f.out, &size);
     return (mt_input){.path = "a.ply", .data = bytes, .size = size};
 }
 

@@ -63,13 +63,12 @@ typedef struct cube {
 } cube;
 
 static void expect_of_cubes(const cube *cubes, size_t count, const char *expected) {
-    char *text;
-    size_t size;
-    FILE *obj = open_memstream(&text, &size);
+    FILE *obj = tmpfile();
     for (const cube *one = cubes; one < cubes + count; one++) {
         add_cube(obj, one->center, one->half, one->inwards, one->seams);
     }
-    fclose(obj);
+    size_t size;
+    char *text = take_written(obj, &size);
     expect(text, expected);
     assert_int_equal(open_edges(), 0);
     free(text);

@@ -5,7 +5,7 @@
 #include "support/testing.h"
 
 /* Netpbm: two colours side by side, and one grey. */
-static const char colors[] = "P3 2 1 255 10 20 30 40 50 60\n", grey[] = "P2 1 1 255 77\n";
+static const char colors[] = "P6 2 1 255\n\x0A\x14\x1E\x28\x32\x3C", grey[] = "P5 1 1 255\n\x4D";
 
 static mt_texture embedded(const char *file) {
     return (mt_texture){.path = "a", .data = file, .size = strlen(file)};
@@ -49,7 +49,7 @@ static void a_run_packs_the_same_bytes_once(void **state) {
 
     assert_packs(&(mt_channel_packing){{&copy}, {MT_CHANNEL_GREEN}}, &context,
                  (uint8_t[]){20, 255, 255, 255, 50, 255, 255, 255}, 0);
-    *strstr(file, "40") = '9';
+    *strchr(file, 40) = 90;
     assert_packs(&(mt_channel_packing){{&copy}, {MT_CHANNEL_RED}}, &context,
                  (uint8_t[]){10, 255, 255, 255, 90, 255, 255, 255}, 0);
     mt_files_free(context.files);

@@ -19,19 +19,20 @@ static void print_properties(FILE *out, const char *prefix, const mt_property *l
 
 /* Reads the statements as one material, which `expected` spells out. */
 static void check_material(const char *statements, const char *expected) {
-    char text[512], actual[512] = "";
+    char text[512];
     snprintf(text, sizeof text, "newmtl m\n%s", statements);
     mt_model *model = read_model_text("a.mtl", text, &reports);
     const mt_material *material = &model->materials[0];
-    FILE *out = fmemopen(actual, sizeof actual, "w");
+    FILE *out = tmpfile();
     print_properties(out, "|", material->values, material->value_count);
     for (size_t i = 0; i < material->texture_count; i++) {
         const mt_texture *texture = &material->textures[i];
         fprintf(out, "|%s <%s>", texture->key, texture->path);
         print_properties(out, " -", texture->options, texture->option_count);
     }
-    fclose(out);
+    char *actual = take_written(out, NULL);
     assert_string_equal(actual, expected);
+    free(actual);
     mt_model_free(model);
 }
 

@@ -6,7 +6,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <unistd.h>
 
 static void print_elements(FILE *out, const mt_obj_batch *batch, size_t first, size_t count) {
     for (size_t element = first; element < first + count; element++) {
@@ -51,14 +50,15 @@ static void batches_come_in_order_with_their_lines(void **state) {
         text_input("a.obj", "mtllib gone.mtl\n" THREE_POSITIONS "vn 0 0 1\n#c\n"
                             "f -3 -2 \\\n-1\nusemtl red\nv 4 0 0\nl -1//-1 9\nf 1\n");
     for (size_t chunk_size = 0; chunk_size < 40; chunk_size++) {
-        char text[200] = "";
-        transcript seen = {.out = fmemopen(text, sizeof text, "w")};
+
+        transcript seen = {.out = tmpfile()};
         diagnostic_log reports;
         assert_ok(mt_obj_parse(&input,
                                chunk_size ? &(mt_read_options){.chunk_size = chunk_size} : NULL,
                                log_begin(&reports), print_batch, &seen));
-        fclose(seen.out);
+        char *text = take_written(seen.out, NULL);
         assert_string_equal(text, "1:gone.mtl 6:#c 7:0/-1 1/-1 2/-1 9:red 11:3/0 8/-1 ");
+        free(text);
         assert_near(seen.x_sum, 5, 0);
         assert_int_equal(reports.count, 1);
         assert_int_equal(assert_logged(&reports, "short-face", "'f'")->line, 12);
@@ -121,7 +121,7 @@ static void a_file_that_shrinks_fails(void **state) {
     mt_obj_piece piece = {0};
     assert_ok(mt_stream_open(&input, NULL, &splitter.stream));
     assert_true(mt_obj_split(&splitter, &piece) && mt_obj_split(&splitter, &piece));
-    assert_int_equal(truncate("a.obj", 0), 0);
+    write_text("a.obj", "");
     mt_obj_fill_gap(&splitter, &piece);
     assert_int_equal(piece.fetch_error, ENODATA);
     mt_release(piece.buffer);

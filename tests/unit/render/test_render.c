@@ -142,9 +142,7 @@ static void mixes_light_at_edges(void **state) {
 /* A crack between two triangles of a jittered grid would let the background in. */
 static void leaves_no_cracks(void **state) {
     uint64_t seed = 3;
-    char *text;
-    size_t size;
-    FILE *file = open_memstream(&text, &size);
+    FILE *file = tmpfile();
     fputs(USE("red"), file);
     for (int y = 0; y <= 28; y++) {
         for (int x = 0; x <= 28; x++) {
@@ -153,7 +151,8 @@ static void leaves_no_cracks(void **state) {
             fprintf(file, "v %g %g 0\n%s", x + dx, y + dy, x && y ? "f -31 -30 -1 -2\n" : "");
         }
     }
-    fclose(file);
+    size_t size;
+    char *text = take_written(file, &size);
     draw(text);
     assert_int_equal(count_of(RED), 28 * 28);
     free(text);
@@ -176,9 +175,7 @@ static void culling_changes_no_pixel(void **state) {
     static const char *const materials[] = {"red", "green", "grey", "glass", "leaf"};
     enum { SIZE = 48, PICTURE_BYTES = 4 * SIZE * SIZE };
     for (uint64_t round = 1, seed = 1; round <= 10; round++) {
-        char *text;
-        size_t size;
-        FILE *file = open_memstream(&text, &size);
+        FILE *file = tmpfile();
         fputs(USE("red") "vt 0 0\nvt 1 0\nvt 1 1\n" SQUARE("-1"), file);
         for (int face = 0; face < 60; face++) {
             fprintf(file, "usemtl %s\n", materials[random_below(&seed, MT_LENGTH(materials))]);
@@ -189,14 +186,17 @@ static void culling_changes_no_pixel(void **state) {
             fputs("f -3/1 -2/2 -1/3\n", file);
         }
         fputs("usemtl green\n" SQUARE("-2"), file);
-        fflush(file);
+        char *text = take_written(file, NULL);
         draw_with(text, (mt_render_options){.size = SIZE});
         uint8_t plain[PICTURE_BYTES];
         memcpy(plain, picture.pixels, sizeof plain);
+        file = tmpfile();
+        fputs(text, file);
+        free(text);
         for (int layer = 0; layer < 50; layer++) {
             fputs("f -4 -3 -2 -1\n", file);
         }
-        fclose(file);
+        text = take_written(file, NULL);
         draw_with(text, (mt_render_options){.size = SIZE});
         assert_memory_equal(picture.pixels, plain, sizeof plain);
         free(text);
