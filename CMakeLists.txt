@@ -9,6 +9,7 @@ set(MESHTOOL_SANITIZE "" CACHE STRING "A list for -fsanitize=, such as address,u
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
+set(CMAKE_C_FLAGS_DEMO "-O0 -pipe")
 set(CMAKE_C_FLAGS_SANITIZE "-Og -g1")
 set(CMAKE_C_FLAGS_COVERAGE "-O0 --coverage -fprofile-update=atomic")
 set(CMAKE_C_STANDARD 11)
@@ -77,6 +78,11 @@ list(FILTER cli_sources EXCLUDE REGEX "${other_system}[^/]*$")
 add_library(meshtool_objects OBJECT ${library_sources})
 target_link_libraries(meshtool_objects PRIVATE meshtool_private)
 set_target_properties(meshtool_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+
+# Parsing cglm anew for each file takes half the time of a build without optimisation.
+if(CMAKE_BUILD_TYPE STREQUAL Demo)
+    target_precompile_headers(meshtool_objects PRIVATE src/base/math/linear.h)
+endif()
 
 set(abi_version 2) # goes up in each release in which a public struct grows
 add_library(meshtool STATIC $<TARGET_OBJECTS:meshtool_objects>)
