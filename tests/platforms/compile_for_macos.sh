@@ -22,7 +22,7 @@ PATH=$homebrew/bin:$PATH CC="zig cc -target aarch64-macos" cmake -S "$source" -B
 grep -q "$homebrew/lib/libmeshoptimizer.dylib" generated/libraries.h
 
 mapfile -t objects < <(ninja -t targets all | sed -n 's/\(\.c\.o\): .*/\1/p')
-ninja "${objects[@]}"
+ninja -k 0 "${objects[@]}"
 for file in "$source"/src/formats/gltf/draco/*.cpp; do
     zig c++ -target aarch64-macos -std=c++17 -I "$source/src" -isystem homebrew/include \
         -c "$file" -o "$(basename "$file").o"
