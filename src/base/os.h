@@ -68,6 +68,9 @@ bool mt_os_is_read_only(const char *path);
 /* False if `path` is not a link. */
 bool mt_os_read_link(const char *path, char target[MT_PATH_BYTES]);
 
+/* False only where the system can tell at once that the path has no link, as far as it exists. */
+bool mt_os_may_have_links(const char *path);
+
 /* How many bytes of `path` name its root, such as "/", "C:\" or "//server/share/"; 0 if it is
  * relative. */
 size_t mt_os_root_length(const char *path);

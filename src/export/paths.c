@@ -54,8 +54,11 @@ static mt_status fill_in(const char *pattern, const char *const values[PLACEHOLD
                !(values[i] && strncmp(next, placeholders[i], strlen(placeholders[i])) == 0)) {
             i++;
         }
-        MT_TRY(i < PLACEHOLDERS ? append_safe_name(text, values[i]) : mt_append(*text, next, 1));
-        next += i < PLACEHOLDERS ? strlen(placeholders[i]) : 1;
+        const size_t length =
+            i < PLACEHOLDERS ? strlen(placeholders[i]) : 1 + strcspn(next + 1, "{");
+        MT_TRY(i < PLACEHOLDERS ? append_safe_name(text, values[i])
+                                : mt_append(*text, next, length));
+        next += length;
     }
     return mt_push(*text, '\0');
 }

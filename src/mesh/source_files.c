@@ -60,7 +60,7 @@ mt_status mt_spare_source_file(const mt_model *model, const char *path, const mt
 
 mt_status mt_allow_in_place(const mt_model *model, const char *path, mt_transaction *transaction,
                             const mt_context *context) {
-    if (mt_transaction_is_in_memory(transaction)) {
+    if (mt_transaction_is_in_memory(transaction) || !identify(path, &(mt_file_id){0})) {
         return MT_OK;
     }
     return mt_is_model_file(model, path) ? mt_transaction_allow_source(transaction, path)

@@ -89,6 +89,7 @@ typedef struct walk {
     char *path;        /* an array with a NUL after it; canonical, with no slash at its end */
     size_t root;       /* how much of it ".." cannot remove */
     const char *fence; /* if set, the walk stops before it would look outside this folder */
+    bool has_no_links;
     unsigned links;
     mt_confinement verdict;
 } walk;
@@ -133,7 +134,7 @@ static mt_status walk_into(walk *self, const char *name, size_t length) {
         return MT_OK;
     }
     char target[MT_PATH_BYTES];
-    if (!is_followable || !mt_os_read_link(self->path, target)) {
+    if (self->has_no_links || !is_followable || !mt_os_read_link(self->path, target)) {
         return MT_OK;
     }
     self->links++;
@@ -166,7 +167,8 @@ static mt_status walk_along(walk *self, const char *path) {
 }
 
 char *mt_path_canonical(const char *path) {
-    walk self = {0};
+    /* ".." can lead out of a missing folder, and on to a link. */
+    walk self = {.has_no_links = !strstr(path, "..") && !mt_os_may_have_links(path)};
     char *canonical = walk_along(&self, path) == MT_OK
                           ? mt_text_format("%s%s", self.path, self.path[self.root] ? "" : "/")
                           : NULL;

@@ -263,8 +263,8 @@ static mt_status check_target(const mt_transaction *self, entry *output,
                               const mt_context *context) {
     const char *target = output->file.target;
     const mt_file_info state = mt_os_file_info(target);
-    mt_file_use use;
-    MT_TRY(mt_files_use(mt_files_of(context), target, &use));
+    mt_file_use use = MT_FILE_UNUSED;
+    MT_TRY(state.kind == MT_NO_FILE ? MT_OK : mt_files_use(mt_files_of(context), target, &use));
     const bool allowed = mt_names_find(&self->allowed_sources, target, strlen(target)) != MT_NONE;
     const bool is_source = use == MT_FILE_SHARED || (use == MT_FILE_USED && !allowed);
     if (is_source || output->if_absent || self->only_if_changed) {

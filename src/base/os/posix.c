@@ -17,6 +17,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifdef __linux__
+#include <linux/openat2.h>
+#include <sys/syscall.h>
+#endif
+
 #ifdef __APPLE__
 #define st_mtim st_mtimespec
 #endif
@@ -296,6 +301,12 @@ unsigned mt_os_usable_cpus(void) {
     return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? (unsigned)CPU_COUNT(&cpus) : 1;
 }
 
+bool mt_os_may_have_links(const char *path) {
+    const struct open_how how = {.flags = O_PATH | O_CLOEXEC, .resolve = RESOLVE_NO_SYMLINKS};
+    const long descriptor = syscall(SYS_openat2, AT_FDCWD, path, &how, sizeof how);
+    return descriptor >= 0 ? close((int)descriptor) != 0 : errno != ENOENT;
+}
+
 int mt_os_exchange(const char *one, const char *other) {
     return error_of(renameat2(AT_FDCWD, one, AT_FDCWD, other, RENAME_EXCHANGE));
 }
@@ -324,6 +335,11 @@ void mt_os_prefault(void *bytes, size_t size) {
 unsigned mt_os_usable_cpus(void) {
     const long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (unsigned)count : 1;
+}
+
+bool mt_os_may_have_links(const char *path) {
+    (void)path;
+    return true;
 }
 
 int mt_os_exchange(const char *one, const char *other) {

@@ -294,6 +294,11 @@ int mt_os_rename(const char *from, const char *to) {
                             MoveFileExW(wide_from, wide_to, MOVEFILE_REPLACE_EXISTING));
 }
 
+bool mt_os_may_have_links(const char *path) {
+    (void)path;
+    return true;
+}
+
 int mt_os_exchange(const char *one, const char *other) {
     (void)one, (void)other;
     return ENOSYS;

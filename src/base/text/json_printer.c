@@ -5,11 +5,13 @@
 
 #include <math.h>
 
+enum { FIRST_ROOM = 1000 };
+
 /* Where up to `size` more bytes can go, or NULL after a failure. */
 static char *make_room(mt_json_printer *printer, size_t size) {
     const size_t used = mt_count(printer->text);
     if (printer->status == MT_OK && used + size > stbds_arrcap(printer->text)) {
-        printer->status = mt_reserve(printer->text, used + size);
+        printer->status = mt_reserve(printer->text, MT_MAX(used + size, FIRST_ROOM));
     }
     return printer->status == MT_OK ? printer->text + used : NULL;
 }

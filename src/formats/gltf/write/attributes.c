@@ -53,9 +53,11 @@ static mt_status write_directions(attribute_writer *state, mt_attribute meaning,
     float *end = state->floats + mt_count(state->floats);
     for (float *value = state->floats; value < end; value += width) {
         const mt_dvec3 direction = mt_dvec3_of_floats(value);
-        if (!(fabs(mt_dvec3_dot(direction, direction) - 1) <= tolerance)) {
-            const mt_dvec3 unit = mt_dvec3_unit(direction);
-            mt_dvec3_to_floats(mt_dvec3_dot(unit, unit) > 0 ? unit : (mt_dvec3){0, 0, 1}, value);
+        const double square = mt_dvec3_dot(direction, direction);
+        if (!(square > 0 && isfinite(square))) {
+            mt_dvec3_to_floats((mt_dvec3){0, 0, 1}, value);
+        } else if (fabs(square - 1) > tolerance) {
+            mt_dvec3_to_floats(mt_dvec3_scale(direction, 1 / sqrt(square)), value);
         }
         if (width == 4) {
             value[3] = value[3] < 0 ? -1 : 1;

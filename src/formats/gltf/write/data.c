@@ -1,4 +1,5 @@
 /* Stores elements in buffer views, and describes them with accessors. */
+#include "base/cpu.h"
 #include "formats/gltf/meshopt/encode.h"
 #include "formats/gltf/write/writer.h"
 
@@ -117,26 +118,24 @@ static void put_floats(mt_json_printer *json, const char *key, const float *numb
     mt_json_close(json, ']');
 }
 
-static void put_bounds(mt_json_printer *json, const mt_gltf_elements *elements) {
+/* Inlined, so that `width` is a constant and the components go side by side. */
+MT_ALWAYS_INLINE void put_bounds(mt_json_printer *json, const mt_gltf_elements *elements,
+                                 size_t width) {
     const size_t count = mt_gltf_stored_count(elements), stride = mt_gltf_stride(elements);
-    const bool has_zeros = count < elements->count;
-    float mins[4], maxes[4];
-    for (size_t c = 0; c < elements->width; c++) {
-        float min = has_zeros ? 0 : FLT_MAX;
-        float max = has_zeros ? 0 : -FLT_MAX;
-        for (size_t i = 0; i < count; i++) {
-            const void *at = (const uint8_t *)elements->data + i * stride;
+    const float start = count < elements->count ? 0 : FLT_MAX; /* the others are zeros */
+    float min[3] = {start, start, start}, max[3] = {0 - start, 0 - start, 0 - start};
+    for (size_t i = 0; i < count; i++) {
+        const void *at = (const uint8_t *)elements->data + i * stride;
+        for (size_t c = 0; c < width; c++) {
             const float number = elements->component == MT_GLTF_FLOAT
                                      ? ((const float *)at)[c]
                                      : (float)((const uint16_t *)at)[c];
-            min = MT_MIN(min, number);
-            max = MT_MAX(max, number);
+            min[c] = MT_MIN(min[c], number);
+            max[c] = MT_MAX(max[c], number);
         }
-        mins[c] = min;
-        maxes[c] = max;
     }
-    put_floats(json, "min", mins, elements->width);
-    put_floats(json, "max", maxes, elements->width);
+    put_floats(json, "min", (const float[]){min[0], min[1], min[2]}, width);
+    put_floats(json, "max", (const float[]){max[0], max[1], max[2]}, width);
 }
 
 static mt_json_printer *open_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
@@ -148,8 +147,10 @@ static mt_json_printer *open_accessor(mt_gltf_writer *writer, const mt_gltf_elem
     if (elements->normalized) {
         mt_json_put(json, "normalized", json_true());
     }
-    if (elements->with_bounds) {
-        put_bounds(json, elements);
+    if (elements->with_bounds && elements->width == 3) {
+        put_bounds(json, elements, 3);
+    } else if (elements->with_bounds) {
+        put_bounds(json, elements, 1);
     }
     return json;
 }

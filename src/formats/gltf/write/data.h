@@ -60,7 +60,7 @@ typedef struct mt_gltf_elements {
     mt_gltf_component component;
     mt_gltf_usage usage;
     bool normalized;
-    bool with_bounds; /* for up to four floats or 16-bit unsigned integers */
+    bool with_bounds; /* for one or three floats or 16-bit unsigned integers */
     /* If set, `data` holds only the elements at these places, and the other ones are zero. */
     const uint32_t *sparse_indices;
     size_t sparse_count;
