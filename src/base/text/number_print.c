@@ -5,6 +5,8 @@
  * power of five for the magnitudes that meshes have, and in long arithmetic for the rest. */
 #include "base/text/number_print.h"
 
+#include "base/libc.h"
+
 #include "base/text/digits.h"
 #include "base/text/number_parse.h"
 

@@ -112,7 +112,7 @@ static cl_int set_arguments(const batch *work, int features) {
         .morph_count = (unsigned)(run->pose_sizes[MT_BATCH_MORPH_WEIGHTS] / sizeof(float)),
         .features = features,
         .all_linear = skinner->blends == MT_BIT(MT_BLEND_LINEAR)};
-    cl_mem arrays[MT_MESH_ARRAY_COUNT + MT_BATCH_ARRAY_COUNT];
+    cl_mem arrays[(int)MT_MESH_ARRAY_COUNT + MT_BATCH_ARRAY_COUNT];
     memcpy(arrays, skinner->gpu->arrays, sizeof skinner->gpu->arrays);
     for (int i = 0; i < MT_BATCH_ARRAY_COUNT; i++) {
         arrays[MT_MESH_ARRAY_COUNT + i] =

@@ -266,7 +266,7 @@ static mt_status find_morph_nodes(animation_writer *state, uint32_t **weights, u
 
 mt_status mt_gltf_write_animations(mt_gltf_writer *writer) {
     const mt_scene_clip *clips = writer->scene->clips;
-    animation_writer state = {.writer = writer, .idle_node = MT_NONE, .timelines = {writer}};
+    animation_writer state = {.writer = writer, .idle_node = MT_NONE, .timelines.writer = writer};
     uint32_t *weights = NULL;
     uint32_t *nodes = NULL;
     mt_status status = clips ? find_morph_nodes(&state, &weights, &nodes) : MT_OK;
