@@ -47,6 +47,12 @@ static mt_status subdivide(void *user, mt_model *mesh, const mt_context *context
     return mt_model_subdivide(mesh, wanted->edits->subdivide, context);
 }
 
+mt_status mt_ensure_normals(mt_model *model, const mt_context *context) {
+    return mt_model_attributes(model) & MT_BIT(MT_NORMAL)
+               ? MT_OK
+               : mt_model_set_normals(model, MT_NORMALS_SMOOTH, 180, context);
+}
+
 static mt_status change_faces(void *user, mt_model *mesh, const mt_context *context) {
     const mesh_edits *wanted = user;
     const mt_edits *edits = wanted->edits;
@@ -72,9 +78,8 @@ static mt_status change_faces(void *user, mt_model *mesh, const mt_context *cont
     if (!edits->set_primitive) {
         return MT_OK;
     }
-    if (edits->primitive != MT_TRIANGLES && wanted->needs_normals &&
-        !(mt_model_attributes(mesh) & MT_BIT(MT_NORMAL))) {
-        MT_TRY(mt_model_set_normals(mesh, MT_NORMALS_SMOOTH, 180, context));
+    if (edits->primitive != MT_TRIANGLES && wanted->needs_normals) {
+        MT_TRY(mt_ensure_normals(mesh, context));
     }
     return mt_model_set_primitive(mesh, edits->primitive, context);
 }

@@ -8,4 +8,7 @@
 mt_status mt_apply_edits(mt_scene *scene, const mt_edits *edits, bool needs_normals,
                          const mt_context *context);
 
+/* Gives smooth normals to a model that has none. */
+mt_status mt_ensure_normals(mt_model *model, const mt_context *context);
+
 #endif

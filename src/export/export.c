@@ -105,8 +105,9 @@ static mt_status export_in(void *user, mt_transaction *transaction) {
 static const char *find_mistake(const mt_export_options *options) {
     const mt_format format = options->write.format;
     const mt_motion *motion = &options->motion;
-    if (motion->pose_file_count > 0 && motion->animation_count > 0) {
-        return "poses come from pose files or from clips, not from both";
+    const char *mistake = mt_find_motion_mistake(motion);
+    if (mistake) {
+        return mistake;
     }
     if (options->skin && options->rig_path) {
         return "a skinned mesh no longer fits its rig";

@@ -50,8 +50,7 @@ static mt_status fill_in(const char *pattern, const char *const values[PLACEHOLD
                                                            "{pose}", "{submesh}"};
     for (const char *next = pattern; *next;) {
         size_t i = 0;
-        while (i < PLACEHOLDERS &&
-               !(values[i] && strncmp(next, placeholders[i], strlen(placeholders[i])) == 0)) {
+        while (i < PLACEHOLDERS && !(values[i] && mt_starts_with(next, placeholders[i]))) {
             i++;
         }
         const size_t length =

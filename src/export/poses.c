@@ -5,6 +5,12 @@
 
 #include <jansson.h>
 
+const char *mt_find_motion_mistake(const mt_motion *motion) {
+    return motion->pose_file_count > 0 && motion->animation_count > 0
+               ? "poses come from pose files or from clips, not from both"
+               : NULL;
+}
+
 static double frame_rate(const mt_motion *motion) {
     return motion->fps != 0 ? motion->fps : 30;
 }

@@ -17,4 +17,7 @@ mt_status mt_add_sampled_clip(mt_scene *scene, const mt_motion *motion, mt_chose
 /* Removes a tree's superseded clips, and renumbers `chosen` to match. */
 void mt_drop_superseded_clips(mt_scene *scene, mt_chosen_clip *chosen);
 
+/* What is wrong with the motion, whatever the model; or NULL. */
+const char *mt_find_motion_mistake(const mt_motion *motion);
+
 #endif

@@ -144,9 +144,8 @@ static mt_status edit_scene(mt_export_job *job) {
         edits.optimize = false;
     }
     /* The best order for meshopt depends on the bytes that are stored, so the writer finds it. */
-    const mt_format format = options->write.format;
     if (edits.optimize && options->write.compression == MT_COMPRESS_MESHOPT &&
-        (format == MT_FORMAT_GLB || format == MT_FORMAT_GLTF)) {
+        mt_output_has(options, MT_TRAIT_COMPRESSION)) {
         options->write.optimize = true;
         edits.optimize = false;
     }

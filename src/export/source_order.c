@@ -1,12 +1,10 @@
 #include "export/source_order.h"
 
+#include "export/edits.h"
 #include "mesh/model.h"
 
-#include <meshtool/edit.h>
-
 static mt_status find_first_corners(const mt_model *model, uint32_t **first_corners) {
-    MT_TRY(mt_resize(*first_corners, mt_count(model->positions)));
-    memset(*first_corners, 0xFF, mt_count(model->positions) * sizeof **first_corners);
+    MT_TRY(mt_resize_to_none(first_corners, mt_count(model->positions)));
     for (size_t corner = mt_count(model->corner_positions); corner-- > 0;) {
         (*first_corners)[model->corner_positions[corner]] = (uint32_t)corner;
     }
@@ -46,8 +44,7 @@ static mt_status add_unused_as_points(mt_model *model, const uint32_t *first_cor
         if (first_corners[position] != MT_NONE) {
             continue;
         }
-        const mt_dvec3 *point = &model->positions[position];
-        if (!isfinite(point->x) || !isfinite(point->y) || !isfinite(point->z)) {
+        if (!mt_dvec3_is_finite(model->positions[position])) {
             model->positions[position] = (mt_dvec3){0};
         }
         if ((*count)++ == 0) {
@@ -61,9 +58,7 @@ static mt_status add_unused_as_points(mt_model *model, const uint32_t *first_cor
 mt_status mt_use_source_order(mt_model *model, bool keeps_attributes, bool needs_normals,
                               const mt_context *context) {
     /* Normals that were made later could split a vertex again. */
-    if (needs_normals && !(mt_model_attributes(model) & MT_BIT(MT_NORMAL))) {
-        MT_TRY(mt_model_set_normals(model, MT_NORMALS_SMOOTH, 180, context));
-    }
+    MT_TRY(needs_normals ? mt_ensure_normals(model, context) : MT_OK);
     uint32_t *first_corners = NULL;
     MT_TRY(find_first_corners(model, &first_corners));
     uint64_t changed = 0;

@@ -26,9 +26,9 @@ static mt_status add_take(const mt_export_job *job, const mt_chosen_clip *clip,
 
 static mt_status list_takes(mt_export_job *job, owned_takes *takes) {
     const mt_motion *motion = &job->options.motion;
-    if (motion->pose_file_count > 0 && motion->animation_count > 0) {
-        return mt_fail(job->context, MT_E_BAD_ARGUMENT, MT_NOWHERE,
-                       "poses come from pose files or from clips, not from both");
+    const char *mistake = mt_find_motion_mistake(motion);
+    if (mistake) {
+        return mt_fail(job->context, MT_E_BAD_ARGUMENT, MT_NOWHERE, "%s", mistake);
     }
     if (motion->pose_file_count + motion->animation_count == 0) {
         return MT_OK;

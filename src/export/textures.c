@@ -196,8 +196,8 @@ static mt_status replace_textures(baking *job, size_t first_image) {
     return MT_OK;
 }
 
-/* Finds the materials' use of a carried image, which is another copy of the same file. */
-static mt_status find_recipe(const baking *job, source *carried) {
+/* A carried image takes the recipe of the materials' own copy of the same file. */
+static mt_status bake_like_its_copy(const baking *job, source *carried) {
     const mt_texture *mine = carried->texture;
     for (size_t i = 0; i < mt_count(job->sources); i++) {
         const mt_texture *other = job->sources[i].texture;
@@ -217,7 +217,7 @@ static mt_status bake_carried(const baking *job, mt_carried_materials *carried) 
     for (size_t i = 0; i < mt_count(carried->images); i++) {
         mt_texture *texture = &carried->images[i];
         source each = {.texture = texture};
-        mt_status status = mt_texture_is_missing(texture) ? MT_OK : find_recipe(job, &each);
+        mt_status status = mt_texture_is_missing(texture) ? MT_OK : bake_like_its_copy(job, &each);
         if (status == MT_OK && mt_count(each.file) > 0) {
             mt_release_const(texture->data);
             texture->data = each.file;

@@ -43,10 +43,7 @@ static mt_status place_vertices(const mt_model *model, mt_patch *patch) {
     for (size_t vertex = 0; vertex < count; vertex++) {
         mt_bounds_add(&bounds, half_position(model, patch->corners[vertex]));
     }
-    double size = DBL_MIN;
-    for (int axis = 0; axis < 3; axis++) {
-        size = MT_MAX(size, bounds.max[axis] - bounds.min[axis]);
-    }
+    const double size = fmax(mt_bounds_longest_side(bounds), DBL_MIN);
     const mt_dvec3 origin = {bounds.min[0], bounds.min[1], bounds.min[2]};
     MT_TRY(mt_resize(patch->positions, 3 * count));
     for (size_t vertex = 0; vertex < count; vertex++) {

@@ -62,9 +62,8 @@ static mt_status pin_shared_vertices(const simplifying *s, mt_patch *patch) {
 /* A new triangle takes its object and groups from one of its vertices: if it can, from one that is
  * not on the divide between two. */
 static mt_status adopt_triangles(simplifying *s, mt_patch *patch, size_t count) {
-    MT_TRY(mt_resize(s->faces, mt_count(patch->corners)));
+    MT_TRY(mt_resize_to_none(&s->faces, mt_count(patch->corners)));
     MT_TRY(mt_resize(s->on_divide, mt_count(patch->corners)));
-    memset(s->faces, 0xFF, mt_count(s->faces) * sizeof *s->faces);
     for (size_t i = 0; i < mt_count(patch->indices); i++) {
         const uint32_t vertex = patch->indices[i], face = patch->origins[i / 3];
         if (s->faces[vertex] == MT_NONE) {

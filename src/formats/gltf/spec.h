@@ -2,7 +2,7 @@
 #ifndef MT_FORMATS_GLTF_SPEC_H
 #define MT_FORMATS_GLTF_SPEC_H
 
-#include "rig/rig.h"
+#include "scene/scene.h"
 
 enum {
     MT_GLB_MAGIC = 0x46546C67,      /* "glTF" */
@@ -32,8 +32,6 @@ typedef enum mt_gltf_mode {
     MT_GLTF_TRIANGLE_FAN
 } mt_gltf_mode;
 
-enum { MT_GLTF_NEAREST = 9728, MT_GLTF_CLAMP = 33071, MT_GLTF_REPEAT = 10497 };
-
 /* 0 for a number that is not a component type. */
 static inline size_t mt_gltf_component_size(uint64_t component) {
     switch (component) {
@@ -57,7 +55,7 @@ static inline const char *mt_gltf_type_name(size_t width) {
     return width == 16 ? "MAT4" : names[width - 1];
 }
 
-enum { MT_GLTF_PATH_COUNT = 4, MT_GLTF_INTERPOLATION_COUNT = 3 };
+enum { MT_GLTF_PATH_COUNT = 4, MT_GLTF_INTERPOLATION_COUNT = 3, MT_GLTF_LIGHT_TYPE_COUNT = 3 };
 
 static inline const char *mt_gltf_path_name(mt_channel channel) {
     static const char *const names[] = {[MT_CHANNEL_TRANSLATION] = "translation",
@@ -71,6 +69,13 @@ static inline const char *mt_gltf_interpolation_name(mt_interpolation interpolat
     static const char *const names[] = {
         [MT_STEP] = "STEP", [MT_LINEAR] = "LINEAR", [MT_CUBIC_SPLINE] = "CUBICSPLINE"};
     return names[interpolation];
+}
+
+static inline const char *mt_gltf_light_type_name(mt_light_type type) {
+    static const char *const names[] = {[MT_LIGHT_DIRECTIONAL] = "directional",
+                                        [MT_LIGHT_POINT] = "point",
+                                        [MT_LIGHT_SPOT] = "spot"};
+    return names[type];
 }
 
 /* A spline's key has two tangents beside its value. */

@@ -3,6 +3,7 @@
 
 #include "base/array.h"
 #include "base/text/base64.h"
+#include "base/text/text.h"
 
 #define LETTERS "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
 #define DIGITS "0123456789"
@@ -13,7 +14,7 @@ mt_uri_kind mt_uri_kind_of(const char *uri) {
     }
     /* One letter before a colon is a Windows drive, not a scheme. */
     const size_t scheme = strspn(uri, LETTERS DIGITS "+-.");
-    const bool remote = (scheme > 1 && uri[scheme] == ':') || strncmp(uri, "//", 2) == 0;
+    const bool remote = (scheme > 1 && uri[scheme] == ':') || mt_starts_with(uri, "//");
     return remote ? MT_URI_REMOTE : MT_URI_PATH;
 }
 

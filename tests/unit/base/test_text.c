@@ -99,6 +99,7 @@ static void paths_are_related_through_links(void **state) {
     write_text("out/deep/a.obj", "");
     assert_int_equal(symlink("out/deep", "link"), 0);
     assert_made(mt_path_relative("link/a.obj", "art/tex/wood.png"), "../../art/tex/wood.png");
+    assert_made(mt_path_relative("not/../link/a.obj", "out/b.png"), "../b.png");
     assert_made(mt_path_relative("art/a.obj", "art/./tex/../tex/wood.png"), "tex/wood.png");
     assert_made(mt_path_relative("not/yet/a.obj", "notes.png"), "../../notes.png");
     assert_made(mt_path_canonical("/../no-such//b/../c/."), "/no-such/c");

@@ -8,8 +8,7 @@ static void a_glb_stops_short_of_4_gb(void **state) {
     mt_gltf_writer writer = {.path = "a.glb", .context = log_begin(&log), .is_glb = true};
     uint32_t view;
     assert_ok(mt_gltf_check_size(&writer, UINT32_MAX));
-    assert_int_equal(mt_gltf_add_view(&writer, "", (size_t)1 << 32, MT_GLTF_OTHER_DATA, &view),
-                     MT_INVALID_INPUT);
+    assert_int_equal(mt_gltf_add_view(&writer, "", (size_t)1 << 32, &view), MT_INVALID_INPUT);
     assert_logged(&log, "too-large", "4 GB");
     writer.is_glb = false;
     assert_ok(mt_gltf_check_size(&writer, UINT64_C(1) << 32));

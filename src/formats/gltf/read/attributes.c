@@ -1,4 +1,5 @@
 /* Reads a primitive's positions, and its other attributes into streams. */
+#include "base/text/text.h"
 #include "formats/gltf/read/vertices.h"
 
 #include <stdio.h>
@@ -22,7 +23,7 @@ static const semantic_row *find_semantic(const char *semantic, uint32_t *set) {
     for (size_t i = 0; i < MT_LENGTH(semantics); i++) {
         const char *name = semantics[i].name;
         const size_t length = strlen(name);
-        if (strncmp(semantic, name, length) != 0) {
+        if (!mt_starts_with(semantic, name)) {
             continue;
         }
         *set = (uint32_t)strtoull(semantic + length, NULL, 10) % MT_MAX_SCENE_STREAMS;
@@ -119,8 +120,8 @@ static mt_status read_custom(mt_gltf_reader *reader, mt_gltf_vertices *vertices,
 }
 
 static bool is_read_elsewhere(const char *semantic) {
-    return strcmp(semantic, "POSITION") == 0 || strncmp(semantic, "JOINTS_", 7) == 0 ||
-           strncmp(semantic, "WEIGHTS_", 8) == 0;
+    return strcmp(semantic, "POSITION") == 0 || mt_starts_with(semantic, "JOINTS_") ||
+           mt_starts_with(semantic, "WEIGHTS_");
 }
 
 static mt_status read_attribute(mt_gltf_reader *reader, mt_gltf_vertices *vertices,

@@ -1,10 +1,7 @@
 /* Reads cameras, and the lights of KHR_lights_punctual. */
+#include "base/math/trig.h"
 #include "formats/gltf/read/carried.h"
 #include "formats/gltf/read/reader.h"
-
-static double number_at(mt_gltf_value object, const char *key, double fallback) {
-    return mt_gltf_number(mt_gltf_get(object, key), fallback);
-}
 
 static double required_number(mt_gltf_value object, const char *key) {
     return mt_gltf_number(mt_gltf_require(object, key), 0);
@@ -22,21 +19,18 @@ static mt_status read_camera(mt_scene *scene, mt_gltf_value value) {
         camera->half_height = required_number(lens, "ymag");
     } else {
         camera->y_fov = required_number(lens, "yfov");
-        camera->aspect_ratio = number_at(lens, "aspectRatio", 0);
+        camera->aspect_ratio = mt_gltf_number_at(lens, "aspectRatio", 0);
     }
     MT_TRY(mt_gltf_leave_behind(lens));
     camera->z_near = required_number(lens, "znear");
-    camera->z_far = number_at(lens, "zfar", 0);
+    camera->z_far = mt_gltf_number_at(lens, "zfar", 0);
     return mt_gltf_carry_named(value, &camera->name, &camera->carried);
 }
 
 static mt_light_type read_light_type(mt_gltf_value value) {
-    static const char *const names[] = {[MT_LIGHT_DIRECTIONAL] = "directional",
-                                        [MT_LIGHT_POINT] = "point",
-                                        [MT_LIGHT_SPOT] = "spot"};
     const char *name = mt_gltf_text(value, "");
-    for (size_t i = 0; i < MT_LENGTH(names); i++) {
-        if (strcmp(name, names[i]) == 0) {
+    for (size_t i = 0; i < MT_GLTF_LIGHT_TYPE_COUNT; i++) {
+        if (strcmp(name, mt_gltf_light_type_name((mt_light_type)i)) == 0) {
             return (mt_light_type)i;
         }
     }
@@ -51,10 +45,10 @@ static mt_status read_light(mt_scene *scene, mt_gltf_value value) {
                                     .color = {1, 1, 1}}));
     mt_scene_light *light = &mt_last(scene->lights);
     mt_gltf_numbers(mt_gltf_get(value, "color"), light->color, 3);
-    light->intensity = number_at(value, "intensity", 1);
-    light->range = number_at(value, "range", 0);
-    light->inner_cone = number_at(spot, "innerConeAngle", 0);
-    light->outer_cone = number_at(spot, "outerConeAngle", M_PI / 4);
+    light->intensity = mt_gltf_number_at(value, "intensity", 1);
+    light->range = mt_gltf_number_at(value, "range", 0);
+    light->inner_cone = mt_gltf_number_at(spot, "innerConeAngle", 0);
+    light->outer_cone = mt_gltf_number_at(spot, "outerConeAngle", MT_PI / 4);
     return mt_gltf_carry_named(value, &light->name, &light->carried);
 }
 

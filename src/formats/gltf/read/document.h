@@ -114,6 +114,10 @@ double mt_gltf_number(mt_gltf_value value, double fallback); /* within the range
 const char *mt_gltf_text(mt_gltf_value value, const char *fallback);
 bool mt_gltf_flag(mt_gltf_value value);
 
+static inline double mt_gltf_number_at(mt_gltf_value object, const char *key, double fallback) {
+    return mt_gltf_number(mt_gltf_get(object, key), fallback);
+}
+
 /* Leaves `numbers` as they are if the value is absent. */
 void mt_gltf_numbers(mt_gltf_value value, double *numbers, size_t count);
 

@@ -6,8 +6,7 @@
 static void read_matrix(mt_gltf_value matrix, mt_scene_node *node) {
     double m[16] = {0};
     mt_gltf_numbers(matrix, m, MT_LENGTH(m));
-    const mt_daffine local = {
-        {m[0], m[1], m[2]}, {m[4], m[5], m[6]}, {m[8], m[9], m[10]}, {m[12], m[13], m[14]}};
+    const mt_daffine local = mt_daffine_of_columns(m, 1);
     if (!mt_scene_node_set_matrix(node, &local)) {
         mt_gltf_report(matrix, MT_E_BAD_NUMBER, "scales beyond the range of a float");
     }

@@ -19,7 +19,7 @@ static mt_status check_version(mt_gltf_document *document) {
     }
     const char *written = is_short ? "2.0" : mt_gltf_text(version, "");
     const char *needed = mt_gltf_text(minimum, "2.0");
-    if (strncmp(written, "2.", 2) != 0) {
+    if (!mt_starts_with(written, "2.")) {
         return mt_gltf_fail(version, MT_E_UNSUPPORTED, "is '%s', and only glTF 2 is read", written);
     }
     if (strcmp(needed, "2.0") != 0) {

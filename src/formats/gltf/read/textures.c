@@ -89,8 +89,8 @@ static void read_mapping(mt_gltf_value info, mt_texture_slot *slot) {
     const mt_gltf_value transform = mt_gltf_extension(info, "KHR_texture_transform");
     const uint64_t set = mt_gltf_integer(mt_gltf_get(info, "texCoord"), UINT16_MAX, 0);
     slot->uv_set = (uint32_t)mt_gltf_integer(mt_gltf_get(transform, "texCoord"), UINT16_MAX, set);
-    slot->transform = (mt_uv_transform){
-        .scale = {1, 1}, .rotation = mt_gltf_number(mt_gltf_get(transform, "rotation"), 0)};
+    slot->transform =
+        (mt_uv_transform){.scale = {1, 1}, .rotation = mt_gltf_number_at(transform, "rotation", 0)};
     mt_gltf_numbers(mt_gltf_get(transform, "offset"), slot->transform.offset, 2);
     mt_gltf_numbers(mt_gltf_get(transform, "scale"), slot->transform.scale, 2);
 }
@@ -98,7 +98,7 @@ static void read_mapping(mt_gltf_value info, mt_texture_slot *slot) {
 static mt_sampler read_sampler(mt_gltf_value sampler) {
     double numbers[MT_GL_SAMPLER_SIZE];
     for (size_t i = 0; i < MT_GL_SAMPLER_SIZE; i++) {
-        numbers[i] = mt_gltf_number(mt_gltf_get(sampler, mt_gl_sampler_member(i)), 0);
+        numbers[i] = mt_gltf_number_at(sampler, mt_gl_sampler_member(i), 0);
     }
     return mt_sampler_from_gl(numbers);
 }

@@ -1,6 +1,6 @@
 /* Writes clips: a channel for each track of a node, and one for all the morphs of a mesh's node. */
+#include "base/sort.h"
 #include "formats/gltf/write/keys.h"
-#include "formats/gltf/write/parts.h"
 #include "formats/gltf/write/quantize.h"
 #include "formats/gltf/write/timelines.h"
 #include "mesh/buckets.h"
@@ -40,7 +40,7 @@ static size_t slot_of(const animation_writer *state, mt_channel channel, uint32_
 static mt_status write_channel(animation_writer *state, const mt_track *track) {
     mt_gltf_elements elements;
     uint32_t input, output;
-    MT_TRY(mt_gltf_write_times(&state->timelines, track->times, &input));
+    MT_TRY(mt_gltf_write_times(state->writer, track->times, &input));
     MT_TRY(mt_gltf_quantize_keys(state->writer, track, &elements));
     MT_TRY(mt_gltf_add_accessor(state->writer, &elements, &output));
     state->end = MT_MAX(state->end, mt_last(track->times));
@@ -168,7 +168,7 @@ static mt_status fit_tracks(animation_writer *state, const mt_track *tracks) {
 
 static mt_status write_tracks(animation_writer *state) {
     const mt_buckets *morph_nodes = &state->morph_nodes;
-    MT_TRY(mt_resize(state->morphed_nodes, 0));
+    mt_truncate(state->morphed_nodes, 0);
     for (uint32_t i = 0; i < mt_count(state->tracks); i++) {
         mt_track *track = &state->tracks[i];
         if (state->winners[slot_of(state, track->channel, track->target)] != i + 1) {
@@ -182,7 +182,7 @@ static mt_status write_tracks(animation_writer *state) {
         MT_TRY(mt_append(state->morphed_nodes, morph_nodes->items + range[0], range[1] - range[0]));
     }
     uint32_t *nodes = state->morphed_nodes;
-    qsort(nodes, mt_count(nodes), sizeof *nodes, mt_gltf_compare_indices);
+    mt_sort(nodes, mt_compare_indices);
     for (size_t i = 0; i < mt_count(nodes); i++) {
         MT_TRY(i == 0 || nodes[i] != nodes[i - 1] ? write_morph_weights(state, nodes[i]) : MT_OK);
     }
@@ -237,8 +237,7 @@ static void forget_clip(animation_writer *state) {
     for (size_t i = 0; i < mt_count(state->tracks); i++) {
         mt_track *track = &state->tracks[i];
         state->winners[slot_of(state, track->channel, track->target)] = 0;
-        mt_release(track->times);
-        mt_release(track->values);
+        mt_track_clear(track);
     }
     mt_release(state->tracks);
     mt_release(state->channels);
@@ -276,11 +275,10 @@ mt_status mt_gltf_write_animations(mt_gltf_writer *writer) {
         status = write_clip(&state, &clips[i]);
         forget_clip(&state);
     }
-    mt_gltf_timelines_free(&state.timelines);
+    mt_release(state.timelines.common);
     mt_buckets_free(&state.morph_nodes);
     mt_release(state.winners);
     mt_release(state.morphed_nodes);
-    mt_release(state.merged.times);
-    mt_release(state.merged.values);
+    mt_track_clear(&state.merged);
     return status;
 }

@@ -73,7 +73,8 @@ static mt_status make_finite(attribute_writer *state, const char *what) {
     for (size_t i = 0; i < mt_count(state->floats); i++) {
         state->floats[i] = isfinite(state->floats[i]) ? state->floats[i] : 0;
     }
-    return mt_gltf_omit(&state->primitive->writer->lost, "%s that are not finite (now 0)", what);
+    return mt_gltf_omit(&state->primitive->writer->lost, "%s that are not finite (written as 0)",
+                        what);
 }
 
 /* glTF's colours are linear, and from 0 to 1. */

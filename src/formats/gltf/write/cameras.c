@@ -68,11 +68,8 @@ static mt_status write_camera(mt_gltf_writer *writer, size_t index) {
 }
 
 static settings settings_of(const mt_scene_light *light) {
-    static const char *const types[] = {[MT_LIGHT_DIRECTIONAL] = "directional",
-                                        [MT_LIGHT_POINT] = "point",
-                                        [MT_LIGHT_SPOT] = "spot"};
     settings made = {.json = mt_gltf_named(light->name)};
-    mt_json_set(&made.json, "type", json_string(types[light->type]));
+    mt_json_set(&made.json, "type", json_string(mt_gltf_light_type_name(light->type)));
     json_t *color = json_array();
     for (size_t i = 0; i < 3; i++) {
         mt_json_append(&color, mt_gltf_real(within(&made, light->color[i], 0, 1)));

@@ -42,17 +42,6 @@ static bool has_stale_index(const mt_gltf_writer *writer, json_t *value, bool un
     return found;
 }
 
-static bool was_required(const mt_gltf_writer *writer, const char *name) {
-    size_t i;
-    const json_t *each;
-    json_array_foreach(writer->scene->extensions_required, i, each) {
-        if (json_is_string(each) && strcmp(json_string_value(each), name) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 /* Lists the extensions of an object, and of all within it. */
 /* NOLINTNEXTLINE(misc-no-recursion): jansson limits the depth of what it parses */
 static mt_status list_extensions(mt_gltf_writer *writer, json_t *value) {
@@ -60,7 +49,7 @@ static mt_status list_extensions(mt_gltf_writer *writer, json_t *value) {
     size_t i;
     json_t *inner;
     json_object_foreach(json_object_get(value, "extensions"), key, inner) {
-        MT_TRY(mt_gltf_use_extension(writer, key, was_required(writer, key)));
+        MT_TRY(mt_gltf_pass_on_extension(writer, key, writer->scene->extensions_required));
     }
     json_object_foreach(value, key, inner) {
         MT_TRY(strcmp(key, "extras") == 0 ? MT_OK : list_extensions(writer, inner));

@@ -16,22 +16,12 @@ static json_t *source_list(const copier *self, const char *list) {
     return json_object_get(self->source->lists, list);
 }
 
-static bool is_required(const copier *self, const char *extension) {
-    const json_t *required = source_list(self, "extensionsRequired");
-    for (size_t i = 0; i < json_array_size(required); i++) {
-        const char *name = json_string_value(json_array_get(required, i));
-        if (name && strcmp(name, extension) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static mt_status declare_extensions(const copier *self, json_t *object) {
     const char *name;
     json_t *value;
     json_object_foreach(json_object_get(object, "extensions"), name, value) {
-        MT_TRY(mt_gltf_use_extension(self->writer, name, is_required(self, name)));
+        MT_TRY(
+            mt_gltf_pass_on_extension(self->writer, name, source_list(self, "extensionsRequired")));
     }
     return MT_OK;
 }

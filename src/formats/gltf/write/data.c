@@ -11,12 +11,10 @@ mt_status mt_gltf_check_size(const mt_gltf_writer *writer, uint64_t size) {
     return MT_OK;
 }
 
-mt_status mt_gltf_add_view(mt_gltf_writer *writer, const void *data, size_t size,
-                           mt_gltf_usage usage, uint32_t *view) {
+mt_status mt_gltf_add_view(mt_gltf_writer *writer, const void *data, size_t size, uint32_t *view) {
     MT_TRY(mt_gltf_check_size(writer, size));
     *view = (uint32_t)mt_count(writer->views);
-    MT_TRY(mt_push(writer->views,
-                   (mt_gltf_view){.kind = {.usage = usage, .codec = MT_GLTF_UNCOMPRESSED}}));
+    MT_TRY(mt_push(writer->views, (mt_gltf_view){.kind = {.codec = MT_GLTF_UNCOMPRESSED}}));
     return mt_append(mt_last(writer->views).bytes, (const uint8_t *)data, size);
 }
 
@@ -174,52 +172,59 @@ static mt_status add_new_accessor(mt_gltf_writer *writer, const mt_gltf_elements
 
 typedef struct repeat_search {
     const mt_gltf_repeatable *known;
-    const uint8_t *key;
+    const void *data;
+    size_t size;
+    uint64_t form, hash;
 } repeat_search;
 
 static bool is_sought_repeat(const void *key, uint32_t index) {
     const repeat_search *search = key;
-    const uint8_t *known = search->known[index].key;
-    return mt_count(known) == mt_count(search->key) &&
-           memcmp(known, search->key, mt_count(known)) == 0;
+    const mt_gltf_repeatable *known = &search->known[index];
+    return known->form == search->form && mt_count(known->bytes) == search->size &&
+           memcmp(known->bytes, search->data, search->size) == 0;
 }
 
-/* `*key` is taken if the accessor is new. */
-static mt_status add_once(mt_gltf_writer *writer, const mt_gltf_elements *elements, uint8_t **key,
-                          uint32_t *accessor) {
-    const uint8_t form[] = {(uint8_t)elements->width, (uint8_t)elements->component,
-                            (uint8_t)elements->usage, elements->normalized,
-                            elements->with_bounds,    (uint8_t)elements->codec,
-                            (uint8_t)elements->filter};
-    MT_TRY(mt_append(*key, form, sizeof form));
-    MT_TRY(mt_append(*key, (const uint8_t *)elements->data,
-                     elements->count * mt_gltf_stride(elements)));
-    const uint64_t hash = mt_hash(*key, mt_count(*key));
-    uint32_t index = mt_index_table_find(&writer->repeat_table, hash, is_sought_repeat,
-                                         &(repeat_search){writer->repeatable, *key});
+/* The place of equal elements in the writer's `repeatable`, or MT_NONE. */
+static uint32_t find_repeat(const mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                            repeat_search *search) {
+    const uint8_t form[sizeof search->form] = {
+        (uint8_t)elements->width, (uint8_t)elements->component, (uint8_t)elements->usage,
+        elements->normalized,     elements->with_bounds,        (uint8_t)elements->codec,
+        (uint8_t)elements->filter};
+    *search = (repeat_search){writer->repeatable, elements->data,
+                              .size = elements->count * mt_gltf_stride(elements)};
+    memcpy(&search->form, form, sizeof form);
+    search->hash = mt_hash(search->data, search->size) ^ search->form;
+    return mt_index_table_find(&writer->repeat_table, search->hash, is_sought_repeat, search);
+}
+
+bool mt_gltf_has_shared_accessor(const mt_gltf_writer *writer, const mt_gltf_elements *elements) {
+    return find_repeat(writer, elements, &(repeat_search){0}) != MT_NONE;
+}
+
+mt_status mt_gltf_share_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                                 uint32_t *accessor) {
+    repeat_search search;
+    uint32_t index = find_repeat(writer, elements, &search);
     if (index != MT_NONE) {
         *accessor = writer->repeatable[index].accessor;
         return MT_OK;
     }
     index = (uint32_t)mt_count(writer->repeatable);
     MT_TRY(add_new_accessor(writer, elements, accessor));
-    MT_TRY(mt_push(writer->repeatable, (mt_gltf_repeatable){*key, *accessor}));
-    *key = NULL;
-    return mt_index_table_add(&writer->repeat_table, hash, index);
+    MT_TRY(mt_push(writer->repeatable, (mt_gltf_repeatable){search.form, NULL, *accessor}));
+    MT_TRY(mt_append(mt_last(writer->repeatable).bytes, (const uint8_t *)search.data, search.size));
+    return mt_index_table_add(&writer->repeat_table, search.hash, index);
 }
 
 /* Short lists, such as the one key of a still track, often recur, and their JSON outweighs them. */
 mt_status mt_gltf_add_accessor(mt_gltf_writer *writer, const mt_gltf_elements *elements,
                                uint32_t *accessor) {
     enum { MAX_REPEATED_BYTES = 2048 };
-    if (!writer->options->quantize || elements->sparse_indices ||
-        elements->count * mt_gltf_stride(elements) > MAX_REPEATED_BYTES) {
-        return add_new_accessor(writer, elements, accessor);
-    }
-    uint8_t *key = NULL;
-    const mt_status status = add_once(writer, elements, &key, accessor);
-    mt_release(key);
-    return status;
+    const bool shares = writer->options->quantize && !elements->sparse_indices &&
+                        elements->count * mt_gltf_stride(elements) <= MAX_REPEATED_BYTES;
+    return shares ? mt_gltf_share_accessor(writer, elements, accessor)
+                  : add_new_accessor(writer, elements, accessor);
 }
 
 mt_status mt_gltf_set_accessor(mt_gltf_writer *writer, json_t *object, const char *key,

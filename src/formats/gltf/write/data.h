@@ -50,7 +50,7 @@ mt_status mt_gltf_check_size(const struct mt_gltf_writer *writer, uint64_t size)
 
 /* Copies bytes that are never compressed, such as an image. */
 mt_status mt_gltf_add_view(struct mt_gltf_writer *writer, const void *data, size_t size,
-                           mt_gltf_usage usage, uint32_t *view);
+                           uint32_t *view);
 
 /* Floats that are not finite are refused. */
 typedef struct mt_gltf_elements {
@@ -95,6 +95,13 @@ mt_status mt_gltf_measure(const struct mt_gltf_writer *writer, const mt_gltf_ele
 /* In a quantised file, short lists that are equal share an accessor. */
 mt_status mt_gltf_add_accessor(struct mt_gltf_writer *writer, const mt_gltf_elements *elements,
                                uint32_t *accessor);
+
+/* The first adds one unless it has given one for equal elements, which the second tells. They are
+ * not sparse. */
+mt_status mt_gltf_share_accessor(struct mt_gltf_writer *writer, const mt_gltf_elements *elements,
+                                 uint32_t *accessor);
+bool mt_gltf_has_shared_accessor(const struct mt_gltf_writer *writer,
+                                 const mt_gltf_elements *elements);
 
 /* One with no view, for elements that an extension stores and decodes to `count` of. */
 mt_status mt_gltf_add_bare_accessor(struct mt_gltf_writer *writer, const mt_gltf_elements *elements,

@@ -42,9 +42,16 @@ static void choose_bits(const mt_gltf_primitive *primitive, const mt_gltf_held_a
     }
 }
 
+typedef struct receiver {
+    mt_gltf_writer *writer;
+    mt_status status;
+} receiver;
+
 static bool take_bytes(void *user, const void *data, size_t size) {
+    receiver *self = user;
     uint32_t view;
-    return mt_gltf_add_view(user, data, size, MT_GLTF_OTHER_DATA, &view) == MT_OK;
+    self->status = mt_gltf_add_view(self->writer, data, size, &view);
+    return self->status == MT_OK;
 }
 
 /* The accessors have no view, and count what the decoder will give. */
@@ -91,8 +98,10 @@ mt_status mt_gltf_draco_write(const mt_gltf_primitive *primitive, bool keeps_ord
                               .index_count = mt_count(primitive->part->indices),
                               .keeps_order = keeps_order};
     mt_draco_header header;
-    const bool had_memory = writer->draco->encode(&job, &header, take_bytes, writer);
+    receiver taker = {writer, MT_OK};
+    const bool had_memory = writer->draco->encode(&job, &header, take_bytes, &taker);
     mt_release(arrays);
+    MT_TRY(taker.status);
     MT_TRY(had_memory ? MT_OK : MT_OUT_OF_MEMORY);
     return header.attribute_count > 0
                ? describe(primitive, header)

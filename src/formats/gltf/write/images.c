@@ -68,7 +68,7 @@ static mt_status store_image(mt_gltf_writer *writer, const mt_texture *texture, 
         return link_image(writer, texture, image);
     }
     uint32_t view;
-    MT_TRY(mt_gltf_add_view(writer, file.data, file.size, MT_GLTF_OTHER_DATA, &view));
+    MT_TRY(mt_gltf_add_view(writer, file.data, file.size, &view));
     json_t *entry = json_pack("{so ss sI}", "name", mt_json_text(mt_path_base_name(texture->path)),
                               "mimeType", type, "bufferView", (json_int_t)view);
     return mt_gltf_add(writer, "images", entry, image);

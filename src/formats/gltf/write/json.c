@@ -41,6 +41,16 @@ mt_status mt_gltf_use_extension(mt_gltf_writer *writer, const char *name, bool r
                     : MT_OK;
 }
 
+mt_status mt_gltf_pass_on_extension(mt_gltf_writer *writer, const char *name,
+                                    const json_t *required) {
+    bool is_listed = false;
+    for (size_t i = 0; !is_listed && i < json_array_size(required); i++) {
+        const char *listed = json_string_value(json_array_get(required, i));
+        is_listed = listed && strcmp(listed, name) == 0;
+    }
+    return mt_gltf_use_extension(writer, name, is_listed);
+}
+
 mt_status mt_gltf_set_extension(mt_gltf_writer *writer, json_t *object, const char *name,
                                 json_t *value) {
     MT_TRY(mt_gltf_set(member_of(object, "extensions", json_object), name, value));

@@ -1,6 +1,7 @@
 /* Works on one track at a time. */
 #include "formats/gltf/write/keys.h"
 
+#include "base/sort.h"
 #include "formats/gltf/spec.h"
 #include "rig/rotation.h"
 #include "rig/track.h"
@@ -129,8 +130,7 @@ static bool can_skip(const mt_track *track, size_t first, size_t last, float tol
 }
 
 static mt_status copy_key(const mt_track *track, size_t key, mt_track *copy) {
-    MT_TRY(mt_push(copy->times, track->times[key]));
-    return mt_append(copy->values, value_at(track, key), mt_channel_floats(track->channel));
+    return mt_track_add_key(copy, track->times[key], value_at(track, key));
 }
 
 /* Doubles each leap while it fits, then bisects, so that a long straight run is not quadratic. */
@@ -177,17 +177,11 @@ bool mt_gltf_same_times(const float *times, const float *others) {
            memcmp(times, others, mt_count(times) * sizeof *times) == 0;
 }
 
-static int compare_floats(const void *a, const void *b) {
-    const float first = *(const float *)a;
-    const float second = *(const float *)b;
-    return (first > second) - (first < second);
-}
-
 void mt_gltf_sort_times(float *times) {
     if (mt_count(times) == 0) {
         return;
     }
-    qsort(times, mt_count(times), sizeof *times, compare_floats);
+    mt_sort(times, mt_compare_floats);
     size_t count = 1;
     for (size_t i = 1; i < mt_count(times); i++) {
         if (times[i] != times[count - 1]) {

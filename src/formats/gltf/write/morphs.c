@@ -1,6 +1,7 @@
 /* Writes morph targets, in time that grows with what they change. */
 #include "formats/gltf/write/morphs.h"
 
+#include "base/sort.h"
 #include "buffers/index/deformers.h"
 #include "formats/gltf/write/quantize.h"
 
@@ -70,10 +71,7 @@ static mt_status assign(const mt_gltf_morphs *morphs, const mt_gltf_part *parts,
         }
     }
     for (uint32_t i = 0; i <= mesh; i++) {
-        if (meshes[i].morphs) {
-            qsort(meshes[i].morphs, mt_count(meshes[i].morphs), sizeof(uint32_t),
-                  mt_gltf_compare_indices);
-        }
+        mt_sort(meshes[i].morphs, mt_compare_indices);
     }
     return MT_OK;
 }
@@ -120,8 +118,8 @@ typedef struct target_writer {
 static int compare_changes(const void *a, const void *b) {
     const change *first = a;
     const change *second = b;
-    const int by_morph = mt_gltf_compare_indices(&first->morph, &second->morph);
-    return by_morph ? by_morph : mt_gltf_compare_indices(&first->vertex, &second->vertex);
+    const int by_morph = MT_ORDER(first->morph, second->morph);
+    return by_morph ? by_morph : MT_ORDER(first->vertex, second->vertex);
 }
 
 static mt_status collect_changes(target_writer *state) {
@@ -134,7 +132,7 @@ static mt_status collect_changes(target_writer *state) {
             MT_TRY(mt_push(state->changes, (change){found->morph, i, found->element}));
         }
     }
-    qsort(state->changes, mt_count(state->changes), sizeof(change), compare_changes);
+    mt_sort(state->changes, compare_changes);
     return MT_OK;
 }
 

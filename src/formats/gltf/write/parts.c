@@ -2,6 +2,7 @@
  * own vertices. */
 #include "formats/gltf/write/parts.h"
 
+#include "base/sort.h"
 #include "mesh/submeshes.h"
 #include "scene/mesh_use.h"
 
@@ -19,20 +20,14 @@ typedef struct part_finder {
     uint32_t *numbers; /* per vertex: 1 + its place in the part at hand, else 0 */
 } part_finder;
 
-int mt_gltf_compare_indices(const void *a, const void *b) {
-    const uint32_t first = *(const uint32_t *)a;
-    const uint32_t second = *(const uint32_t *)b;
-    return (first > second) - (first < second);
-}
-
 static int compare_parts(const piece *a, const piece *b) {
-    const int by_object = mt_gltf_compare_indices(&a->object_rank, &b->object_rank);
-    return by_object ? by_object : mt_gltf_compare_indices(&a->submesh, &b->submesh);
+    const int by_object = MT_ORDER(a->object_rank, b->object_rank);
+    return by_object ? by_object : MT_ORDER(a->submesh, b->submesh);
 }
 
 static int compare_pieces(const void *a, const void *b) {
     const int by_part = compare_parts(a, b);
-    return by_part ? by_part : ((const piece *)a)->run < ((const piece *)b)->run ? -1 : 1;
+    return by_part ? by_part : MT_ORDER(((const piece *)a)->run, ((const piece *)b)->run);
 }
 
 /* A viewer shades a mesh with no normals flat, so a smoothing group needs them worked out. */
@@ -59,7 +54,7 @@ static mt_status find_pieces(part_finder *finder) {
     for (size_t i = 0; i < mt_count(runs); i++) {
         finder->pieces[i] = (piece){runs[i].object + 1, finder->plan.run_submeshes[i], i};
     }
-    qsort(finder->pieces, mt_count(finder->pieces), sizeof(piece), compare_pieces);
+    mt_sort(finder->pieces, compare_pieces);
     return MT_OK;
 }
 
@@ -87,7 +82,7 @@ static void sort_vertices(const uint32_t *numbers, uint32_t *vertices) {
         high = MT_MAX(high, vertices[i]);
     }
     if (high - low > MAX_SPREAD * count) {
-        qsort(vertices, count, sizeof *vertices, mt_gltf_compare_indices);
+        mt_sort(vertices, mt_compare_indices);
         return;
     }
     for (size_t found = 0; found < count; low++) {

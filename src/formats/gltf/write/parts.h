@@ -25,7 +25,4 @@ mt_status mt_gltf_find_parts(const mt_scene *scene, size_t mesh, const mt_contex
                              mt_gltf_parts *parts);
 void mt_gltf_parts_free(mt_gltf_parts *parts);
 
-/* For qsort and bsearch. */
-int mt_gltf_compare_indices(const void *a, const void *b);
-
 #endif

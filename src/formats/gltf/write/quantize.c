@@ -178,7 +178,8 @@ void mt_gltf_find_range(const mt_gltf_elements *elements, float *low, float *hig
     *high = most;
 }
 
-mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elements *elements) {
+/* Rounds to multiples of the largest power of two up to `step`, where meshopt gains by that. */
+static mt_status round_floats(mt_gltf_writer *writer, double step, mt_gltf_elements *elements) {
     enum { MANTISSA_BITS = 23, MAX_EXPONENT = 100 };
     const size_t count = mt_gltf_stored_count(elements) * elements->width;
     if (!writer->meshopt || !isnormal(step) || !mt_floats_are_finite(elements->data, count)) {
@@ -214,7 +215,7 @@ static mt_status quantize_texcoords(mt_gltf_writer *writer, double limit,
     const double range = reach > 0 && reach < 0.125 ? reach : 1;
     const double step = fmin(ldexp(range, -TEXCOORD_BITS), 2 * limit);
     if (writer->meshopt) {
-        return mt_gltf_round_floats(writer, step, elements);
+        return round_floats(writer, step, elements);
     }
     const bool fits = low >= 0 && high <= 1 && step >= 1.0 / UINT16_MAX + 2 * FLT_EPSILON;
     return fits ? normalize(writer, MT_GLTF_UINT16, elements) : MT_OK;
@@ -247,7 +248,7 @@ mt_status mt_gltf_quantize_deltas(mt_gltf_writer *writer, mt_attribute meaning,
     const bool may_round = writer->options->quantize && isinf(mt_gltf_error_limit(writer, meaning));
     if (meaning != MT_POSITION) {
         const int bits = meaning == MT_TEXCOORD ? TEXCOORD_BITS : DIRECTION_BITS - 1;
-        return may_round ? mt_gltf_round_floats(writer, ldexp(1, -bits), elements) : MT_OK;
+        return may_round ? round_floats(writer, ldexp(1, -bits), elements) : MT_OK;
     }
     if (grid->step == 0) {
         return MT_OK;
@@ -258,7 +259,7 @@ mt_status mt_gltf_quantize_deltas(mt_gltf_writer *writer, mt_attribute meaning,
     for (size_t i = 0; i < mt_gltf_stored_count(elements) * elements->width; i++) {
         out[i] = (float)(floats[i] / grid->step);
     }
-    return may_round ? mt_gltf_round_floats(writer, 1, elements) : MT_OK;
+    return may_round ? round_floats(writer, 1, elements) : MT_OK;
 }
 
 static mt_status quantize_rotations(mt_gltf_writer *writer, mt_gltf_elements *elements) {
@@ -302,5 +303,5 @@ mt_status mt_gltf_quantize_keys(mt_gltf_writer *writer, const mt_track *track,
     }
     return track->channel == MT_CHANNEL_ROTATION
                ? quantize_rotations(writer, elements)
-               : mt_gltf_round_floats(writer, 2 * mt_gltf_key_tolerance(writer, track), elements);
+               : round_floats(writer, 2 * mt_gltf_key_tolerance(writer, track), elements);
 }

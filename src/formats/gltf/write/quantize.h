@@ -30,7 +30,4 @@ float mt_gltf_key_tolerance(const mt_gltf_writer *writer, const mt_track *track)
 mt_status mt_gltf_quantize_keys(mt_gltf_writer *writer, const mt_track *track,
                                 mt_gltf_elements *elements);
 
-/* Rounds to multiples of the largest power of two up to `step`, where meshopt gains by that. */
-mt_status mt_gltf_round_floats(mt_gltf_writer *writer, double step, mt_gltf_elements *elements);
-
 #endif

@@ -3,7 +3,8 @@
 
 #include "material/sampler.h"
 
-mt_status mt_gltf_describe_sampler(mt_sampler values, json_t *sampler) {
+/* Gives `sampler` the members that differ from the defaults. */
+static mt_status describe_sampler(mt_sampler values, json_t *sampler) {
     double numbers[MT_GL_SAMPLER_SIZE], defaults[MT_GL_SAMPLER_SIZE];
     mt_sampler_to_gl(values, numbers);
     mt_sampler_to_gl((mt_sampler){0}, defaults);
@@ -22,7 +23,7 @@ static mt_status set_sampler(mt_gltf_writer *writer, json_t *texture, mt_sampler
     json_t *sampler = json_object();
     uint32_t index;
     MT_TRY(mt_gltf_add(writer, "samplers", sampler, &index));
-    MT_TRY(mt_gltf_describe_sampler(values, sampler));
+    MT_TRY(describe_sampler(values, sampler));
     return mt_gltf_set(texture, "sampler", json_integer(index));
 }
 

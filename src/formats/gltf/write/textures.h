@@ -24,9 +24,6 @@ mt_status mt_gltf_add_image(mt_gltf_writer *writer, const mt_texture *texture, b
 mt_status mt_gltf_image_traits(mt_gltf_writer *writer, const mt_texture *texture,
                                mt_image_traits *traits);
 
-/* Gives `sampler` the members that differ from the defaults. */
-mt_status mt_gltf_describe_sampler(mt_sampler values, json_t *sampler);
-
 /* Sets `key` of `owner` to a textureInfo that shows the image as the slot does. */
 mt_status mt_gltf_set_texture(mt_gltf_writer *writer, json_t *owner, const char *key,
                               const mt_texture_slot *slot, uint32_t image);

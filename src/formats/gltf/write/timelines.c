@@ -4,48 +4,13 @@
 #include "formats/gltf/write/keys.h"
 #include "formats/gltf/write/quantize.h"
 
-typedef struct mt_gltf_timeline {
-    float *times;
-    uint32_t accessor;
-} timeline;
-
-typedef struct timeline_search {
-    const timeline *written;
-    const float *times;
-} timeline_search;
-
-static bool is_sought_timeline(const void *key, uint32_t index) {
-    const timeline_search *search = key;
-    return mt_gltf_same_times(search->written[index].times, search->times);
-}
-
-static uint64_t hash_of(const float *times) {
-    return mt_hash(times, mt_count(times) * sizeof *times);
-}
-
-static uint32_t find(const mt_gltf_timelines *timelines, const float *times) {
-    return mt_index_table_find(&timelines->table, hash_of(times), is_sought_timeline,
-                               &(timeline_search){timelines->written, times});
-}
-
 static mt_gltf_elements elements_of(const float *times) {
     return (mt_gltf_elements){times, mt_count(times), 1, MT_GLTF_FLOAT, .with_bounds = true};
 }
 
-mt_status mt_gltf_write_times(mt_gltf_timelines *timelines, const float *times,
-                              uint32_t *accessor) {
-    uint32_t index = find(timelines, times);
-    if (index == MT_NONE) {
-        index = (uint32_t)mt_count(timelines->written);
-        MT_TRY(mt_push(timelines->written, (timeline){0}));
-        timeline *added = &timelines->written[index];
-        const mt_gltf_elements elements = elements_of(times);
-        MT_TRY(mt_append_all(added->times, times));
-        MT_TRY(mt_gltf_add_accessor(timelines->writer, &elements, &added->accessor));
-        MT_TRY(mt_index_table_add(&timelines->table, hash_of(times), index));
-    }
-    *accessor = timelines->written[index].accessor;
-    return MT_OK;
+mt_status mt_gltf_write_times(mt_gltf_writer *writer, const float *times, uint32_t *accessor) {
+    const mt_gltf_elements elements = elements_of(times);
+    return mt_gltf_share_accessor(writer, &elements, accessor);
 }
 
 mt_status mt_gltf_find_common_times(mt_gltf_timelines *timelines, const mt_track *tracks) {
@@ -75,9 +40,9 @@ static mt_status measure(const mt_gltf_timelines *timelines, const mt_track *tra
     mt_gltf_elements elements;
     MT_TRY(mt_gltf_quantize_keys(timelines->writer, track, &elements));
     MT_TRY(mt_gltf_measure(timelines->writer, &elements, size));
-    if (find(timelines, track->times) == MT_NONE) {
+    elements = elements_of(track->times);
+    if (!mt_gltf_has_shared_accessor(timelines->writer, &elements)) {
         size_t more;
-        elements = elements_of(track->times);
         MT_TRY(mt_gltf_measure(timelines->writer, &elements, &more));
         const bool is_common = mt_gltf_same_times(track->times, timelines->common);
         *size += (ACCESSOR_BYTES + more) / (is_common ? timelines->moving_count : 1);
@@ -127,18 +92,7 @@ mt_status mt_gltf_shrink_track(mt_gltf_timelines *timelines, mt_track *track) {
     }
     mt_track fewer = {0}, more = {0};
     const mt_status status = try_rivals(timelines, track, &fewer, &more);
-    mt_release(fewer.times);
-    mt_release(fewer.values);
-    mt_release(more.times);
-    mt_release(more.values);
+    mt_track_clear(&fewer);
+    mt_track_clear(&more);
     return status;
-}
-
-void mt_gltf_timelines_free(mt_gltf_timelines *timelines) {
-    for (size_t i = 0; i < mt_count(timelines->written); i++) {
-        mt_release(timelines->written[i].times);
-    }
-    mt_release(timelines->written);
-    mt_index_table_free(&timelines->table);
-    mt_release(timelines->common);
 }

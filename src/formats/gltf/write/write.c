@@ -106,7 +106,7 @@ static void free_writer(mt_gltf_writer *writer) {
         mt_release(writer->meshes[i].morphs);
     }
     for (size_t i = 0; i < mt_count(writer->repeatable); i++) {
-        mt_release(writer->repeatable[i].key);
+        mt_release(writer->repeatable[i].bytes);
     }
     mt_release(writer->repeatable);
     mt_index_table_free(&writer->repeat_table);

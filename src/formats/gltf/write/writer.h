@@ -66,7 +66,8 @@ typedef struct mt_gltf_printed_list {
 } mt_gltf_printed_list;
 
 typedef struct mt_gltf_repeatable {
-    uint8_t *key; /* the elements' form, then their data */
+    uint64_t form; /* all that describes the elements but their count */
+    uint8_t *bytes;
     uint32_t accessor;
 } mt_gltf_repeatable;
 
@@ -126,8 +127,10 @@ mt_status mt_gltf_set(json_t *object, const char *key, json_t *value);
 mt_status mt_gltf_set_extension(mt_gltf_writer *writer, json_t *object, const char *name,
                                 json_t *value);
 
-/* Lists the extension in the root, once. */
+/* Both list the extension in the root, once. The second requires it if a source's list does. */
 mt_status mt_gltf_use_extension(mt_gltf_writer *writer, const char *name, bool required);
+mt_status mt_gltf_pass_on_extension(mt_gltf_writer *writer, const char *name,
+                                    const json_t *required);
 
 /* These give new references, or NULL without memory. */
 json_t *mt_gltf_named(const char *name); /* an object, which is empty if `name` is NULL */
