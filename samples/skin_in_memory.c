@@ -18,6 +18,7 @@ static void print_diagnostic(void *user, const mt_diagnostic *diagnostic) {
 }
 
 typedef struct character {
+    mt_vertex_descriptor layout;
     mt_model *model;
     mt_indexed_mesh *mesh;
     mt_skinner *skinner;
@@ -30,28 +31,30 @@ typedef struct character {
 static bool load(character *self, const char *path, const mt_context *context) {
     mt_input input = ZEROED;
     input.path = path;
-    if (mt_model_read(&input, NULL, context, &self->model) != MT_OK) {
+    if (mt_layout_add_buffer(&self->layout, "position:float32x3,normal:snorm8x4", context) !=
+            MT_OK ||
+        mt_model_read(&input, NULL, context, &self->model) != MT_OK) {
         return false;
     }
     const mt_rig *rig = mt_model_rig(self->model);
+    if (mt_rig_animation_count(rig) == 0) {
+        fprintf(stderr, "%s has no animation\n", path);
+        return false;
+    }
     mt_skinner_options options = ZEROED;
     options.joint_count = mt_rig_joint_count(rig);
     options.morph_count = mt_rig_morph_count(rig);
     self->palette = (float *)calloc(16 * options.joint_count + 1, sizeof(float));
     self->morph_weights = (float *)calloc(options.morph_count + 1, sizeof(float));
     return self->palette && self->morph_weights &&
-           mt_indexed_mesh_build(self->model, NULL, context, &self->mesh) == MT_OK &&
+           mt_layout_build_mesh(&self->layout, self->model, NULL, context, &self->mesh) == MT_OK &&
            mt_skinner_create(self->mesh, &options, context, &self->skinner) == MT_OK &&
            mt_poses_create(rig, NULL, &self->poses) == MT_OK &&
            mt_poses_add_frames(self->poses, 0, 30, 0, MT_LAST_FRAME, context) == MT_OK;
 }
 
 static bool play(character *self, const mt_context *context) {
-    mt_vertex_descriptor layout = ZEROED;
-    if (mt_layout_add_buffer(&layout, "position:float32x3,normal:snorm8x4", context) != MT_OK) {
-        return false;
-    }
-    self->vertices = calloc(self->mesh->vertex_count, layout.strides[0]);
+    self->vertices = calloc(self->mesh->vertex_count, self->layout.strides[0]);
 
     mt_bounds bounds = ZEROED;
     mt_skin_job job = ZEROED;
@@ -59,7 +62,7 @@ static bool play(character *self, const mt_context *context) {
     job.pose_count = 1;
     job.palettes = self->palette;
     job.morph_weights = self->morph_weights;
-    job.layout = &layout;
+    job.layout = &self->layout;
     job.buffers[0] = self->vertices;
     job.bounds = &bounds;
     bool ok = self->vertices != NULL;
@@ -73,13 +76,17 @@ static bool play(character *self, const mt_context *context) {
 }
 
 int main(int argc, char **argv) {
+    if (argc != 2) {
+        fprintf(stderr, "usage: skin_in_memory FILE\n");
+        return 2;
+    }
     mt_context context = ZEROED;
     context.on_diagnostic = print_diagnostic;
     context.user = stderr;
 
     character hero = ZEROED;
-    const bool ok = argc == 2 && mt_pool_create(0, &context.pool) == MT_OK &&
-                    load(&hero, argv[1], &context) && play(&hero, &context);
+    const bool ok = mt_pool_create(0, &context.pool) == MT_OK && load(&hero, argv[1], &context) &&
+                    play(&hero, &context);
     free(hero.vertices);
     free(hero.morph_weights);
     free(hero.palette);

@@ -125,7 +125,7 @@ typedef struct mt_export_options {
 
     mt_motion motion;
     bool skin;          /* bake each pose into the vertices; otherwise the poses become clips */
-    bool skeleton_only; /* `on_poses` needs no mesh, and no weights */
+    bool skeleton_only; /* `on_poses` or the takes need no mesh, and no weights */
     mt_skin_method method;
     mt_device *device;
 
@@ -134,7 +134,8 @@ typedef struct mt_export_options {
     mt_status (*on_poses)(void *user, const mt_export_poses *poses); /* with `skin` */
     void *user;
 
-    /* Each texture becomes a DDS file with mipmaps. Only .meshbin, OBJ and MTL can name one. */
+    /* Each texture becomes a DDS file with mipmaps. A .meshbin, OBJ, MTL or .usda names it; glTF is
+     * refused, and a .usdz leaves it out with a warning. */
     bool compress_textures;
     uint32_t max_texture_size; /* scales larger textures down; 0 leaves them */
 } mt_export_options;
@@ -148,8 +149,9 @@ MT_API mt_status mt_export(mt_scene *scene, const mt_export_options *options,
                            const mt_context *context);
 
 /* Lists the poses that `options->motion` names, for mt_check_deformation or mt_diff, and fails as
- * mt_export does. Of the other options, only `source` and the transaction count. The model gains
- * any clips from other files, and must outlive the takes, which the caller frees. */
+ * mt_export does. Of the other options, only `source`, `skeleton_only` and the transaction count.
+ * The model gains any clips from other files, and must outlive the takes, which the caller frees.
+ */
 MT_API mt_status mt_takes_create(mt_model *model, const mt_export_options *options,
                                  const mt_context *context, mt_takes **takes);
 MT_API void mt_takes_free(mt_takes *takes);

@@ -12,7 +12,8 @@ extern const command info_command, list_command, convert_command, skin_command, 
 #define PLACEHOLDER_HELP                                                                           \
     "An output's name may hold {stem}, {folder}, {animation}, {pose} and {submesh}."
 #define EXIT_CODE_HELP                                                                             \
-    "0 done; 1 check failed or diff differs; 2 usage; 3 invalid input; 4 I/O or memory"
+    "0 done; 1 check failed or diff differs; 2 usage; 3 invalid input,\n"                          \
+    "or any warning with --strict; 4 I/O or memory"
 
 void print_overview(const command *const *commands);
 void print_command_help(const command *chosen);

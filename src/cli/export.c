@@ -235,6 +235,8 @@ mt_status list_takes(job *work, mt_model *model, const char *const *animations, 
                                  .motion = motion_of(work, &inputs)};
     options.motion.animations = animations;
     options.motion.animation_count = count;
+    options.skeleton_only = (work->given->command->groups & DIFF_OPTIONS) &&
+                            mt_model_geometry(model).position_count == 0;
     const mt_status status = mt_takes_create(model, &options, &work->context, takes);
     arrfree(inputs.pose_files);
     return status;

@@ -84,6 +84,11 @@ static mt_status choose_all_own(const chooser *state, size_t count) {
     if (count == 0) {
         return mt_fail(state->context, MT_E_UNKNOWN_NAME, MT_NOWHERE, "the model has no animation");
     }
+    if (state->options->motion.name) {
+        mt_note(state->context, MT_W_UNUSED_OPTION, MT_NOWHERE,
+                "the clips that 'all' picks keep their names; pick one to name it '%s'",
+                state->options->motion.name);
+    }
     for (size_t i = 0; i < count; i++) {
         MT_TRY(choose_once(state, (mt_chosen_clip){.animation = i}));
     }

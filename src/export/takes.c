@@ -50,6 +50,7 @@ mt_status mt_takes_create(mt_model *model, const mt_export_options *options,
     if (options) {
         job.options.motion = options->motion;
         job.options.source = options->source;
+        job.options.skeleton_only = options->skeleton_only;
         job.options.write.transaction = options->write.transaction;
     }
     const mt_status status = list_takes(&job, owned);

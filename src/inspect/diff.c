@@ -202,13 +202,21 @@ static mt_status diff_take(mt_differ *differ, const mt_take *const takes[2],
         const mt_pose_info info = mt_poses_info(takes[0]->poses, pose);
         const instant moment = {info.name, name, info.time, true, info.number};
         double furthest = 0;
-        MT_TRY(diff_pose(differ, moment, true, result, &furthest));
+        const mt_poses *const poses[2] = {takes[0]->poses, takes[1]->poses};
+        MT_TRY(mt_compares_skeletons(differ) ? mt_diff_joint_poses(differ, poses, pose, &furthest)
+                                             : diff_pose(differ, moment, true, result, &furthest));
         when = furthest > most ? info.time : when;
         most = MT_MAX(most, furthest);
     }
-    return name && most > position_tolerance(result)
-               ? mt_add_mismatch(differ, "animation", "'%s' differs by up to %.3g, at %.6g s", name,
-                                 most, when)
+    if (most <= position_tolerance(result)) {
+        return MT_OK;
+    }
+    if (name) {
+        return mt_add_mismatch(differ, "animation", "'%s' differs by up to %.3g, at %.6g s", name,
+                               most, when);
+    }
+    return mt_compares_skeletons(differ)
+               ? mt_add_mismatch(differ, "poses", "the joints differ by up to %.3g", most)
                : MT_OK;
 }
 

@@ -17,6 +17,8 @@ typedef struct mt_diff_side {
     mt_posed_mesh posed;       /* its `mesh` has the pose's other attributes */
     mt_dvec3 *skinned, *rest;  /* positions; NULL unless the model is skinned */
 
+    float *joint_matrices; /* as last evaluated */
+
     /* Only for comparing surfaces. */
     uint32_t *triangles; /* three positions each; a line or a point repeats its last */
     mt_triangle_tree tree;
@@ -53,6 +55,13 @@ typedef struct mt_differ {
     const mt_context *context;
 } mt_differ;
 
+/* Without any mesh, only the joints can show how two clips differ. */
+static inline bool mt_compares_skeletons(const mt_differ *differ) {
+    return mt_count(differ->sides[0].model->positions) +
+               mt_count(differ->sides[1].model->positions) ==
+           0;
+}
+
 static inline void mt_add_heat(const mt_differ *differ, size_t side, uint32_t position,
                                double error) {
     float *heat = differ->heat[side];
@@ -87,6 +96,10 @@ mt_status mt_diff_surfaces(mt_differ *differ, double negligible, mt_pose_errors 
 
 /* Compares the joints and the names of the morphs. Joints may move by `tolerance`. */
 mt_status mt_diff_rigs(mt_differ *differ, double tolerance);
+
+/* Raises `*furthest` to the largest distance between twin joints, or between their axes. */
+mt_status mt_diff_joint_poses(mt_differ *differ, const mt_poses *const poses[2], size_t pose,
+                              double *furthest);
 
 /* Fills the empty array `*partners` with the index of the second side's take for each of the
  * first's, or MT_NONE. Records those that have no partner. */

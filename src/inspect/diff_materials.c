@@ -1,6 +1,6 @@
-/* Comparing materials. Shine and relief do not convert exactly, so where only one side came from
- * glTF, just the typed colour, opacity and base colour texture are compared. Otherwise every
- * statement is. */
+/* Comparing materials. Two that are stated alike are compared in every statement. Otherwise just
+ * the typed colour, opacity and base colour texture are, since the rest does not convert exactly.
+ */
 #include "inspect/diff.h"
 
 #include "base/io/path.h"
@@ -9,8 +9,23 @@
 
 static const char kind[] = "material";
 
+static bool is_typed(const mt_material *material) {
+    return mt_material_given_view(material) == MT_VIEW_TYPED;
+}
+
+/* Both were given in the same view, and neither has had its maps packed into other channels. */
 static bool stated_alike(const mt_material *a, const mt_material *b) {
-    return (a->carried != NULL) == (b->carried != NULL);
+    bool alike = is_typed(a) == is_typed(b);
+    for (size_t i = 0; alike && is_typed(a) && i < MT_SLOT_COUNT; i++) {
+        const mt_texture_slot *first = &a->pbr->slots[i], *second = &b->pbr->slots[i];
+        alike = !first->texture || !second->texture || first->channel == second->channel;
+    }
+    return alike;
+}
+
+/* A typed material is as dark whether or not it says so. */
+static bool states_nothing(const mt_material *material, const char *key) {
+    return is_typed(material) && strcmp(key, "Ke") == 0 && mt_is_black(material->pbr->emission);
 }
 
 static bool same_number(double a, double b) {
@@ -94,7 +109,7 @@ static mt_status diff_values(mt_differ *differ, const mt_material *own, const mt
         const char *key = own->values[i].key;
         const mt_property *twin = mt_material_value(other, key);
         if (!twin) {
-            MT_TRY(add_one_sided(differ, own, side, key));
+            MT_TRY(states_nothing(own, key) ? MT_OK : add_one_sided(differ, own, side, key));
         } else if (side == 0 && !same_value(mt_material_value(own, key), twin)) {
             MT_TRY(add_difference(differ, own, key));
         }

@@ -2,7 +2,12 @@
 #include "inspect/diff.h"
 #include "rig/rig.h"
 
-/* Formats disagree on whether a node without weights is a joint, so across two it is let go. */
+static bool is_plain_node(const mt_rig *rig, const char *name) {
+    return rig && mt_names_find(&rig->plain_nodes, name, strlen(name)) != MT_NONE;
+}
+
+/* Files disagree on whether a node without weights is a joint, so it may be missing if either has
+ * it as a plain node, or if the other has no skeleton at all. */
 static mt_status find_missing_joints(mt_differ *differ, size_t side) {
     const mt_model *own = differ->sides[side].model, *other = differ->sides[!side].model;
     bool *has_weight = NULL;
@@ -13,8 +18,9 @@ static mt_status find_missing_joints(mt_differ *differ, size_t side) {
     mt_status status = MT_OK;
     for (size_t joint = 0; status == MT_OK && joint < mt_count(has_weight); joint++) {
         const char *name = own->rig->joints[joint].name;
-        if ((has_weight[joint] || own->format == other->format) &&
-            mt_rig_find_joint(other->rig, name) == MT_NONE) {
+        const bool is_bone =
+            other->rig && !is_plain_node(own->rig, name) && !is_plain_node(other->rig, name);
+        if ((has_weight[joint] || is_bone) && mt_rig_find_joint(other->rig, name) == MT_NONE) {
             status = mt_add_mismatch(differ, "joint", "only the %s has the joint '%s'",
                                      mt_side_name(side), name);
         }
@@ -49,26 +55,48 @@ static const char *parent_name(const mt_rig *rig, size_t joint, const mt_rig *ot
     return parent == MT_NONE ? "" : rig->joints[parent].name;
 }
 
-/* `matrices` are two empty arrays. */
-static mt_status find_changed_joints(mt_differ *differ, double tolerance, float *matrices[2]) {
-    const mt_rig *a = differ->sides[0].model->rig, *b = differ->sides[1].model->rig;
-    for (size_t side = 0; side < 2; side++) {
-        const size_t count = mt_rig_joint_count(side ? b : a);
-        const mt_posed_mesh *posed = &differ->sides[side].posed;
-        if (!posed->skinner || count == 0) {
-            return MT_OK;
-        }
-        MT_TRY(mt_resize(matrices[side], 16 * count));
-        MT_TRY(mt_poses_evaluate_joints(posed->rest, 0, 1, matrices[side], differ->context));
+static mt_status evaluate_joints(mt_differ *differ, const mt_poses *const poses[2], size_t pose) {
+    for (size_t i = 0; i < 2; i++) {
+        mt_diff_side *side = &differ->sides[i];
+        MT_TRY(mt_resize(side->joint_matrices, 16 * mt_rig_joint_count(side->model->rig)));
+        MT_TRY(mt_poses_evaluate_joints(poses[i], pose, 1, side->joint_matrices, differ->context));
     }
+    return MT_OK;
+}
+
+/* Between a column of the matrix of the second side's joint, and that of its twin. */
+static double column_gap(const mt_differ *differ, size_t joint, size_t column) {
+    const size_t twin = differ->joint_map[joint];
+    return mt_distance(
+        mt_dvec3_of_floats(differ->sides[0].joint_matrices + 16 * twin + 4 * column),
+        mt_dvec3_of_floats(differ->sides[1].joint_matrices + 16 * joint + 4 * column));
+}
+
+mt_status mt_diff_joint_poses(mt_differ *differ, const mt_poses *const poses[2], size_t pose,
+                              double *furthest) {
+    MT_TRY(evaluate_joints(differ, poses, pose));
+    for (size_t joint = 0; joint < mt_count(differ->joint_map); joint++) {
+        for (size_t column = 0; differ->joint_map[joint] != MT_NONE && column < 4; column++) {
+            *furthest = fmax(*furthest, column_gap(differ, joint, column));
+        }
+    }
+    return MT_OK;
+}
+
+static mt_status find_changed_joints(mt_differ *differ, double tolerance) {
+    const mt_rig *a = differ->sides[0].model->rig, *b = differ->sides[1].model->rig;
+    if (mt_rig_joint_count(a) == 0 || mt_rig_joint_count(b) == 0) {
+        return MT_OK;
+    }
+    const mt_poses *const rest[2] = {differ->sides[0].posed.rest, differ->sides[1].posed.rest};
+    MT_TRY(evaluate_joints(differ, rest, 0));
     for (size_t joint = 0; joint < mt_rig_joint_count(b); joint++) {
         const size_t twin = differ->joint_map[joint];
         if (twin == MT_NONE) {
             continue;
         }
         const char *name = b->joints[joint].name;
-        const double moved = mt_distance(mt_dvec3_of_floats(matrices[0] + 16 * twin + 12),
-                                         mt_dvec3_of_floats(matrices[1] + 16 * joint + 12));
+        const double moved = column_gap(differ, joint, 3);
         const char *first = parent_name(a, twin, b), *second = parent_name(b, joint, a);
         if (strcmp(first, second) != 0) {
             MT_TRY(mt_add_mismatch(differ, "joint",
@@ -90,11 +118,7 @@ mt_status mt_diff_rigs(mt_differ *differ, double tolerance) {
         mt_names_free(&known);
         MT_TRY(status);
     }
-    float *matrices[2] = {NULL, NULL};
-    const mt_status status = find_changed_joints(differ, tolerance, matrices);
-    mt_release(matrices[0]);
-    mt_release(matrices[1]);
-    return status;
+    return find_changed_joints(differ, tolerance);
 }
 
 /* Exporters put the armature's name before a clip's, as in "Armature|Walk". */
@@ -124,6 +148,11 @@ mt_status mt_pair_takes(mt_differ *differ, uint32_t **partners) {
     MT_TRY(mt_resize_zeroed(is_taken, sides[1]->count));
     pair_by_name(sides, true, *partners, is_taken);
     pair_by_name(sides, false, *partners, is_taken);
+    /* A file that is only one clip often names it after itself. */
+    if (mt_compares_skeletons(differ) && sides[0]->count == 1 && sides[1]->count == 1) {
+        (*partners)[0] = 0;
+        is_taken[0] = true;
+    }
     mt_status status = MT_OK;
     for (size_t side = 0; side < 2; side++) {
         for (size_t i = 0; status == MT_OK && i < sides[side]->count; i++) {

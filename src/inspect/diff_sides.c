@@ -104,6 +104,7 @@ void mt_diff_side_free(mt_diff_side *side) {
     mt_release(side->view.streams);
     mt_release(side->skinned);
     mt_release(side->rest);
+    mt_release(side->joint_matrices);
     mt_release(side->triangles);
     mt_release(side->samples);
     mt_triangle_tree_free(&side->tree);

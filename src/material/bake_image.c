@@ -100,15 +100,6 @@ static mt_image encode_level(const baker *b, const mt_mip_level *level, bool is_
     return image;
 }
 
-static mt_status write_png(const mt_image *image, uint8_t **file) {
-    uint8_t *png;
-    size_t size;
-    MT_TRY(mt_image_encode_png(image, &png, &size));
-    const mt_status status = mt_append(*file, png, size);
-    free(png);
-    return status;
-}
-
 static uint32_t scaled_side(uint32_t side, uint32_t longest, uint32_t max_side) {
     return longest <= max_side ? side : MT_MAX((side * max_side + longest / 2) / longest, 1);
 }
@@ -131,7 +122,7 @@ static mt_status bake(baker *b, const mt_image *image, mt_pool *pool, uint8_t **
     }
     if (!recipe->compress) {
         const mt_image first = encode_level(b, b->mipmap.levels, longest <= recipe->max_side);
-        return write_png(&first, file);
+        return mt_image_encode_png(&first, file);
     }
     const mt_block_format format = recipe->is_normal_map               ? MT_BC5
                                    : recipe->channel != MT_CHANNEL_RGB ? MT_BC4

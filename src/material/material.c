@@ -12,26 +12,38 @@
         .occlusion_strength = 1, .ior = 1.5, .alpha_mode = (mode), .alpha_cutoff = 0.5             \
     }
 
+/* What a material's `pbr` points to. */
+typedef struct stored_pbr {
+    mt_pbr_material values;
+    mt_material_view given;
+} stored_pbr;
+
 const mt_pbr_material mt_default_pbr = PLAIN_PBR(1, MT_ALPHA_AUTO);
-static const mt_pbr_material undefined_pbr = PLAIN_PBR(MT_DEFAULT_GREY, MT_ALPHA_OPAQUE);
+static const stored_pbr undefined_pbr = {PLAIN_PBR(MT_DEFAULT_GREY, MT_ALPHA_OPAQUE),
+                                         MT_VIEW_STATEMENTS};
 
 mt_material mt_material_named(const char *name) {
-    return (mt_material){.name = name, .pbr = &undefined_pbr};
+    return (mt_material){.name = name, .pbr = &undefined_pbr.values};
 }
 
 static void free_pbr(const mt_material *material) {
-    if (material->pbr != &undefined_pbr) {
+    if (material->pbr != &undefined_pbr.values) {
         mt_free_const(material->pbr);
     }
 }
 
-mt_status mt_material_store_pbr(mt_material *material, const mt_pbr_material *pbr) {
-    mt_pbr_material *copy = malloc(sizeof *copy);
+mt_status mt_material_store_pbr(mt_material *material, const mt_pbr_material *pbr,
+                                mt_material_view given) {
+    stored_pbr *copy = malloc(sizeof *copy);
     MT_TRY(mt_allocated(copy));
-    *copy = *pbr;
+    *copy = (stored_pbr){*pbr, given};
     free_pbr(material);
-    material->pbr = copy;
+    material->pbr = &copy->values;
     return MT_OK;
+}
+
+mt_material_view mt_material_given_view(const mt_material *material) {
+    return ((const stored_pbr *)material->pbr)->given;
 }
 
 static void free_property(const mt_property *property) {
@@ -203,7 +215,7 @@ static mt_status copy_pbr(const mt_material *from, mt_material *to) {
         const mt_texture *texture = pbr.slots[i].texture;
         pbr.slots[i].texture = texture ? &to->textures[texture - from->textures] : NULL;
     }
-    return mt_material_store_pbr(to, &pbr);
+    return mt_material_store_pbr(to, &pbr, mt_material_given_view(from));
 }
 
 mt_status mt_material_copy(const mt_material *from, mt_material *to) {

@@ -15,9 +15,15 @@ extern const mt_pbr_material mt_default_pbr;
 /* A material that is not yet defined. It is light grey, and borrows its name. */
 mt_material mt_material_named(const char *name);
 
+/* A material is given in one of its two views. The other is derived, and only comes close. */
+typedef enum mt_material_view { MT_VIEW_STATEMENTS, MT_VIEW_TYPED } mt_material_view;
+
 /* Sets the typed view to a copy of `pbr`, whose slots must point at the material's own textures.
  * No texture may be added afterwards. */
-mt_status mt_material_store_pbr(mt_material *material, const mt_pbr_material *pbr);
+mt_status mt_material_store_pbr(mt_material *material, const mt_pbr_material *pbr,
+                                mt_material_view given);
+
+mt_material_view mt_material_given_view(const mt_material *material);
 
 /* A property has `text`, or if that is NULL, numbers. All arguments are copied. */
 mt_status mt_material_add_value(mt_material *material, const mt_property *value);

@@ -55,21 +55,22 @@ static void resolve_alpha(mt_pbr_material *pbr) {
     }
 }
 
-static mt_status finish(mt_material *material, const mt_pbr_material *pbr, mt_place where) {
+static mt_status finish(mt_material *material, const mt_pbr_material *pbr, mt_material_view given,
+                        mt_place where) {
     char *file;
     MT_TRY(mt_text_copy(where.file, &file));
     mt_free_const(material->file);
     material->file = file;
     material->line = where.line;
     material->defined = true;
-    return mt_material_store_pbr(material, pbr);
+    return mt_material_store_pbr(material, pbr, given);
 }
 
 mt_status mt_material_define_from_statements(mt_material *material, mt_place where) {
     mt_pbr_material pbr = mt_pbr_from_statements(material);
     resolve_alpha(&pbr);
     resolve_slots(pbr.slots);
-    return finish(material, &pbr, where);
+    return finish(material, &pbr, MT_VIEW_STATEMENTS, where);
 }
 
 /* A classic highlight does not dim as it widens, so roughness dims it here. It is rounded, or it
@@ -97,7 +98,7 @@ mt_status mt_material_define_pbr_stating(mt_material *material, const mt_pbr_mat
             mt_material_texture(material, mt_slot_key(borrows ? MT_SLOT_BASE_COLOR : which));
     }
     resolve_slots(own.slots);
-    return finish(material, &own, where);
+    return finish(material, &own, MT_VIEW_TYPED, where);
 }
 
 mt_status mt_material_define_pbr(mt_material *material, const mt_pbr_material *pbr,

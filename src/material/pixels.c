@@ -147,11 +147,7 @@ static mt_status encode_packed(const job *self, const mt_image *const sources[4]
             copy_channel(sources[i], self->packing.channels[i], &packed, i);
         }
     }
-    uint8_t *png = NULL;
-    size_t size;
-    mt_status status = mt_image_encode_png(&packed, &png, &size);
-    status = status == MT_OK ? mt_append(*result, png, size) : status;
-    free(png);
+    const mt_status status = mt_image_encode_png(&packed, result);
     mt_image_free(&packed);
     return status;
 }

@@ -69,12 +69,11 @@ static mt_status lay_out(rendering *sheet) {
 
 static mt_status write_png(void *user, mt_transaction *transaction) {
     const rendering *sheet = user;
-    uint8_t *png;
-    size_t size;
-    MT_TRY(mt_image_encode_png(&sheet->image, &png, &size));
+    uint8_t *png = NULL;
+    MT_TRY(mt_image_encode_png(&sheet->image, &png));
     const mt_status status =
-        mt_transaction_write(transaction, sheet->path, png, size, sheet->context);
-    free(png);
+        mt_transaction_write(transaction, sheet->path, png, mt_count(png), sheet->context);
+    mt_release(png);
     return status;
 }
 

@@ -3,6 +3,8 @@
 #include "rig/binder.h"
 #include "rig/retarget/retarget.h"
 
+#include <stdio.h>
+
 typedef struct rest_differences {
     size_t compared;
     size_t moved;  /* by a tenth of the way to its parent */
@@ -90,6 +92,19 @@ static mt_status make_unique_name(const mt_rig *rig, const char *name, char **un
     return status;
 }
 
+static void note_bound_tracks(const mt_clip *clip, const mt_bound_clip *bound, const char *name,
+                              const mt_context *context) {
+    char rest[256] = "";
+    if (mt_count(bound->unbound.list) > 0) {
+        snprintf(rest, sizeof rest,
+                 "; the rest are for parts that the model lacks, such as '%.160s'",
+                 bound->unbound.list[0]);
+    }
+    mt_note(context, MT_W_BOUND_TRACKS, mt_in_file(clip->file),
+            "%zu of the %zu tracks of '%s' bound, as the clip '%s'%s", bound->bound_tracks,
+            mt_count(clip->keys.tracks), clip->keys.name, name, rest);
+}
+
 static mt_status add_clip(mt_rig *rig, const mt_clip *clip, const mt_bind_options *options,
                           const mt_context *context, mt_bound_clip *bound) {
     /* An MMD motion is made to fit any MMD model as it is. */
@@ -102,9 +117,8 @@ static mt_status add_clip(mt_rig *rig, const mt_clip *clip, const mt_bind_option
     MT_TRY(mt_push(rig->animations, bound->animation));
     bound->animation = (mt_animation){0};
     /* An MMD motion is made for any model, and a warning has named any bone that this one lacks. */
-    mt_note(clip->keys.is_motion ? NULL : context, MT_W_BOUND_TRACKS, mt_in_file(clip->file),
-            "%zu of the %zu tracks of '%s' bound", bound->bound_tracks, mt_count(clip->keys.tracks),
-            clip->keys.name);
+    note_bound_tracks(clip, bound, mt_last(rig->animations).name,
+                      clip->keys.is_motion ? NULL : context);
     return MT_OK;
 }
 

@@ -41,6 +41,7 @@ void mt_rig_free(mt_rig *rig) {
     }
     mt_release(rig->joints);
     mt_names_free(&rig->joint_names);
+    mt_names_free(&rig->plain_nodes);
     mt_release(rig->order);
     mt_release(rig->roles);
     mt_morphs_clear(&rig->morphs);
@@ -61,6 +62,7 @@ static mt_status copy_contents(const mt_rig *from, mt_rig *to) {
     to->placed = from->placed;
     to->placement = from->placement;
     MT_TRY(mt_names_copy(&from->joint_names, &to->joint_names));
+    MT_TRY(mt_names_copy(&from->plain_nodes, &to->plain_nodes));
     MT_TRY(mt_append_all(to->joints, from->joints));
     MT_TRY(mt_append_all(to->order, from->order));
     MT_TRY(mt_append_all(to->roles, from->roles));

@@ -39,6 +39,8 @@ struct mt_rig {
     mt_names joint_names; /* owns the joints' names, in the same order */
     uint32_t *order;      /* parents before children; set by mt_rig_finish */
     mt_role *roles;       /* only if its file states them */
+    /* The nodes of its scene that are no bones, whether or not a joint stands for them. */
+    mt_names plain_nodes;
     mt_morph *morphs;
     mt_animation *animations;
     bool rest_is_bind; /* so the rest pose's skin matrices are exactly the identity */

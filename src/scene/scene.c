@@ -98,6 +98,41 @@ mt_status mt_scene_attach_mesh(mt_scene *scene, uint32_t node, uint32_t mesh) {
     return MT_OK;
 }
 
+/* Meshes are flattened in this order, which must not change when the same tree is written with
+ * lists of children and read back. */
+static mt_status order_depth_first(mt_scene *scene) {
+    struct {
+        uint32_t size;   /* of its subtree */
+        uint32_t filled; /* by the subtrees of its children so far */
+        uint32_t place;
+    } *spans = NULL;
+    const size_t count = mt_count(scene->nodes);
+    MT_TRY(mt_resize_zeroed(spans, count));
+    for (size_t i = count; i-- > 0;) {
+        const uint32_t node = scene->order[i], parent = scene->nodes[node].parent;
+        spans[node].size++;
+        if (parent != MT_NONE) {
+            spans[parent].size += spans[node].size;
+        }
+    }
+    uint32_t filled_by_roots = 0;
+    for (size_t node = 0; node < count; node++) {
+        const uint32_t parent = scene->nodes[node].parent;
+        uint32_t *filled = parent == MT_NONE ? &filled_by_roots : &spans[parent].filled;
+        spans[node].place = *filled;
+        *filled += spans[node].size;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const uint32_t node = scene->order[i], parent = scene->nodes[node].parent;
+        spans[node].place += parent == MT_NONE ? 0 : spans[parent].place + 1;
+    }
+    for (uint32_t node = 0; node < count; node++) {
+        scene->order[spans[node].place] = node;
+    }
+    mt_release(spans);
+    return MT_OK;
+}
+
 mt_status mt_scene_finish(mt_scene *scene, const mt_context *context) {
     const size_t count = mt_count(scene->nodes);
     if (mt_count(scene->order) == count) {
@@ -111,7 +146,7 @@ mt_status mt_scene_finish(mt_scene *scene, const mt_context *context) {
         return mt_fail(context, MT_E_BAD_REFERENCE, mt_in_file(scene->model->path),
                        "nodes[%u]: is its own ancestor", cyclic);
     }
-    return MT_OK;
+    return order_depth_first(scene);
 }
 
 void mt_scene_mesh_clear(mt_scene_mesh *mesh) {

@@ -158,6 +158,19 @@ class KeepTest(GltfTest):
         source = self.write("a.cpp", f'#include "x.h"\n#include <meshtool/meshbin_play.h>\n{check}\n')
         subprocess.run(["c++", "-std=c++11", "-Wall", "-Werror", "-fsyntax-only", "-I", ROOT / "include", source], check=True)
 
+    def test_the_header_lists_the_palette_with_or_without_nodes(self):
+        (skin,) = (gltf := Gltf.of_glb(ROBOT.read_bytes()))["skins"]
+        names = "".join(f'    "{gltf["nodes"][node]["name"]}",\n' for node in skin["joints"])
+        for keep in "clips", "all":
+            self.meshtool("convert", ROBOT, "--keep", keep, "-o", "x.meshbin", "--header", "x.h")
+            self.assertIn(f"X_JOINTS = {len(skin['joints'])} ", self.read("x.h").decode())
+            self.assertIn("x_names_of_joints[] = {\n" + names, self.read("x.h").decode())
+
+    def test_a_missing_attribute_has_a_remedy(self):
+        convert = ("convert", ROBOT, "-o", "x.meshbin", "--buffer")
+        self.assertIn("+default", self.meshtool(*convert, "position,texcoord1", code=3).err)
+        self.meshtool(*convert, "position,texcoord1+default")
+
     def test_mistakes(self):
         for options in ("--keep", "bones"), ("--lod", 0), ("--meshlets", "2,4"), ("--buffer", "texcoord+default=1/2/3"):
             self.meshtool("convert", ROBOT, *options, "-o", "x.meshbin", code=2)

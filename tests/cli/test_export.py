@@ -131,8 +131,14 @@ class Scenes(ExportTest):
         self.meshtool("convert", "bones.glb", "-o", "copy.glb")
         (line,) = self.lines("copy.glb", "--animation", "Walk", "--time", 0.5, "--joints")
         self.assertNear(line["joints"][1]["matrix"], [0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1, 0, 2, 1, 0, 1])
-        for command in "convert -o x.stl", "skin -o x.meshbin", "skin --bounds", "diff bones.glb":
+        for command in "convert -o x.stl", "skin -o x.meshbin", "skin --bounds":
             self.assertIn("[not-a-mesh]", self.meshtool(*command.split(), "bones.glb", code=3).err)
+
+    def test_all_clips_keep_their_names(self):
+        self.write("a.glb", character(("Walk", 4)))
+        result = self.meshtool("convert", "a.glb", "--animation=all", "--animation-name=X", "-o", "b.glb", "--strict")
+        self.assertIn("[unused-option]", result.err)
+        self.assertEqual([clip["name"] for clip in self.listed("animations", "b.glb")], ["Walk"])
 
 
 class Weights(ExportTest):

@@ -8,7 +8,7 @@ import unittest
 import xml.etree.ElementTree as xml
 import zlib
 
-from gltf_files import png
+from gltf_files import Gltf, png
 from harness import SAMPLES, CliTest
 
 RINGS, SIDES, RADIUS = 41, 12, 0.3
@@ -209,6 +209,65 @@ class Differences(Tube):
         self.write("b.obj", TETRAHEDRON.replace("f -3 -2 -1\n", ""))
         for pair in ("a.obj", "b.obj"), ("b.obj", "a.obj"):
             self.assertNear(self.diff(*pair, "--surface", "--image=a.png")[1]["position"]["max_error"], 1 / 3)
+
+    def test_another_order_points_to_surface(self):
+        self.meshtool("convert", self.tube("a.glb", BEND), "--optimize", "-o", "b.glb")
+        self.assertIn("--surface", self.meshtool("diff", "a.glb", "b.glb", code=1).out)
+        self.assertNotIn("--surface", self.meshtool("diff", "a.glb", "a.glb").out)
+
+    def test_polygons_are_cut_as_they_were_bound(self):
+        """The rest pose moves one corner of a dart, which makes its other diagonal the only one inside."""
+        self.write("a.obj", "v 0 0 0\nv 2 1 0\nv 4 0 0\nv 2 3 0\nf 1 2 3 4\n")
+        unmoved = [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]
+        joints = [{"name": "a"}, {"name": "b", "translation": [3, 0, 0], "inverse_bind": unmoved},
+                  {"name": "c", "translation": [0, -4, 0], "inverse_bind": unmoved}]
+        self.write("rig.json", {"schema": 1, "joints": joints, "weights": [[[j, 1]] for j in (1, 2, 0, 0)]})
+        self.meshtool("convert", "a.obj", "--rig", "rig.json", "--triangulate", "-o", "b.obj", "--write-rig", "b.json")
+        for pair in ("a.obj", "b.obj"), ("b.obj", "a.obj"):
+            self.diff(*pair, "--rig", "rig.json", code=0)
+
+    def test_a_joint_without_weights_may_be_a_plain_node(self):
+        self.tube("a.glb", BEND, {v: [[2, 1]] for v in range(len(POINTS))})
+        gltf = Gltf.of_glb(self.read("a.glb"))
+        gltf["skins"][0]["joints"].pop()
+        self.write("node.glb", gltf.as_glb())
+        self.diff("a.glb", "node.glb", "--animation=all", code=0)
+        next(node for node in gltf["nodes"] if node["name"] == "j3")["name"] = "other"
+        self.write("gone.glb", gltf.as_glb())
+        self.meshtool("convert", "a.glb", "--keep", "all", "-o", "a.meshbin")
+        for first in "a.glb", "a.meshbin":
+            self.assertIn(("joint", "only the first has the joint 'j3'"), self.diff(first, "gone.glb", "--animation=all")[0])
+
+    def test_skeletons_without_meshes(self):
+        def bvh(name, angle, length=2):
+            self.write(name, "HIERARCHY\nROOT a\n{\nOFFSET 0 0 0\nCHANNELS 1 Zrotation\n"
+                       f"JOINT b\n{{\nOFFSET 0 {length} 0\nCHANNELS 1 Zrotation\n}}\n}}\n"
+                       f"MOTION\nFrames: 2\nFrame Time: 1\n0 0\n{angle} 0\n")
+            return name
+
+        self.diff(bvh("a.bvh", 10), bvh("b.bvh", 10), code=0)
+        ((kind, message),), _ = self.diff("a.bvh", bvh("b.bvh", 70))
+        self.assertEqual(kind, "animation")
+        self.assertIn("differs by up to 2, at 1 s", message)  # a chord of 60 degrees is the radius
+        self.assertIn(("joint", "'b' has moved by 1 in the rest pose"), self.diff("a.bvh", bvh("b.bvh", 10, 3))[0])
+
+    def test_materials_are_compared_as_far_as_they_convert(self):
+        for source in "robot.obj", "robot.glb":
+            self.meshtool("convert", SAMPLES / source, "-o", "a.usdz")
+            self.assertEqual(self.diff(SAMPLES / source, "a.usdz", code=0)[0], [])
+
+    def test_an_emission_of_zero_need_not_be_stated(self):
+        for name, more in ("a", {}), ("zero", {"emissiveFactor": [0, 0, 0]}), ("red", {"emissiveFactor": [1, 0, 0]}):
+            gltf = Gltf(materials=[{"name": "m", **more}])
+            gltf["meshes"] = [{"primitives": [{**gltf.primitive(), "material": 0}]}]
+            self.write(f"{name}.glb", gltf.as_glb())
+        self.diff("a.glb", "zero.glb", code=0), self.diff("a.glb", "red.glb"), self.diff("zero.glb", "red.glb")
+
+    def test_a_first_frame_that_jumps_has_a_remedy(self):
+        self.tube("a.glb", turns([100] + [0] * 10))
+        self.assertIn("--frames 1..", self.meshtool("check", "a.glb", "--animation=all", "--strict", code=3).err)
+        self.meshtool("convert", "a.glb", "--animation=Wave", "--frames=1..", "-o", "b.glb")
+        self.assertEqual(self.findings("b.glb", "--animation=all", "--deny=pose-jump").get("pose-jump"), None)
 
     def test_one_joint_and_stretch_are_drawn(self):
         self.tube("a.glb", turns([0, 90]))

@@ -13,7 +13,7 @@ typedef struct writer {
     const mt_movie *movie;
     mt_sink *sink;
     mt_frame_pair frames;
-    uint8_t *cropped;
+    uint8_t *cropped, *png;
     uint32_t sequence;
 } writer;
 
@@ -48,7 +48,7 @@ static uint32_t delay_of(double fps) {
     return numerator << 16 | (uint32_t)lround(fps * numerator);
 }
 
-static mt_status encode_change(writer *self, uint8_t **png, size_t *size) {
+static mt_status encode_change(writer *self) {
     const mt_rectangle box = self->frames.changed;
     const size_t row_size = 4 * (size_t)box.width;
     MT_TRY(mt_resize(self->cropped, row_size * box.height));
@@ -56,31 +56,30 @@ static mt_status encode_change(writer *self, uint8_t **png, size_t *size) {
         const size_t at = 4 * ((box.top + y) * self->movie->width + box.left);
         memcpy(self->cropped + y * row_size, self->frames.current.pixels + at, row_size);
     }
-    return mt_image_encode_png(&(mt_image){box.width, box.height, self->cropped}, png, size);
+    mt_truncate(self->png, 0);
+    return mt_image_encode_png(&(mt_image){box.width, box.height, self->cropped}, &self->png);
 }
 
 static mt_status write_frame(writer *self, size_t frame) {
     static const uint8_t keep_and_replace[] = {0, 0};
     MT_TRY(mt_frame_pair_advance(&self->frames, self->movie, frame));
-    uint8_t *png;
-    size_t size;
-    MT_TRY(encode_change(self, &png, &size));
+    MT_TRY(encode_change(self));
     if (frame == 0) {
-        mt_sink_write(self->sink, png, HEADER_BYTES);
+        mt_sink_write(self->sink, self->png, HEADER_BYTES);
         write_chunk(self->sink, "acTL", (uint32_t[]){self->movie->frame_count, 0}, 2, NULL, 0);
     }
     const mt_rectangle box = self->frames.changed;
     const uint32_t control[] = {self->sequence++, box.width, box.height,
                                 box.left,         box.top,   delay_of(self->movie->fps)};
     write_chunk(self->sink, "fcTL", control, MT_LENGTH(control), keep_and_replace, 2);
-    const uint8_t *data = png + HEADER_BYTES + CHUNK_LEAD;
-    size -= HEADER_BYTES + CHUNK_LEAD + CHUNK_TAIL + ENDING_BYTES;
+    const uint8_t *data = self->png + HEADER_BYTES + CHUNK_LEAD;
+    const size_t size =
+        mt_count(self->png) - (HEADER_BYTES + CHUNK_LEAD + CHUNK_TAIL + ENDING_BYTES);
     if (frame == 0) {
         write_chunk(self->sink, "IDAT", NULL, 0, data, size);
     } else {
         write_chunk(self->sink, "fdAT", (uint32_t[]){self->sequence++}, 1, data, size);
     }
-    free(png);
     return mt_sink_status(self->sink);
 }
 
@@ -94,5 +93,6 @@ mt_status mt_apng_write(const mt_movie *movie, mt_sink *sink, const mt_context *
     write_chunk(sink, "IEND", NULL, 0, NULL, 0);
     mt_frame_pair_free(&self.frames);
     mt_release(self.cropped);
+    mt_release(self.png);
     return status;
 }

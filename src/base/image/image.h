@@ -30,8 +30,8 @@ mt_status mt_image_decode(const void *file, size_t size, const mt_context *conte
                           const char **problem);
 void mt_image_free(mt_image *image);
 
-/* Sets `*png` to a malloc'd file. Each side is from 1 to MT_MAX_IMAGE_SIDE. Only memory can fail.
- */
-mt_status mt_image_encode_png(const mt_image *image, uint8_t **png, size_t *size);
+/* Appends a file to the array `*png`. Each side is from 1 to MT_MAX_IMAGE_SIDE. Only memory can
+ * fail. */
+mt_status mt_image_encode_png(const mt_image *image, uint8_t **png);
 
 #endif

@@ -1,6 +1,8 @@
 /* Encoding PNG with stb_image_write. */
 #include "base/image/image.h"
 
+#include "base/array.h"
+
 #include <stdlib.h>
 #include <zlib.h>
 
@@ -32,14 +34,16 @@ static unsigned char *deflate_rows(unsigned char *rows, int size, int *packed_si
 #pragma GCC diagnostic ignored "-Wunused-function"
 #include <stb_image_write.h>
 
-mt_status mt_image_encode_png(const mt_image *image, uint8_t **png, size_t *size) {
+mt_status mt_image_encode_png(const mt_image *image, uint8_t **png) {
     int length = 0;
     packed_rows = NULL;
-    *png =
+    uint8_t *file =
         stbi_write_png_to_mem(image->pixels, 0, (int)image->width, (int)image->height, 4, &length);
-    if (!*png) {
+    if (!file) {
         free(packed_rows);
+        return MT_OUT_OF_MEMORY;
     }
-    *size = (size_t)length;
-    return mt_allocated(*png);
+    const mt_status status = mt_append(*png, file, (size_t)length);
+    free(file);
+    return status;
 }

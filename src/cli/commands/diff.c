@@ -39,21 +39,36 @@ static void pair_folders(const char *const folders[2], comparison *all) {
     free_strings(names[1]);
 }
 
+static bool has_only_triangles(const mt_model *model) {
+    const mt_geometry geometry = mt_model_geometry(model);
+    size_t face = 0;
+    while (face < geometry.face_count &&
+           geometry.face_starts[face + 1] - geometry.face_starts[face] <= 3) {
+        face++;
+    }
+    return face == geometry.face_count;
+}
+
 /* Weights on one side only are no difference: the other may be the same mesh in a plainer format.
  */
 static mt_status pose_at_rest(mt_model *const models[2], const mt_context *context) {
     const bool both_have_weights =
         mt_model_attributes(models[0]) & mt_model_attributes(models[1]) & MT_BIT(MT_WEIGHTS);
     for (size_t side = 0; side < 2; side++) {
+        /* A file with weights had its polygons cut as they were bound. At rest, a polygon may have
+         * another shape, and so another best diagonal. */
+        if (both_have_weights && !has_only_triangles(models[side]) &&
+            has_only_triangles(models[!side])) {
+            TRY(mt_model_set_primitive(models[side], MT_TRIANGLES, context));
+        }
         TRY(both_have_weights ? mt_model_bake_keeping_weights(models[side], context)
                               : mt_model_bake_rest_pose(models[side], context));
     }
     return MT_OK;
 }
 
-static bool passed_unseen(const mt_difference *difference) {
-    return difference->equal && difference->attribute_count > 0 &&
-           difference->attributes[0].compared == 0;
+static bool is_skeleton_only(const mt_model *model) {
+    return mt_model_rig(model) && mt_model_geometry(model).position_count == 0;
 }
 
 static bool can_play(const mt_model *model, const char *animation) {
@@ -64,11 +79,14 @@ static bool can_play(const mt_model *model, const char *animation) {
            (rig && mt_rig_find_animation(rig, animation, NULL, &found) == MT_OK);
 }
 
-/* A clip that only one side has is a difference. A name that neither has is still an error. */
+/* A clip that only one side has is a difference. A name that neither has is still an error.
+ * Without pose options, all clips are listed. */
 static mt_status list_takes_of_both(job *work, mt_model *const models[2], mt_takes *takes[2]) {
+    const settings *given = work->given;
+    const bool plays_all = !asks_for_poses(given);
     const char **wanted[2] = {NULL, NULL};
-    for (size_t i = 0; i < arrlenu(work->given->animations); i++) {
-        const char *animation = work->given->animations[i];
+    for (size_t i = 0; i < (plays_all ? 1 : arrlenu(given->animations)); i++) {
+        const char *animation = plays_all ? "all" : given->animations[i];
         const bool can[2] = {can_play(models[0], animation), can_play(models[1], animation)};
         for (size_t side = 0; side < 2; side++) {
             if (can[side] || (!can[!side] && strcmp(animation, "all") != 0)) {
@@ -111,9 +129,15 @@ static mt_status draw_difference(job *work, mt_model *const models[2],
 static mt_status compare_models(job *work, mt_model *const models[2], mt_takes *takes[2],
                                 mt_difference **difference) {
     const settings *given = work->given;
-    const bool has_rig = mt_model_rig(models[0]);
-    TRY(asks_for_poses(given) ? list_takes_of_both(work, models, takes)
-                              : pose_at_rest(models, &work->context));
+    const bool has_only_skeletons = is_skeleton_only(models[0]) && is_skeleton_only(models[1]);
+    if (has_only_skeletons &&
+        mt_rig_joint_count(mt_model_rig(models[0])) + mt_rig_joint_count(mt_model_rig(models[1])) ==
+            0) {
+        return job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
+                        "the file has clips, but no mesh or joints to compare");
+    }
+    TRY(asks_for_poses(given) || has_only_skeletons ? list_takes_of_both(work, models, takes)
+                                                    : pose_at_rest(models, &work->context));
     const mt_diff_options options = {.tolerances = given->tolerances,
                                      .tolerance_count = arrlenu(given->tolerances),
                                      .takes = {takes[0], takes[1]},
@@ -122,12 +146,6 @@ static mt_status compare_models(job *work, mt_model *const models[2], mt_takes *
                                      .keep_heat = given->image != NULL,
                                      .surface = given->surface};
     TRY(mt_diff(models[0], models[1], &options, &work->context, difference));
-    if (has_rig && passed_unseen(*difference)) {
-        mt_difference_free(*difference);
-        *difference = NULL;
-        return job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
-                        "the file has joints or clips, but no mesh to compare");
-    }
     const comparison *all = work->shared;
     const bool draws = given->image && (arrlenu(all->seconds) == 1 || !(*difference)->equal);
     return draws ? draw_difference(work, models, *difference) : MT_OK;

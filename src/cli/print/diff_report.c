@@ -160,6 +160,11 @@ static void print_readable(const json_t *mismatches, const json_t *attributes) {
     }
 }
 
+static bool positions_differ(const json_t *attributes) {
+    const json_t *position = json_array_get(attributes, 0);
+    return position && json_is_false(json_object_get(position, "ok"));
+}
+
 static void add_finding(verdict *to, const char *code, const char *text, const mt_location *at) {
     const mt_diagnostic finding = {.severity = MT_ERROR,
                                    .code = code,
@@ -236,6 +241,10 @@ bool report_comparison(const settings *given, const comparison *all) {
                    DBL_DIG);
     } else if (!given->quiet || differing > 0) {
         print_readable(mismatches, attributes);
+        if (!given->surface && positions_differ(attributes)) {
+            puts("Triangles are paired in order. If they were reordered or cut anew, as by "
+                 "--optimize, try --surface.");
+        }
         if (files > 1 && differing > 0) {
             printf("%zu of %zu files differ\n", differing, files);
         } else {

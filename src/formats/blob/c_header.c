@@ -211,7 +211,9 @@ static void print_names(const header *out, uint32_t kind) {
     const char *what = mt_blob_section_name(kind);
     char capitals[PREFIX_SIZE];
     capitalize(what, capitals);
-    const size_t count = file->sections[kind].count;
+    /* With nodes, a palette has a matrix for each joint of a skin, and that joint is a node. */
+    const bool of_skins = kind == MESHBIN_JOINTS && file->sections[MESHBIN_NODES].count > 0;
+    const size_t count = file->sections[of_skins ? MESHBIN_SKIN_JOINTS : kind].count;
     mt_sink_print(out->sink, "\nenum { %s%s = %zu };\n", out->capitals, capitals, count);
     if (count == 0) {
         return;
@@ -219,7 +221,9 @@ static void print_names(const header *out, uint32_t kind) {
     mt_sink_print(out->sink, MAYBE_UNUSED "static const char *const %snames_of_%s[] = {\n",
                   out->prefix, what);
     for (size_t i = 0; i < count; i++) {
-        print_string(out, mt_blob_record_name(file, kind, i));
+        print_string(out, of_skins ? mt_blob_record_name(file, MESHBIN_NODES,
+                                                         meshbin_skin_joint_at(file, i)->node)
+                                   : mt_blob_record_name(file, kind, i));
     }
     mt_sink_print(out->sink, "};\n");
 }

@@ -48,7 +48,7 @@ static mt_status load_key(void *user, size_t key, mt_pose_state *state) {
 }
 
 /* A track counts as bound if its joint is paired or moves one that is. */
-static mt_status count_bound_tracks(const retargeter *self, size_t *count) {
+static mt_status count_bound_tracks(const retargeter *self, mt_bound_clip *bound) {
     const mt_rig *skeleton = self->clip->skeleton;
     bool *matters = NULL;
     MT_TRY(mt_resize_zeroed(matters, mt_count(skeleton->joints)));
@@ -59,12 +59,21 @@ static mt_status count_bound_tracks(const retargeter *self, size_t *count) {
             matters[parent] |= matters[joint];
         }
     }
-    for (size_t i = 0; i < mt_count(self->source.animation.tracks); i++) {
+    mt_status status = MT_OK;
+    for (size_t i = 0; status == MT_OK && i < mt_count(self->source.animation.tracks); i++) {
         const mt_track *track = &self->source.animation.tracks[i];
-        *count += track->channel != MT_CHANNEL_MORPH && matters[track->target];
+        if (track->channel == MT_CHANNEL_MORPH) {
+            continue;
+        }
+        const char *name = skeleton->joints[track->target].name;
+        uint32_t index;
+        bound->bound_tracks += matters[track->target];
+        status = matters[track->target]
+                     ? MT_OK
+                     : mt_names_intern(&bound->unbound, name, strlen(name), &index);
     }
     mt_release(matters);
-    return MT_OK;
+    return status;
 }
 
 static mt_status record_pairs(const retargeter *self, const mt_rig *rig,
@@ -97,7 +106,7 @@ static mt_status retarget(retargeter *self, const mt_rig *rig, const mt_bind_opt
     const mt_pairing_request request = {clip->skeleton, rig, animation, options->joint_map,
                                         clip->file};
     MT_TRY(mt_pair_skeletons(&request, self->context, &self->pairing));
-    MT_TRY(count_bound_tracks(self, &bound->bound_tracks));
+    MT_TRY(count_bound_tracks(self, bound));
     MT_TRY(mt_choose_key_times(animation, mt_count(rig->joints) + mt_count(clip->skeleton->joints),
                                self->context, &self->times));
     MT_TRY(mt_transfer_init(&self->transfer, &self->pairing));

@@ -87,6 +87,19 @@ static mt_status make_other_joints(joint_builder *builder) {
     return MT_OK;
 }
 
+/* Call while only the skins' nodes have joints. */
+static mt_status list_plain_nodes(const joint_builder *builder) {
+    for (uint32_t i = 0; i < mt_count(builder->scene->nodes); i++) {
+        char room[MT_NAME_ROOM];
+        const char *name = mt_scene_joint_name(builder->scene, i, room);
+        uint32_t index;
+        if (!builder->scene->nodes[i].is_joint && builder->nodes[i].joint == MT_NONE) {
+            MT_TRY(mt_names_intern(&builder->rig->plain_nodes, name, strlen(name), &index));
+        }
+    }
+    return MT_OK;
+}
+
 static void link_parents(joint_builder *builder) {
     const mt_scene *scene = builder->scene;
     for (size_t i = 0; i < mt_count(scene->order); i++) {
@@ -191,6 +204,7 @@ static mt_status build_joints(joint_builder *builder) {
     for (size_t i = 0; i < mt_count(scene->skins); i++) {
         MT_TRY(skin_joints[i] ? make_skin_joints(builder, &scene->skins[i]) : MT_OK);
     }
+    MT_TRY(list_plain_nodes(builder));
     MT_TRY(make_other_joints(builder));
     link_parents(builder);
     for (size_t i = 0; i < mt_count(scene->skins); i++) {

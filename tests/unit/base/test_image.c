@@ -68,16 +68,15 @@ static void decodes_each_format_top_row_first(void **state) {
 static void png_keeps_every_byte(void **state) {
     uint64_t seed = 1;
     for (int round = 0; round < 20; round++) {
-        uint8_t pixels[40 * 40 * 4], *png;
+        uint8_t pixels[40 * 40 * 4], *png = NULL;
         const mt_image image = {1 + random_below(&seed, 40), 1 + random_below(&seed, 40), pixels};
         for (size_t i = 0; i < sizeof pixels; i++) {
             pixels[i] = (uint8_t)random_bits(&seed);
         }
-        size_t size;
-        assert_ok(mt_image_encode_png(&image, &png, &size));
-        assert_decodes(png, size, &image);
-        assert_refused(png, size / 2, "cut short");
-        free(png);
+        assert_ok(mt_image_encode_png(&image, &png));
+        assert_decodes(png, mt_count(png), &image);
+        assert_refused(png, mt_count(png) / 2, "cut short");
+        mt_release(png);
     }
 }
 
@@ -127,14 +126,13 @@ static void damage_each_byte(uint8_t *file, size_t size) {
 }
 
 static void survives_cuts_and_patches(void **state) {
-    uint8_t copy[sizeof bmp], *jpeg = grey_jpeg(), *png;
-    size_t size;
+    uint8_t copy[sizeof bmp], *jpeg = grey_jpeg(), *png = NULL;
     damage_each_byte(memcpy(copy, tga, sizeof tga), sizeof tga);
     damage_each_byte(memcpy(copy, bmp, sizeof bmp), sizeof bmp);
     damage_each_byte(jpeg, mt_count(jpeg));
-    assert_ok(mt_image_encode_png(&(mt_image){2, 2, (uint8_t *)four_pixels}, &png, &size));
-    damage_each_byte(png, size);
-    free(png);
+    assert_ok(mt_image_encode_png(&(mt_image){2, 2, (uint8_t *)four_pixels}, &png));
+    damage_each_byte(png, mt_count(png));
+    mt_release(png);
     mt_release(jpeg);
 }
 

@@ -186,11 +186,10 @@ static void compares_libraries_by_name(void **state) {
 }
 
 static void write_pixel(const char *path, uint8_t red) {
-    uint8_t *png;
-    size_t size;
-    assert_ok(mt_image_encode_png(&(mt_image){1, 1, (uint8_t[]){red, 0, 0, 255}}, &png, &size));
-    write_bytes(path, png, size);
-    free(png);
+    uint8_t *png = NULL;
+    assert_ok(mt_image_encode_png(&(mt_image){1, 1, (uint8_t[]){red, 0, 0, 255}}, &png));
+    write_bytes(path, png, mt_count(png));
+    mt_release(png);
 }
 
 static void compares_textures_by_content(void **state) {

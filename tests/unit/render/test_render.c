@@ -59,14 +59,13 @@ static size_t count_of(uint32_t color) {
 }
 
 static void write_texture(const char *path, uint32_t width, uint32_t height, const uint32_t *argb) {
-    uint8_t pixels[4 * 256], *png;
+    uint8_t pixels[4 * 256], *png = NULL;
     for (size_t i = 0; i < 4 * (size_t)width * height; i++) {
         pixels[i] = (uint8_t)(argb[i / 4] >> (i % 4 == 3 ? 24 : 16 - 8 * (i % 4)));
     }
-    size_t size;
-    assert_ok(mt_image_encode_png(&(mt_image){width, height, pixels}, &png, &size));
-    write_bytes(path, png, size);
-    free(png);
+    assert_ok(mt_image_encode_png(&(mt_image){width, height, pixels}, &png));
+    write_bytes(path, png, mt_count(png));
+    mt_release(png);
 }
 
 static int set_up(void **state) {

@@ -142,11 +142,23 @@ static void a_summary_is_that_of_the_flattened_scene(void **state) {
     }
 }
 
+static void nodes_are_ordered_depth_first(void **state) {
+    static const uint32_t parents[] = {MT_NONE, MT_NONE, 4, 1, 0, 0}, order[] = {0, 4, 2, 5, 1, 3};
+    mt_scene *scene = empty_scene();
+    for (size_t i = 0; i < MT_LENGTH(parents); i++) {
+        add_node(scene, MT_NONE, MT_DAFFINE_IDENTITY)->parent = parents[i];
+    }
+    assert_ok(mt_scene_finish(scene, NULL));
+    assert_memory_equal(scene->order, order, sizeof order);
+    mt_scene_free(scene);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_lone_instance_hands_over_its_arrays),
         cmocka_unit_test(a_mirrored_polygon_is_reversed_with_its_corners),
         cmocka_unit_test(colours_by_position_and_by_corner_merge),
+        cmocka_unit_test(nodes_are_ordered_depth_first),
         cmocka_unit_test(bones_without_a_mesh_make_a_rig),
         cmocka_unit_test(a_summary_is_that_of_the_flattened_scene),
     };

@@ -309,7 +309,7 @@ static mt_status end_material(reader *self) {
     for (size_t i = 0; i < MT_SLOT_COUNT; i++) {
         pbr.slots[i].uv_set = 0;
     }
-    return mt_material_store_pbr(material, &pbr);
+    return mt_material_store_pbr(material, &pbr, MT_VIEW_STATEMENTS);
 }
 
 static mt_status begin_material(reader *self, mt_span name) {
