@@ -41,13 +41,17 @@ static bool load(character *self, const char *path, const mt_context *context) {
         fprintf(stderr, "%s has no animation\n", path);
         return false;
     }
+    /* The mesh needs the model's joints and weights, besides what the layout has. */
+    mt_mesh_options wanted = ZEROED;
+    wanted.attributes = mt_model_attributes(self->model);
     mt_skinner_options options = ZEROED;
     options.joint_count = mt_rig_joint_count(rig);
     options.morph_count = mt_rig_morph_count(rig);
     self->palette = (float *)calloc(16 * options.joint_count + 1, sizeof(float));
     self->morph_weights = (float *)calloc(options.morph_count + 1, sizeof(float));
     return self->palette && self->morph_weights &&
-           mt_layout_build_mesh(&self->layout, self->model, NULL, context, &self->mesh) == MT_OK &&
+           mt_layout_build_mesh(&self->layout, self->model, &wanted, context, &self->mesh) ==
+               MT_OK &&
            mt_skinner_create(self->mesh, &options, context, &self->skinner) == MT_OK &&
            mt_poses_create(rig, NULL, &self->poses) == MT_OK &&
            mt_poses_add_frames(self->poses, 0, 30, 0, MT_LAST_FRAME, context) == MT_OK;

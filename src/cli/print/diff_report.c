@@ -115,6 +115,9 @@ static void add_attribute_row(table *rows, const json_t *attribute) {
     } columns[] = {{"max_error", NAN}, {"rms_error", NAN}, {"tolerance", INFINITY}};
     const char *unit = json_is_true(json_object_get(attribute, "degrees")) ? "deg" : "";
     const bool ok = json_is_true(json_object_get(attribute, "ok"));
+    if (ok && number_at(attribute, "compared") == 0) {
+        return; /* neither side has a mesh */
+    }
     add_name(rows, text_at(attribute, "name"));
     if (!ok && number_at(attribute, "compared") == 0) {
         add_cell(rows, STYLE_YELLOW, "not compared");
