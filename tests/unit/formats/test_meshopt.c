@@ -83,7 +83,7 @@ static void triangles_and_indices_come_back(void **state) {
     uint64_t seed = 2;
     uint8_t *encoded = NULL;
     for (int round = 0; round < 600; round++) {
-        uint32_t indices[INDEX_COUNT], decoded[INDEX_COUNT];
+        uint32_t indices[INDEX_COUNT] = {0}, decoded[INDEX_COUNT];
         uint16_t shorts[INDEX_COUNT];
         const size_t stride = round % 20 ? 2 : 4, count = round % 3 ? INDEX_COUNT : 3 + round;
         make_indices(&seed, stride == 4 ? 1 << 21 : round % 2 ? 60000 : 8, indices);
@@ -127,22 +127,22 @@ static void make_unit(uint64_t *seed, float *unit, size_t width) {
     double length = 0;
     while (length == 0) {
         for (size_t i = 0; i < width; i++) {
-            unit[i] = random_between(seed, -1, 1) * (random_below(seed, 4) > 0);
+            unit[i] = random_below(seed, 4) ? (float)random_between(seed, -1, 1) : 0;
             length = hypot(length, unit[i]);
         }
     }
     for (size_t i = 0; i < width; i++) {
-        unit[i] /= length;
+        unit[i] /= (float)length;
     }
 }
 
 static void filters_come_back_within_their_steps(void **state) {
     uint64_t seed = 3;
     for (int round = 0; round < 5000; round++) {
-        float unit[4];
+        float unit[4] = {0};
         int8_t direction[4];
         make_unit(&seed, unit, 3);
-        unit[3] = round % 3 - 1;
+        unit[3] = (float)(round % 3 - 1);
         mt_meshopt_encode_octahedral(unit, unit[3], direction);
         reference.octahedral(direction, 1, sizeof direction);
         for (size_t i = 0; i < 4; i++) {
