@@ -16,11 +16,13 @@ static const char *ended(char *end) {
 }
 
 static double read_back(const char *number, bool single) {
+    const double value = single ? strtof(number, NULL) : strtod(number, NULL);
 #ifdef __MINGW32__ /* its strtod rounds up to a power of two too early */
-    return single ? (float)strtold(number, NULL) : (double)strtold(number, NULL);
-#else
-    return single ? strtof(number, NULL) : strtod(number, NULL);
+    if (!single && fabs(frexp(value, &(int){0})) == 0.5) {
+        return (double)strtold(number, NULL);
+    }
 #endif
+    return value;
 }
 
 static int significant_digits(const char *number) {
