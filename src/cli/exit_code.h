@@ -2,7 +2,7 @@
 #ifndef CLI_EXIT_CODE_H
 #define CLI_EXIT_CODE_H
 
-#include <meshtool/core.h>
+#include "base/status.h"
 
 typedef enum exit_code {
     EXIT_DONE,
@@ -22,14 +22,5 @@ static inline exit_code exit_code_of(mt_status status) {
 static inline exit_code worse_of(exit_code one, exit_code other) {
     return one > other ? one : other;
 }
-
-/* Returns a failure to the caller. */
-#define TRY(expression)                                                                            \
-    do {                                                                                           \
-        const mt_status tried_ = (expression);                                                     \
-        if (tried_ != MT_OK) {                                                                     \
-            return tried_;                                                                         \
-        }                                                                                          \
-    } while (0)
 
 #endif

@@ -55,10 +55,10 @@ static mt_status read_layout(job *work) {
                             given->layout);
         }
         const mt_input input = input_at(given->layout);
-        TRY(mt_layout_read(&input, &work->context, layout));
+        MT_TRY(mt_layout_read(&input, &work->context, layout));
     }
     for (size_t i = 0; i < arrlenu(given->buffers); i++) {
-        TRY(mt_layout_add_buffer(layout, given->buffers[i], &work->context));
+        MT_TRY(mt_layout_add_buffer(layout, given->buffers[i], &work->context));
     }
     return has_own_layout(given) ? mt_layout_validate(layout, target_chosen(given), &work->context)
                                  : MT_OK;
@@ -187,7 +187,7 @@ static mt_write_options write_options_of(const job *work) {
 
 static mt_status before_output(void *user, const mt_export_output *output) {
     job *work = user;
-    TRY(require_no_warnings(work));
+    MT_TRY(require_no_warnings(work));
     /* Of two images with one name, the earlier input's keeps it, on any number of threads. */
     if (output->adds_images) {
         await_earlier_jobs(work);

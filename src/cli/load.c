@@ -36,7 +36,7 @@ mt_read_options read_options(const settings *given, const char *path) {
 mt_status load_model(job *work, const char *path, mt_model **model) {
     const mt_input input = input_at(path);
     const mt_read_options options = read_options(work->given, path);
-    TRY(mt_model_read(&input, &options, &work->context, model));
+    MT_TRY(mt_model_read(&input, &options, &work->context, model));
     if (!work->given->rig) {
         return MT_OK;
     }

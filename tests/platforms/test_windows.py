@@ -169,6 +169,11 @@ class Paths(WindowsTest):
             self.write("in/a.obj", f"mtllib {name}\n{TRIANGLE}")
             self.exe("info", "in\\a.obj", "--confine", on_drive(self.folder / "in").lower(), code=code)
 
+    def test_sarif_has_uris(self):
+        self.write("in/a b.obj", TRIANGLE)
+        for path, uri in ("in\\a b.obj", '"in/a%20b.obj"'), (on_drive(self.folder / "in/a b.obj"), '"file:///Z:/'):
+            self.assertIn(uri, self.exe("check", path, "--max-triangles", 0, "--report", "sarif", code=1).out)
+
     def test_folders_are_compared(self):
         for side in "ab":
             self.write(f"{side}/下/t.obj", TRIANGLE)

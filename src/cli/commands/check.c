@@ -26,7 +26,7 @@ static mt_status check_deformation(job *work, mt_model *model) {
                                             .method = (mt_skin_method)given->method.value,
                                             .device = work->device};
     mt_takes *takes;
-    TRY(list_takes(work, model, given->animations, arrlenu(given->animations), &takes));
+    MT_TRY(list_takes(work, model, given->animations, arrlenu(given->animations), &takes));
     const mt_status status = mt_check_deformation(model, takes, &options, &work->context);
     mt_takes_free(takes);
     return status;
@@ -41,8 +41,8 @@ static mt_status check_model(job *work, mt_model *model) {
                                       .max_weights = budget(&given->max_weights),
                                       .max_materials = budget(&given->max_materials),
                                       .max_texture_size = budget(&given->texture_budget)};
-    TRY(asks_for_poses(given) ? check_deformation(work, model) : MT_OK);
-    TRY(mt_model_bake_keeping_weights(model, &work->context));
+    MT_TRY(asks_for_poses(given) ? check_deformation(work, model) : MT_OK);
+    MT_TRY(mt_model_bake_keeping_weights(model, &work->context));
     return mt_check(model, &options, &work->context);
 }
 

@@ -6,7 +6,7 @@
 
 static mt_status convert_input(job *work) {
     mt_scene *scene;
-    TRY(read_for_export(work, &scene));
+    MT_TRY(read_for_export(work, &scene));
     return export_scene(work, scene, NULL);
 }
 

@@ -59,10 +59,10 @@ static mt_status pose_at_rest(mt_model *const models[2], const mt_context *conte
          * another shape, and so another best diagonal. */
         if (both_have_weights && !has_only_triangles(models[side]) &&
             has_only_triangles(models[!side])) {
-            TRY(mt_model_set_primitive(models[side], MT_TRIANGLES, context));
+            MT_TRY(mt_model_set_primitive(models[side], MT_TRIANGLES, context));
         }
-        TRY(both_have_weights ? mt_model_bake_keeping_weights(models[side], context)
-                              : mt_model_bake_rest_pose(models[side], context));
+        MT_TRY(both_have_weights ? mt_model_bake_keeping_weights(models[side], context)
+                                 : mt_model_bake_rest_pose(models[side], context));
     }
     return MT_OK;
 }
@@ -136,8 +136,8 @@ static mt_status compare_models(job *work, mt_model *const models[2], mt_takes *
         return job_fail(work, MT_INVALID_INPUT, "not-a-mesh",
                         "the file has clips, but no mesh or joints to compare");
     }
-    TRY(asks_for_poses(given) || has_only_skeletons ? list_takes_of_both(work, models, takes)
-                                                    : pose_at_rest(models, &work->context));
+    MT_TRY(asks_for_poses(given) || has_only_skeletons ? list_takes_of_both(work, models, takes)
+                                                       : pose_at_rest(models, &work->context));
     const mt_diff_options options = {.tolerances = given->tolerances,
                                      .tolerance_count = arrlenu(given->tolerances),
                                      .takes = {takes[0], takes[1]},
@@ -145,7 +145,7 @@ static mt_status compare_models(job *work, mt_model *const models[2], mt_takes *
                                      .device = work->device,
                                      .keep_heat = given->image != NULL,
                                      .surface = given->surface};
-    TRY(mt_diff(models[0], models[1], &options, &work->context, difference));
+    MT_TRY(mt_diff(models[0], models[1], &options, &work->context, difference));
     const comparison *all = work->shared;
     const bool draws = given->image && (arrlenu(all->seconds) == 1 || !(*difference)->equal);
     return draws ? draw_difference(work, models, *difference) : MT_OK;

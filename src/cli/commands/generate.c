@@ -8,10 +8,10 @@ static const char *const shape_names[] = {
 
 static mt_status generate_shape(job *work) {
     mt_model *model;
-    TRY(mt_model_generate((mt_shape)work->given->first_word, &work->given->shape, &work->context,
-                          &model));
+    MT_TRY(mt_model_generate((mt_shape)work->given->first_word, &work->given->shape, &work->context,
+                             &model));
     mt_scene *scene;
-    TRY(mt_scene_of_model(model, &scene));
+    MT_TRY(mt_scene_of_model(model, &scene));
     return export_scene(work, scene, NULL);
 }
 

@@ -104,7 +104,7 @@ static mt_status describe_quickly(job *work, json_t *facts) {
     const mt_read_options options = read_options(work->given, work->input);
     mt_model *outline;
     mt_summary *summary;
-    TRY(mt_summarize_quickly(&input, &options, &work->context, &outline, &summary));
+    MT_TRY(mt_summarize_quickly(&input, &options, &work->context, &outline, &summary));
     describe_summary(facts, outline, summary, true);
     describe_materials(facts, outline);
     describe_rig(facts, NULL);
@@ -116,11 +116,11 @@ static mt_status describe_quickly(job *work, json_t *facts) {
 static mt_status describe_input(job *work, json_t *facts) {
     if (work->given->quick &&
         mt_format_has(input_format(work->given, work->input), MT_TRAIT_QUICK_SUMMARY)) {
-        TRY(describe_quickly(work, facts));
+        MT_TRY(describe_quickly(work, facts));
     } else {
         mt_scene *scene;
-        TRY(load_scene(work, work->input, &scene));
-        TRY(describe_scene(work, scene, facts));
+        MT_TRY(load_scene(work, work->input, &scene));
+        MT_TRY(describe_scene(work, scene, facts));
     }
     return require_no_warnings(work);
 }

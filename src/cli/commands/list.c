@@ -9,7 +9,7 @@
 
 static mt_status describe_listing(job *work, size_t listing, json_t *facts) {
     mt_scene *scene;
-    TRY(load_scene(work, work->input, &scene));
+    MT_TRY(load_scene(work, work->input, &scene));
     if (listing == NODE_LISTING) {
         describe_nodes(facts, scene);
         mt_scene_free(scene);

@@ -63,8 +63,7 @@ static exit_code run_manual(settings *given) {
         }
     }
     puts(".SH ENVIRONMENT\n.TP\n.B MESHTOOL_KERNEL\nscalar, avx2, avx512 or neon: forces a code "
-         "path. All "
-         "give the same bytes.\n.TP\n.B NO_COLOR\nTurns colour off.\n.SH EXIT "
+         "path. All give the same bytes.\n.TP\n.B NO_COLOR\nTurns colour off.\n.SH EXIT "
          "STATUS\n" EXIT_CODE_HELP
          ".\nWith several inputs, all are tried and the highest code is returned.");
     return EXIT_DONE;

@@ -18,7 +18,7 @@ static mt_status render_picture(job *work, const mt_export_poses *posed,
 static mt_status render_poses(void *user, const mt_export_poses *posed) {
     job *work = user;
     const settings *given = work->given;
-    TRY(require_no_warnings(work));
+    MT_TRY(require_no_warnings(work));
     if (posed->clip_count > 1 && !has_placeholder(given->output, "{animation}")) {
         return job_fail(work, MT_BAD_REQUEST, "duplicate-output",
                         "%zu clips need a picture each: put {animation} in -o", posed->clip_count);
@@ -50,7 +50,7 @@ static mt_status render_poses(void *user, const mt_export_poses *posed) {
 
 static mt_status render_input(job *work) {
     mt_scene *scene;
-    TRY(read_for_export(work, &scene));
+    MT_TRY(read_for_export(work, &scene));
     return export_scene(work, scene, render_poses);
 }
 

@@ -29,7 +29,7 @@ static mt_status find_skeleton(job *work, const mt_model *model, mt_rig **skelet
 
 static mt_status bind_skeleton(job *work, mt_model *model) {
     mt_rig *skeleton;
-    TRY(find_skeleton(work, model, &skeleton));
+    MT_TRY(find_skeleton(work, model, &skeleton));
     const mt_status status =
         mt_model_bind(model, skeleton, (uint32_t)work->given->weights.value, &work->context);
     mt_rig_free(skeleton);
@@ -41,7 +41,7 @@ static mt_status transfer_weights(job *work, mt_model *model) {
     const mt_input input = input_at(given->weights_from);
     const mt_read_options options = options_for_rig_file(given, given->weights_from);
     mt_model *source;
-    TRY(mt_model_read(&input, &options, &work->context, &source));
+    MT_TRY(mt_model_read(&input, &options, &work->context, &source));
     const mt_status status =
         mt_model_transfer_weights(model, source, (uint32_t)given->weights.value, &work->context);
     mt_model_free(source);
@@ -52,7 +52,7 @@ static mt_status rig_model(job *work, mt_model *model) {
     const settings *given = work->given;
     /* What is not selected must not shape the figure, or stand in the way of its bones. */
     if (given->selectors) {
-        TRY(mt_model_select(model, given->selectors, arrlenu(given->selectors), &work->context));
+        MT_TRY(mt_model_select(model, given->selectors, arrlenu(given->selectors), &work->context));
     }
     return given->skeleton ? bind_skeleton(work, model) : transfer_weights(work, model);
 }
@@ -62,30 +62,25 @@ static mt_status read_flat(job *work, mt_model **model) {
     mt_read_options options = read_options(work->given, work->input);
     options.max_weights = MT_ALL_WEIGHTS; /* any that it has only give its rest pose */
     mt_scene *scene;
-    TRY(mt_scene_read(&input, &options, &work->context, &scene));
+    MT_TRY(mt_scene_read(&input, &options, &work->context, &scene));
     if (mt_scene_count(scene).nodes > 1 && !work->given->flatten) {
-        const mt_diagnostic note = {
-            .severity = MT_NOTE,
-            .code = "flattened",
-            .message = "rigging needs one space, so the output lacks the scene's node tree, "
-                       "cameras and lights",
-            .offset = -1,
-            .count = 1};
-        work->context.on_diagnostic(work->context.user, &note);
+        job_note(work, "flattened",
+                 "rigging needs one space, so the output lacks the scene's node tree, "
+                 "cameras and lights");
     }
     return mt_scene_flatten(scene, &work->context, model);
 }
 
 static mt_status rig_input(job *work) {
     mt_model *model;
-    TRY(read_flat(work, &model));
+    MT_TRY(read_flat(work, &model));
     const mt_status status = rig_model(work, model);
     if (status != MT_OK) {
         mt_model_free(model);
         return status;
     }
     mt_scene *scene;
-    TRY(mt_scene_of_model(model, &scene));
+    MT_TRY(mt_scene_of_model(model, &scene));
     return export_scene(work, scene, NULL);
 }
 

@@ -61,7 +61,7 @@ static mt_status print_with_bounds(pose_printer *printer) {
     const uint32_t rigging = mt_model_attributes(model) & (MT_BIT(MT_JOINTS) | MT_BIT(MT_WEIGHTS));
     const mt_mesh_options building = {.attributes = MT_BIT(MT_POSITION) | rigging};
     mt_indexed_mesh *mesh;
-    TRY(mt_indexed_mesh_build(model, &building, &work->context, &mesh));
+    MT_TRY(mt_indexed_mesh_build(model, &building, &work->context, &mesh));
     const mt_skinner_options skinning = {.joint_count = mt_rig_joint_count(mt_model_rig(model)),
                                          .morph_count = mt_rig_morph_count(mt_model_rig(model)),
                                          .method = (mt_skin_method)work->given->method.value,
@@ -85,9 +85,9 @@ static mt_status print_poses(void *user, const mt_export_poses *posed) {
     if (printer.work->given->bounds) {
         return print_with_bounds(&printer);
     }
-    TRY(require_no_warnings(printer.work));
+    MT_TRY(require_no_warnings(printer.work));
     for (size_t pose = 0; pose < mt_poses_count(posed->poses); pose++) {
-        TRY(print_pose(&printer, pose, NULL));
+        MT_TRY(print_pose(&printer, pose, NULL));
     }
     return MT_OK;
 }
@@ -98,7 +98,7 @@ static bool prints_poses(const settings *given) {
 
 static mt_status skin_input(job *work) {
     mt_scene *scene;
-    TRY(read_for_export(work, &scene));
+    MT_TRY(read_for_export(work, &scene));
     /* A node tree in which nothing moves has no rig either, but is its own rest pose. */
     if (!work->given->rig && !mt_scene_has_tree(scene) && !mt_model_rig(mt_scene_model(scene))) {
         mt_scene_free(scene);

@@ -2,14 +2,12 @@
 
 #include "cli/print/json.h"
 #include "cli/run/messages.h"
+#include "cli/system.h"
 
 #include <float.h>
 #include <inttypes.h>
 
 enum { JUNIT, SARIF, GITHUB }; /* the words of --report */
-
-static const char *const levels[] = {
-    [MT_WARNING] = "warning", [MT_ERROR] = "error", [MT_NOTE] = "note"};
 
 verdict verdict_of(const char *file, bool passed, const mt_diagnostic *messages) {
     verdict made = {.file = copy_of(file), .passed = passed};
@@ -61,7 +59,7 @@ static void print_xml_lines(const verdict *judged, bool errors) {
         if (finding->line > 0) {
             printf(":%" PRIu64, finding->line);
         }
-        printf(": %s: ", levels[finding->severity]);
+        printf(": %s: ", severity_names[finding->severity]);
         print_xml(text);
         printf(" [%s]\n", finding->code);
         free(text);
@@ -123,10 +121,22 @@ static char *percent_encoded(const char *text, const char *bytes, bool listed) {
 }
 
 static json_t *sarif_location(const char *file, uint64_t line) {
+    char *slashed = copy_of(file);
+    for (char *c = slashed; (c = strpbrk(c, MT_SLASHES)); c++) {
+        *c = '/';
+    }
+    const int drive = mt_os_root_length(file) == strlen("C:/") && file[1] == ':' ? 2 : 0;
     char *path = percent_encoded(
-        file, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/", false);
-    json_t *place =
-        json_pack("{s{ss+}}", "artifactLocation", "uri", *path == '/' ? "file://" : "", path);
+        slashed + drive, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/",
+        false);
+    char *uri = formatted("%s%.*s%s",
+                          drive          ? "file:///"
+                          : *path == '/' ? "file://"
+                                         : "",
+                          drive, file, path);
+    json_t *place = json_pack("{s{ss}}", "artifactLocation", "uri", uri);
+    free(slashed);
+    free(uri);
     free(path);
     if (line > 0) {
         json_object_set_new(place, "region", json_pack("{so}", "startLine", count_json(line)));
@@ -140,8 +150,8 @@ static json_t *sarif_result(const mt_diagnostic *finding, const char *file) {
         add_location_json(properties, finding->location);
     }
     return json_pack("{ss ss s{so} s[o] so so}", "ruleId", finding->code, "level",
-                     levels[finding->severity], "message", "text", text_json(finding->message),
-                     "locations",
+                     severity_names[finding->severity], "message", "text",
+                     text_json(finding->message), "locations",
                      sarif_location(finding->file ? finding->file : file, finding->line),
                      "occurrenceCount", count_json(finding->count), "properties", properties);
 }
@@ -189,7 +199,8 @@ static void print_for_github(const char *text, const char *special) {
 static void print_annotations(const verdict *judged) {
     for (size_t i = 0; i < arrlenu(judged->findings); i++) {
         const mt_diagnostic *finding = &judged->findings[i];
-        printf("::%s file=", finding->severity == MT_NOTE ? "notice" : levels[finding->severity]);
+        printf("::%s file=",
+               finding->severity == MT_NOTE ? "notice" : severity_names[finding->severity]);
         print_for_github(finding->file ? finding->file : judged->file, "%\r\n:,");
         if (finding->line > 0) {
             printf(",line=%" PRIu64, finding->line);

@@ -190,7 +190,7 @@ static mt_status describe_tree(job *work, mt_scene *scene, json_t *facts) {
     json_object_set_new(facts, "scene", tree_json(scene));
     mt_model *outline;
     mt_summary *summary;
-    TRY(mt_scene_summarize(scene, &work->context, &outline, &summary));
+    MT_TRY(mt_scene_summarize(scene, &work->context, &outline, &summary));
     describe_summary(facts, outline, summary, false);
     describe_materials(facts, outline);
     describe_rig(facts, mt_model_rig(outline));
@@ -204,7 +204,7 @@ mt_status describe_scene(job *work, mt_scene *scene, json_t *facts) {
         return describe_tree(work, scene, facts);
     }
     mt_model *model;
-    TRY(mt_scene_flatten(scene, &work->context, &model));
+    MT_TRY(mt_scene_flatten(scene, &work->context, &model));
     const mt_status status = describe_model(work, model, facts);
     mt_model_free(model);
     return status;

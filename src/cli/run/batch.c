@@ -48,7 +48,7 @@ static mt_status run_and_commit(job *work) {
     for (size_t i = 0; i < arrlenu(run->shared_depends.inputs); i++) {
         add_dependency(&work->depends, run->shared_depends.inputs[i]);
     }
-    TRY(stage_outputs(work, run->plan->run, run->outputs));
+    MT_TRY(stage_outputs(work, run->plan->run, run->outputs));
     if (run->plan->count == 1 || !mt_transaction_replaces_files(work->transaction)) {
         return mt_transaction_commit(work->transaction, &work->context);
     }
@@ -174,11 +174,11 @@ static mt_status set_up(job *work) {
     batch_run *run = work->batch;
     for (size_t i = 0; run->outputs && i < run->plan->count; i++) {
         if (strcmp(run->plan->inputs[i], "-") != 0) {
-            TRY(mt_files_protect(run->files, run->plan->inputs[i]));
+            MT_TRY(mt_files_protect(run->files, run->plan->inputs[i]));
         }
     }
     if (run->plan->set_up) {
-        TRY(run->plan->set_up(work));
+        MT_TRY(run->plan->set_up(work));
     }
     run->shared_depends = work->depends;
     work->depends = (dependencies){0};

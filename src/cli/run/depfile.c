@@ -119,11 +119,11 @@ mt_status write_depfiles(dependencies *list, mt_transaction *transaction,
         return MT_OK;
     }
     for (size_t i = 0; i < arrlenu(targets); i++) {
-        TRY(check_path(targets[i].path, context));
+        MT_TRY(check_path(targets[i].path, context));
     }
     drop_repeats(list->inputs);
     for (size_t i = 0; i < arrlenu(list->inputs); i++) {
-        TRY(check_path(list->inputs[i], context));
+        MT_TRY(check_path(list->inputs[i], context));
     }
     qsort(targets, arrlenu(targets), sizeof *targets, compare_by_depfile);
     for (size_t first = 0, end = 0; first < arrlenu(targets); first = end) {
@@ -135,7 +135,7 @@ mt_status write_depfiles(dependencies *list, mt_transaction *transaction,
         const mt_status status =
             mt_transaction_write(transaction, depfile, text, arrlenu(text), context);
         arrfree(text);
-        TRY(status);
+        MT_TRY(status);
     }
     return MT_OK;
 }

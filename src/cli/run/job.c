@@ -110,11 +110,11 @@ static void record_made_images(job *work) {
 mt_status stage_outputs(job *work, job_function *run, mt_transaction *parent) {
     const mt_transaction_options options = {.only_if_changed = work->given->write_if_changed,
                                             .parent = parent};
-    TRY(mt_transaction_begin(&options, &work->transaction));
+    MT_TRY(mt_transaction_begin(&options, &work->transaction));
     /* Only a batch of one input can name stdout, so no other job is printing. */
     const bool holds_stdout = work->given->strict && is_stdout(work->given->output);
-    TRY(holds_stdout ? run_with_stdout_held(work, run) : run(work));
-    TRY(require_no_warnings(work));
+    MT_TRY(holds_stdout ? run_with_stdout_held(work, run) : run(work));
+    MT_TRY(require_no_warnings(work));
     record_made_images(work);
     return write_depfiles(&work->depends, work->transaction, &work->context);
 }

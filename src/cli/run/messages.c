@@ -5,7 +5,7 @@
 
 #include <inttypes.h>
 
-static const char *const severity_names[] = {
+const char *const severity_names[] = {
     [MT_WARNING] = "warning", [MT_ERROR] = "error", [MT_NOTE] = "note"};
 
 enum { MOST_TEXTS_OF_A_CODE = 12 };

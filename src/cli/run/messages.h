@@ -4,6 +4,8 @@
 
 #include "cli/print/json.h"
 
+extern const char *const severity_names[];
+
 /* `messages` is an stb_ds array whose elements own their `message` and `file`. */
 void add_message(mt_diagnostic **messages, const mt_diagnostic *diagnostic);
 
