@@ -30,8 +30,9 @@ find_path(STB_INCLUDE_DIR stb_ds.h PATH_SUFFIXES stb REQUIRED)
 add_compile_options(-ffp-contract=off -fno-math-errno)
 add_compile_options(-Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes
                     -Wformat=2 -Wvla -Wundef -Wwrite-strings $<$<BOOL:${MESHTOOL_WERROR}>:-Werror>)
-# C has no other way than an enum to name a constant.
-add_compile_options($<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>)
+if(CMAKE_C_COMPILER_ID MATCHES Clang)
+    add_compile_options(-Wno-enum-float-conversion) # an enum is C's way to name a constant
+endif()
 add_compile_definitions(_GNU_SOURCE)
 if(MESHTOOL_SANITIZE)
     add_compile_options(-fsanitize=${MESHTOOL_SANITIZE} -fno-sanitize-recover=all

@@ -25,7 +25,7 @@ file(COPY ${CGLM_INCLUDE_DIR}/cglm ${STB_INCLUDE_DIR}/stb_ds.h DESTINATION ${hea
 
 # The project's own options, so that the test fails if they let arm64 fuse multiplies and adds.
 get_directory_property(options DIRECTORY ${PROJECT_SOURCE_DIR} COMPILE_OPTIONS)
-list(FILTER options EXCLUDE REGEX "sanitize|coverage")
+list(FILTER options EXCLUDE REGEX "sanitize|coverage|enum-float")
 foreach(source IN LISTS sources ITEMS ${CMAKE_CURRENT_SOURCE_DIR}/pose_to_buffer.c)
     file(RELATIVE_PATH object ${PROJECT_SOURCE_DIR} ${source}.o)
     string(REPLACE "/" "_" object ${object})
