@@ -29,13 +29,6 @@ static bool fill_closed_streams(void) {
     return true;
 }
 
-/* glibc gives freed memory back to the system, and the next small file then pays a fault for each
- * page again. Once it has seen a large block freed, it keeps twice that much. */
-static void keep_freed_memory(void) {
-    void *volatile block = malloc(2 << 20);
-    free(block);
-}
-
 bool set_up_process(int *count, char ***arguments) { /* NOLINT(readability-non-const-parameter) */
     (void)count, (void)arguments;
     /* As failed writes, these get a message and leave no temporary file. */
@@ -43,7 +36,7 @@ bool set_up_process(int *count, char ***arguments) { /* NOLINT(readability-non-c
     signal(SIGXFSZ, SIG_IGN);
     /* A message is printed in pieces, which must not mix with those of a parallel build. */
     setvbuf(stderr, NULL, _IOLBF, 0);
-    keep_freed_memory();
+
     return fill_closed_streams();
 }
 

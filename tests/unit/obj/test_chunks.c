@@ -266,6 +266,42 @@ static void numbers_on_plain_lines_agree_with_libc(void **state) {
     }
 }
 
+static void put_digits(char **out, uint64_t *seed, uint32_t count) {
+    while (count-- > 0) {
+        *(*out)++ = (char)('0' + random_below(seed, 10));
+    }
+}
+
+/* Such lines are converted all at once, up to seven digits and eight decimals. */
+static void fixed_point_lines_agree_with_libc(void **state) {
+    uint64_t seed = 4;
+    diagnostic_log reports;
+    for (int i = 0; i < 3000; i++) {
+        char numbers[3][32] = {0}, text[512];
+        for (size_t k = 0; k < 3; k++) {
+            char *out = stpcpy(numbers[k], PICK(&seed, "", "-"));
+            put_digits(&out, &seed, 1 + random_below(&seed, 8));
+            *out++ = '.';
+            put_digits(&out, &seed, random_below(&seed, 10));
+        }
+        const char *x = numbers[0], *y = numbers[1], *z = i % 50 ? numbers[2] : "-0.0";
+        const size_t size =
+            (size_t)snprintf(text, sizeof text, "%s %s %s %s\nvn %s %s %s\r\nvt %s %s \np 1\n",
+                             PICK(&seed, "v", "v "), x, y, z, x, y, z, x, y);
+        mt_model *model = read_model_text("a.obj", text, &reports);
+        const double wide[] = {strtod(x, NULL), strtod(y, NULL), strtod(z, NULL)};
+        const float narrow[] = {strtof(x, NULL), strtof(y, NULL), strtof(z, NULL)};
+        assert_memory_equal(model->positions, wide, sizeof wide);
+        assert_memory_equal(model->streams[MT_STREAM_NORMAL].values, narrow, sizeof narrow);
+        assert_memory_equal(model->streams[MT_STREAM_TEXCOORD].values, narrow, 2 * sizeof(float));
+        mt_model_free(model);
+
+        text[random_below(&seed, size)] =
+            *PICK(&seed, " ", "-", ".", "e", "\n", "\t", "/", "+", "1", "\xA0");
+        check_chunk_sizes(&(mt_input){.path = "a.obj", .data = text, .size = size}, &size, 1);
+    }
+}
+
 /* The shortcut sees 56 bytes at a time, and a number's point or end may lie beyond them. */
 static void numbers_of_any_length_keep_their_value(void **state) {
     diagnostic_log reports;
@@ -286,6 +322,7 @@ int main(void) {
         cmocka_unit_test(random_files_give_one_result),
         cmocka_unit_test(damaged_files_give_one_error),
         cmocka_unit_test(numbers_on_plain_lines_agree_with_libc),
+        cmocka_unit_test(fixed_point_lines_agree_with_libc),
         cmocka_unit_test(numbers_of_any_length_keep_their_value),
     };
     if (mt_pool_create(2, &pools[1]) != MT_OK || mt_pool_create(7, &pools[2]) != MT_OK) {

@@ -24,7 +24,7 @@ typedef size_t mt_obj_line_taker(mt_obj_chunk *chunk, mt_marked_text text, size_
 mt_obj_line_taker mt_obj_take_plain_vertices, mt_obj_take_plain_faces;
 
 #ifdef MT_HAVE_AVX2
-/* The same code, built to use the bit instructions of newer CPUs. */
+/* The same, with the vectors and bit instructions of newer CPUs. */
 mt_obj_line_taker mt_obj_take_plain_vertices_avx2, mt_obj_take_plain_faces_avx2;
 #endif
 

@@ -155,33 +155,99 @@ MT_ALWAYS_INLINE size_t take_normal(mt_obj_chunk *chunk, mt_marked_text text, si
     return take_three_floats(text, &at, xyz) ? mt_next_line(text, at) : 0;
 }
 
-MT_ALWAYS_INLINE size_t take_vertices(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
-                                      uint32_t *line) {
+MT_ALWAYS_INLINE size_t take_line(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
+                                  uint32_t line) {
+    const char second = text.bytes[at + 1];
+    size_t next;
+    if (second == 't' && (next = take_texcoord(chunk, text, at + 2))) {
+        chunk->lines[MT_OBJ_VT][chunk->counts[MT_OBJ_VT]++] = line;
+    } else if (second == 'n' && (next = take_normal(chunk, text, at + 2))) {
+        chunk->lines[MT_OBJ_VN][chunk->counts[MT_OBJ_VN]++] = line;
+    } else if ((next = take_position(chunk, text, at + 1))) {
+        chunk->lines[MT_OBJ_V][chunk->counts[MT_OBJ_V]++] = line;
+    }
+    return next;
+}
+
+size_t mt_obj_take_plain_vertices(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
+                                  uint32_t *line) {
     uint32_t current = *line;
-    for (size_t next; text.bytes[at] == 'v'; at = next, current++) {
-        const char second = text.bytes[at + 1];
-        if (second == 't' && (next = take_texcoord(chunk, text, at + 2))) {
-            chunk->lines[MT_OBJ_VT][chunk->counts[MT_OBJ_VT]++] = current;
-        } else if (second == 'n' && (next = take_normal(chunk, text, at + 2))) {
-            chunk->lines[MT_OBJ_VN][chunk->counts[MT_OBJ_VN]++] = current;
-        } else if ((next = take_position(chunk, text, at + 1))) {
-            chunk->lines[MT_OBJ_V][chunk->counts[MT_OBJ_V]++] = current;
-        } else {
-            break;
+    for (size_t next; text.bytes[at] == 'v' && (next = take_line(chunk, text, at, current));
+         at = next) {
+        current++;
+    }
+    *line = current;
+    return at;
+}
+
+#ifdef MT_HAVE_AVX2
+
+#include "formats/obj/parse/fixed_point_line.h"
+
+MT_TARGET_AVX2 MT_ALWAYS_INLINE size_t take_fixed_points(mt_obj_chunk *chunk, mt_obj_list list,
+                                                         mt_marked_text text, size_t at,
+                                                         uint32_t line) {
+    __m256d numbers;
+    const size_t length = mt_take_fixed_points(text.bytes + at, mt_window_at(text, at),
+                                               list == MT_OBJ_VT ? 2 : 3, &numbers);
+    const size_t next = length ? mt_next_line(text, at + length) : 0;
+    if (!next || (list != MT_OBJ_V && mt_has_float_tie(numbers))) {
+        return 0;
+    }
+    const size_t index = chunk->counts[list]++;
+    const __m128 floats = _mm256_cvtpd_ps(numbers);
+    if (list == MT_OBJ_V) {
+        _mm_storeu_pd(&chunk->positions[3 * index], _mm256_castpd256_pd128(numbers));
+        chunk->positions[3 * index + 2] = numbers[2];
+    } else if (list == MT_OBJ_VN) {
+        _mm_storeu_si64(&chunk->normals[3 * index], (__m128i)floats);
+        chunk->normals[3 * index + 2] = floats[2];
+    } else {
+        _mm_storeu_si64(&chunk->texcoords[2 * index], (__m128i)floats);
+        chunk->depths[index] = 0;
+    }
+    chunk->lines[list][index] = line;
+    return next;
+}
+
+MT_TARGET_AVX2 MT_ALWAYS_INLINE size_t take_fixed_point_line(mt_obj_chunk *chunk,
+                                                             mt_marked_text text, size_t at,
+                                                             uint32_t line) {
+    const char second = text.bytes[at + 1];
+    if (second == 't') {
+        return take_fixed_points(chunk, MT_OBJ_VT, text, at + 2, line);
+    }
+    if (second == 'n') {
+        return take_fixed_points(chunk, MT_OBJ_VN, text, at + 2, line);
+    }
+    /* 3ds Max puts two blanks after the "v". */
+    if (second == ' ' && text.bytes[at + 2] == ' ') {
+        at++;
+    }
+    return take_fixed_points(chunk, MT_OBJ_V, text, at + 1, line);
+}
+
+/* Each miss doubles the wait before the next try, so that files of other forms lose nothing. */
+MT_TARGET_AVX2 size_t mt_obj_take_plain_vertices_avx2(mt_obj_chunk *chunk, mt_marked_text text,
+                                                      size_t at, uint32_t *line) {
+    enum { LONGEST_WAIT = 255 };
+    uint32_t current = *line, wait = 0;
+    for (size_t next = at; next && text.bytes[at] == 'v';
+         wait = MT_MIN(2 * wait + 1, LONGEST_WAIT)) {
+        while (text.bytes[at] == 'v' && (next = take_fixed_point_line(chunk, text, at, current))) {
+            at = next;
+            current++;
+            wait /= 2;
+        }
+        for (uint32_t left = wait + 1;
+             left > 0 && text.bytes[at] == 'v' && (next = take_line(chunk, text, at, current));
+             left--) {
+            at = next;
+            current++;
         }
     }
     *line = current;
     return at;
 }
 
-size_t mt_obj_take_plain_vertices(mt_obj_chunk *chunk, mt_marked_text text, size_t at,
-                                  uint32_t *line) {
-    return take_vertices(chunk, text, at, line);
-}
-
-#ifdef MT_HAVE_AVX2
-MT_TARGET_AVX2 size_t mt_obj_take_plain_vertices_avx2(mt_obj_chunk *chunk, mt_marked_text text,
-                                                      size_t at, uint32_t *line) {
-    return take_vertices(chunk, text, at, line);
-}
 #endif
