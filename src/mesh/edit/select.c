@@ -6,7 +6,6 @@
 #include "mesh/edit/rebuild.h"
 #include "rig/rig.h"
 
-
 /* These three turn an index of the source's into one of the part's, adding what the part lacks. */
 static mt_status adopt_name(const mt_names *from, mt_names *to, uint32_t *index) {
     return *index == MT_NONE
