@@ -61,7 +61,7 @@ class Layers(unittest.TestCase):
                     if name == "libraries.h":  # CMake writes it
                         continue
                     if own[0] == "cli":
-                        self.assertRegex(name, r"^(cli/|base/(os|libc)\b)")
+                        self.assertRegex(name, r"^(cli/|base/(os|libc|status)\b)")
                         continue
                     other = name.split("/")
                     self.assertIn(other[0], layers[own[0]] | {own[0]})
