@@ -244,12 +244,31 @@ static void *run_thread(void *argument) {
     return NULL;
 }
 
+/* Linux may queue a new thread behind its maker for many milliseconds while another CPU idles, as
+ * it does in some virtual machines. This moves it once, and leaves it free to run anywhere. */
+static void move_to_another_cpu(mt_thread thread) {
+#ifdef __linux__
+    cpu_set_t usable;
+    if (sched_getaffinity(0, sizeof usable, &usable) == 0) {
+        cpu_set_t others = usable;
+        CPU_CLR((size_t)sched_getcpu(), &others);
+        pthread_setaffinity_np(thread, sizeof others, &others);
+        pthread_setaffinity_np(thread, sizeof usable, &usable);
+    }
+#else
+    (void)thread;
+#endif
+}
+
 int mt_os_start_thread(mt_thread_start *start, mt_thread *thread) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setstacksize(&attributes, MT_STACK_BYTES);
     const int error = pthread_create(thread, &attributes, run_thread, start);
     pthread_attr_destroy(&attributes);
+    if (error == 0) {
+        move_to_another_cpu(*thread);
+    }
     return error;
 }
 
