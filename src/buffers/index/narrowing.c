@@ -18,31 +18,10 @@ typedef struct measuring {
     extent *blocks;
 } measuring;
 
-/* Each step is a loop of its own, which compilers vectorise. */
-static double narrowing_error(const mt_dvec3 *positions, const uint32_t *firsts, size_t count) {
-    enum { STEP = 128 };
-    double errors[3 * STEP] = {0}, error = 0;
-    for (size_t first = 0; first < count; first += STEP) {
-        const size_t size = MT_MIN(STEP, count - first);
-        double exact[3 * STEP];
-        float narrow[3 * STEP];
-        memcpy(exact, positions + first, size * sizeof *positions);
-        for (size_t i = 0; firsts && i < size; i++) {
-            if (firsts[first + i] == firsts[first + i + 1]) {
-                memset(exact + 3 * i, 0, sizeof *positions); /* nothing uses it */
-            }
-        }
-        for (size_t i = 0; i < 3 * size; i++) {
-            narrow[i] = (float)exact[i];
-        }
-        for (size_t i = 0; i < 3 * size; i++) {
-            errors[i] = MT_MAX(errors[i], fabs(exact[i] - narrow[i]));
-        }
-    }
-    for (size_t i = 0; i < MT_LENGTH(errors); i++) {
-        error = MT_MAX(error, errors[i]);
-    }
-    return error;
+static double narrowing_error(mt_dvec3 exact) {
+    const double x = fabs(exact.x - (float)exact.x), y = fabs(exact.y - (float)exact.y),
+                 z = fabs(exact.z - (float)exact.z);
+    return MT_MAX(MT_MAX(x, y), z);
 }
 
 static mt_status measure_block(void *user, size_t begin, size_t end, unsigned worker) {
@@ -53,11 +32,9 @@ static mt_status measure_block(void *user, size_t begin, size_t end, unsigned wo
     for (size_t i = begin; i < end; i++) {
         if (!firsts || firsts[i] < firsts[i + 1]) {
             mt_bounds_add(&own.bounds, job->positions[i]);
+            const double error = job->are_floats ? 0 : narrowing_error(job->positions[i]);
+            own.error = MT_MAX(own.error, error);
         }
-    }
-    if (!job->are_floats) {
-        own.error =
-            narrowing_error(job->positions + begin, firsts ? firsts + begin : NULL, end - begin);
     }
     job->blocks[begin / BLOCK_POSITIONS] = own;
     return MT_OK;
