@@ -2,6 +2,7 @@
 
 #include "base/os.h"
 #include "cli/print/terminal.h"
+#include "cli/run/heap.h"
 #include "cli/run/interrupt.h"
 
 typedef struct queued_job {
@@ -185,13 +186,6 @@ static mt_status set_up(job *work) {
     return work->given->device.value ? mt_device_open(&work->context, &run->device) : MT_OK;
 }
 
-/* glibc gives freed memory back to the system, and the next small file then pays a fault for each
- * page again. Once it has seen a large block freed, it keeps twice that much. */
-static void keep_freed_memory(void) {
-    void *volatile block = malloc(2 << 20);
-    free(block);
-}
-
 exit_code run_batch(const settings *given, const batch *plan) {
     const bool writes_files = given->output || given->write_joint_map || given->image;
     batch_run run = {.given = given,
@@ -202,6 +196,8 @@ exit_code run_batch(const settings *given, const batch *plan) {
                      .job_ended = MT_NEW_CONDITION};
     if (plan->count > 1) {
         keep_freed_memory();
+    } else if (plan->count == 1 && writes_files) {
+        suit_heap_to_input(plan->inputs[0]);
     }
     mt_pool_create((unsigned)given->threads.value, &run.pool);
     mt_files_create(NULL, &run.files);
