@@ -2,8 +2,8 @@
 
 #include "base/os.h"
 #include "cli/print/terminal.h"
-#include "cli/run/heap.h"
 #include "cli/run/interrupt.h"
+#include "cli/system/heap.h"
 
 typedef struct queued_job {
     job work;

@@ -1,6 +1,6 @@
 /* Setting glibc's malloc up for the work at hand. Other C libraries are left as they are. */
-#ifndef MT_CLI_RUN_HEAP_H
-#define MT_CLI_RUN_HEAP_H
+#ifndef MT_CLI_SYSTEM_HEAP_H
+#define MT_CLI_SYSTEM_HEAP_H
 
 /* For many files in a row. */
 void keep_freed_memory(void);

@@ -1,4 +1,4 @@
-#include "cli/run/heap.h"
+#include "cli/system/heap.h"
 
 #include "base/os.h"
 
