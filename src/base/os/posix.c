@@ -27,6 +27,7 @@
 #endif
 
 enum { MOST_AT_ONCE = 1 << 30 }; /* macOS refuses to read or write 2 GiB */
+enum { YIELDS_FOR_A_LOCK = 200 };
 
 static int error_of(long result) {
     return result < 0 ? errno : 0;
@@ -276,7 +277,14 @@ void mt_os_join_thread(mt_thread thread) {
     pthread_join(thread, NULL);
 }
 
+/* Most locks are held for less time than it takes to sleep and be woken. */
 void mt_os_lock(mt_lock *lock) {
+    for (int i = 0; i < YIELDS_FOR_A_LOCK; i++) {
+        if (pthread_mutex_trylock(lock) == 0) {
+            return;
+        }
+        sched_yield();
+    }
     pthread_mutex_lock(lock);
 }
 
