@@ -27,6 +27,7 @@ typedef struct cpu_job {
     const mt_skin_job *job;
     mt_skin_output output;
     mt_skin_kernel kernel;
+    bool past_cache;
     worker **workers;
 } cpu_job;
 
@@ -125,6 +126,7 @@ static mt_kernel_block describe(const cpu_job *run, worker *self, size_t block, 
         .normal = destination(run->output.normal, pose, block, self->normals[i], MT_NORMAL),
         .tangent = destination(run->output.tangent, pose, block, self->tangents[i], MT_TANGENT),
         .keep_positions = run->output.attributes & MT_BIT(MT_POSITION),
+        .past_cache = run->past_cache,
         .boxes = self->boxes ? self->boxes + pose : NULL};
 }
 
@@ -142,6 +144,18 @@ static bool group_is_morphed(const cpu_job *run, const worker *self, size_t bloc
 static bool has_packed_output(const mt_skin_output *output) {
     return output->attributes != 0 && !(output->features & MT_WITH_TANGENTS) &&
            MT_MAX(output->position.stride, output->normal.stride) <= sizeof(float[6]);
+}
+
+/* A line that is written past the cache need not be read first. That pays once the output is too
+ * large to stay there anyway. */
+static bool writes_past_cache(const mt_skin_output *output) {
+    enum { LEAST_BYTES = 32 << 20 };
+    const uintptr_t position = (uintptr_t)output->position.first,
+                    normal = (uintptr_t)output->normal.first;
+    const size_t vertices = output->job->pose_count * output->job->skinner->mesh->vertex_count;
+    return position && normal && (position | normal) % sizeof(float) == 0 &&
+           has_packed_output(output) && !output->incomplete &&
+           vertices >= LEAST_BYTES / sizeof(float[6]);
 }
 
 /* Linear blending is cheap enough with a pose in each lane that only packed output beats it. */
@@ -196,7 +210,7 @@ static void run_tasks(void *user, size_t begin, size_t end, unsigned worker_inde
         const size_t first_pose = task / block_count * run->kernel.lanes;
         const size_t block = task % block_count;
         if (first_pose != self->first_pose && !prepare_group(run, self, first_pose)) {
-            return;
+            break;
         }
         skin_block(run, self, block);
         const mt_skinned_block skinned = {.block = block,
@@ -207,6 +221,9 @@ static void run_tasks(void *user, size_t begin, size_t end, unsigned worker_inde
                                           .tangents = self->tangents[0],
                                           .vertex_stride = MT_BLOCK_SIZE};
         mt_skin_output_complete(&run->output, &skinned, &self->scratch);
+    }
+    if (run->past_cache && run->kernel.flush) {
+        run->kernel.flush();
     }
 }
 
@@ -248,6 +265,7 @@ mt_status mt_cpu_skin(const mt_skin_job *job, mt_skin_findings *findings,
                       const mt_context *context) {
     cpu_job run = {.job = job, .output = mt_skin_output_plan(job, true, context)};
     run.kernel = kernel_for(context);
+    run.past_cache = writes_past_cache(&run.output);
     const size_t groups = mt_block_count(job->pose_count, run.kernel.lanes);
     const size_t tasks = groups * job->skinner->block_count;
 

@@ -114,25 +114,54 @@ MT_KERNEL_INLINE vector3 load_packed_xyz(const float *xyz) {
                      pick_of_three(floats, x + 2)};
 }
 
-/* Writes three registers in turns of `run` floats each: xyzxyz for 1, and xxyyzz for 2. */
-MT_KERNEL_INLINE void store_in_turns(uint8_t *to, vector3 from, int run) {
-#pragma GCC unroll 3
-    for (int part = 0; part < 3; part++) {
-        const mask at = lane_numbers() + part * LANES, turns = at / run;
-        _mm512_storeu_ps(to + (size_t)part * sizeof(real),
-                         pick_of_three(from, turns % 3 * LANES + turns / 3 * run + at % run));
+/* Register `part` of three that take turns of `run` floats: xyzxyz for 1, and xxyyzz for 2. */
+MT_KERNEL_INLINE real part_in_turns(vector3 from, int run, int part) {
+    const mask at = lane_numbers() + part * LANES, turns = at / run;
+    return pick_of_three(from, turns % 3 * LANES + turns / 3 * run + at % run);
+}
+
+MT_KERNEL_INLINE vector3 in_turns(vector3 from, int run) {
+    return (vector3){part_in_turns(from, run, 0), part_in_turns(from, run, 1),
+                     part_in_turns(from, run, 2)};
+}
+
+/* One half of the lanes as vertices of six floats, each of which is three pairs. */
+MT_KERNEL_INLINE vector3 interleave_half(vector3 a, vector3 b, int half) {
+    const mask zip = lane_numbers() % 2 * LANES + lane_numbers() / 2 + half * (LANES / 2);
+    return in_turns((vector3){pick_of_two(a.x, a.y, zip), pick_of_two(a.z, b.x, zip),
+                              pick_of_two(b.y, b.z, zip)},
+                    2);
+}
+
+MT_KERNEL_INLINE void store_three(uint8_t *to, vector3 parts) {
+    _mm512_storeu_ps(to, parts.x);
+    _mm512_storeu_ps(to + sizeof(real), parts.y);
+    _mm512_storeu_ps(to + 2 * sizeof(real), parts.z);
+}
+
+/* The same past the cache, as one of a row of calls. Only whole cache lines can go that way, so the
+ * last floats wait in `carry` for the next call, and the row's two ends are stored as usual. */
+MT_KERNEL_INLINE void stream_three(uint8_t *to, vector3 parts, real *carry, bool is_first,
+                                   bool is_last) {
+    const int skew = (int)((uintptr_t)to % sizeof(real) / sizeof(float));
+    const mask shift = lane_numbers() + (LANES - skew);
+    const __mmask16 before = (__mmask16)((1u << skew) - 1);
+    float *lines = (float *)((uintptr_t)to & ~(sizeof(real) - 1));
+    if (is_first) {
+        _mm512_mask_store_ps(lines, (__mmask16)~before, pick_of_one(parts.x, shift));
+    } else {
+        _mm512_stream_ps(lines, pick_of_two(*carry, parts.x, shift));
+    }
+    _mm512_stream_ps(lines + LANES, pick_of_two(parts.x, parts.y, shift));
+    _mm512_stream_ps(lines + 2 * (size_t)LANES, pick_of_two(parts.y, parts.z, shift));
+    *carry = parts.z;
+    if (is_last) {
+        _mm512_mask_store_ps(lines + 3 * (size_t)LANES, before, pick_of_one(parts.z, shift));
     }
 }
 
-/* A vertex of six floats is three pairs. */
-MT_KERNEL_INLINE void store_packed_pairs(uint8_t *to, vector3 a, vector3 b) {
-#pragma GCC unroll 2
-    for (int half = 0; half < 2; half++) {
-        const mask zip = lane_numbers() % 2 * LANES + lane_numbers() / 2 + half * (LANES / 2);
-        const vector3 pairs = {pick_of_two(a.x, a.y, zip), pick_of_two(a.z, b.x, zip),
-                               pick_of_two(b.y, b.z, zip)};
-        store_in_turns(to + (size_t)half * sizeof pairs, pairs, 2);
-    }
+static void await_streamed_stores(void) {
+    _mm_sfence();
 }
 
 #include "skin/kernels/table_kernel.inl"
@@ -140,6 +169,7 @@ MT_KERNEL_INLINE void store_packed_pairs(uint8_t *to, vector3 a, vector3 b) {
 mt_skin_kernel mt_skin_kernel_avx512(void) {
     mt_skin_kernel kernel = mt_skin_kernel_avx2();
     kernel.from_table = skin_from_table;
+    kernel.flush = await_streamed_stores;
     return kernel;
 }
 

@@ -46,6 +46,7 @@ typedef struct mt_kernel_block {
     const void *joints;
     mt_destination position, normal, tangent;
     bool keep_positions; /* if not, a kernel need not write them */
+    bool past_cache;     /* a kernel may write past the cache, and the floats are aligned */
     mt_box *boxes;       /* one per pose, to grow; or NULL */
 } mt_kernel_block;
 
@@ -58,6 +59,8 @@ typedef struct mt_skin_kernel {
     mt_block_function *pose_per_lane;
     /* Takes up to `lanes` poses of a block that has a joint table. May be NULL. */
     mt_block_function *from_table;
+    /* Lets other threads see what this one wrote past the cache. May be NULL. */
+    void (*flush)(void);
 } mt_skin_kernel;
 
 /* The scalar kernel from vertex `first` on, without the bounds. */

@@ -9,8 +9,9 @@ enum { STAGED_RESULTS = MT_MAX_GROUP_POSES, ALL_LANES = 0xFFFF };
 
 /* Some groups of a block, in all its poses. */
 typedef struct stage {
-    size_t first, end;            /* of the vertices */
-    vertex posed[STAGED_RESULTS]; /* by group, and within a group by pose */
+    size_t first, end;                   /* of the vertices */
+    vertex posed[STAGED_RESULTS];        /* by group, and within a group by pose */
+    real carries[MT_MAX_GROUP_POSES][2]; /* for each buffer that is streamed */
 } stage;
 
 /* ---- Prefetching
@@ -74,7 +75,7 @@ MT_KERNEL_INLINE void deform_linear_lanes(const mt_kernel_block *block, group g,
     const mt_destination position = block->position;
     const size_t pose_count = block->pose_count, record_count = block->record_count;
     for (size_t pose = 0; pose < pose_count; pose++, g.table++, g.records += record_count) {
-        if (block->keep_positions) {
+        if (block->keep_positions && !block->past_cache) {
             prefetch_output(&position, pose, g.first, 3);
         }
         if (any) {
@@ -155,7 +156,7 @@ MT_KERNEL_INLINE void write_values(const mt_destination *to, size_t pose, size_t
                                    vector4 values, size_t width) {
     uint8_t *at = address_in(to, pose, first);
     if (to->stride == sizeof(float[3])) {
-        store_in_turns(at, xyz_of(values), 1);
+        store_three(at, in_turns(xyz_of(values), 1));
         return;
     }
     quad quads[LANES];
@@ -167,21 +168,30 @@ MT_KERNEL_INLINE void write_values(const mt_destination *to, size_t pose, size_t
 }
 
 /* For positions and normals alone: in one buffer if `interleaved`, else in two. */
-MT_KERNEL_INLINE void write_packed_stage(const mt_kernel_block *block, const stage *room,
-                                         bool interleaved) {
+MT_KERNEL_INLINE void write_packed_stage(const mt_kernel_block *block, stage *room,
+                                         bool interleaved, bool past_cache) {
     const mt_destination position = block->position, normal = block->normal;
     const size_t pose_count = block->pose_count, end = room->end;
     const vertex *v = room->posed;
     for (size_t first = room->first; first < end; first += LANES) {
+        const bool is_first = first == 0, is_last = first + LANES == MT_BLOCK_SIZE;
         prefetch_vertices(block, first, MT_WITH_NORMALS);
         for (size_t pose = 0; pose < pose_count; pose++, v++) {
-            prefetch_output(&normal, pose, first, 3);
-            if (interleaved) {
-                store_packed_pairs(address_in(&position, pose, first), v->position,
-                                   unit_normal(v->normal));
+            const vector3 unit = unit_normal(v->normal);
+            const vector3 a =
+                interleaved ? interleave_half(v->position, unit, 0) : in_turns(v->position, 1);
+            const vector3 b =
+                interleaved ? interleave_half(v->position, unit, 1) : in_turns(unit, 1);
+            uint8_t *to_a = address_in(&position, pose, first);
+            uint8_t *to_b = interleaved ? to_a + sizeof a : address_in(&normal, pose, first);
+            if (past_cache) {
+                real *carries = room->carries[pose];
+                stream_three(to_a, a, carries, is_first, is_last && !interleaved);
+                stream_three(to_b, b, carries + !interleaved, is_first && !interleaved, is_last);
             } else {
-                store_in_turns(address_in(&position, pose, first), v->position, 1);
-                store_in_turns(address_in(&normal, pose, first), unit_normal(v->normal), 1);
+                prefetch_output(&normal, pose, first, 3);
+                store_three(to_a, a);
+                store_three(to_b, b);
             }
         }
     }
@@ -212,13 +222,20 @@ MT_KERNEL_INLINE void write_any_stage(const mt_kernel_block *block, const stage 
     }
 }
 
-MT_KERNEL_LOOP void write_stage(const mt_kernel_block *block, const stage *room) {
+MT_KERNEL_LOOP void write_stage(const mt_kernel_block *block, stage *room) {
     const size_t xyz = sizeof(float[3]);
     const bool two = (block->features & (MT_WITH_NORMALS | MT_WITH_TANGENTS)) == MT_WITH_NORMALS;
-    if (two && block->normal.offset == xyz && block->normal.stride == 2 * xyz) {
-        write_packed_stage(block, room, true);
-    } else if (two && block->position.stride == xyz && block->normal.stride == xyz) {
-        write_packed_stage(block, room, false);
+    const bool interleaved = two && block->normal.offset == xyz && block->normal.stride == 2 * xyz;
+    const bool planar = two && block->position.stride == xyz && block->normal.stride == xyz;
+    /* Constant arguments give each case a loop of its own. */
+    if (interleaved && block->past_cache) {
+        write_packed_stage(block, room, true, true);
+    } else if (interleaved) {
+        write_packed_stage(block, room, true, false);
+    } else if (planar && block->past_cache) {
+        write_packed_stage(block, room, false, true);
+    } else if (planar) {
+        write_packed_stage(block, room, false, false);
     } else {
         write_any_stage(block, room);
     }
@@ -249,6 +266,12 @@ MT_KERNEL_TARGET static void skin_from_table(const mt_kernel_block *block) {
     fill_tables(block, tables);
     for (size_t pose = 0; block->boxes && pose < pose_count; pose++) {
         boxes[pose] = empty_lane_box();
+    }
+    /* The line that a block shares with the next one does go through the cache. */
+    for (size_t pose = 0; block->past_cache && pose < pose_count; pose++) {
+        prefetch_lines(address_in(&block->position, pose, 0), block->position.stride, MT_BLOCK_SIZE,
+                       1);
+        prefetch_lines(address_in(&block->normal, pose, 0), block->normal.stride, MT_BLOCK_SIZE, 1);
     }
     stage room;
     for (room.first = 0; room.first < MT_BLOCK_SIZE; room.first = room.end) {

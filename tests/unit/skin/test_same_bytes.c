@@ -57,6 +57,23 @@ static void threads_and_batch_sizes_change_nothing(void **state) {
     }
 }
 
+/* An odd number of vertices starts the poses at every place in a cache line. */
+static void a_job_too_large_for_the_cache_changes_nothing(void **state) {
+    static const char *const layouts[] = {"position:float32x3,normal:float32x3",
+                                          "position:float32x3 normal:float32x3"};
+    mt_pool *pool;
+    assert_ok(mt_pool_create(2, &pool));
+    skin_fixture *fixture = make_skin_fixture(4, 24001, 59, WITH_MORPHS);
+    for (size_t k = 0; k < MT_LENGTH(layouts); k++) {
+        const skin_result expected =
+            skin_fixture_run(fixture, (skin_setup){layouts[k], .poses_per_job = 8});
+        assert_skins_to(fixture, (skin_setup){layouts[k], .pool = pool}, expected);
+        free(expected.bytes);
+    }
+    free_skin_fixture(fixture);
+    mt_pool_free(pool);
+}
+
 /* Packs one pose of the planar result as `layout`, and compares it with each buffer of `actual`. */
 static void compare_with_packed(const skin_fixture *fixture, const float *planar, size_t pose,
                                 const mt_vertex_descriptor *layout, const uint8_t *actual) {
@@ -132,6 +149,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(simd_kernels_match_the_scalar_one),
         cmocka_unit_test(threads_and_batch_sizes_change_nothing),
+        cmocka_unit_test(a_job_too_large_for_the_cache_changes_nothing),
         cmocka_unit_test(each_layout_holds_what_packing_the_floats_gives),
         cmocka_unit_test(bounds_are_the_extremes_of_the_positions),
     };
