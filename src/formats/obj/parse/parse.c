@@ -4,9 +4,6 @@
 #include "base/threads/pipeline.h"
 #include "formats/obj/parse/splitter.h"
 
-/* A chunk's text and results stay within a core's own cache. */
-enum { DEFAULT_CHUNK_BYTES = 128 << 10 };
-
 typedef struct slot {
     mt_obj_piece piece;
     mt_obj_chunk chunk;
@@ -155,18 +152,25 @@ static void follow_up(void *user, unsigned worker) {
     self->consumer->follow_up(self->consumer->user, &self->slots[worker].chunk);
 }
 
+/* A chunk's text and results stay within a core's own cache. For a file of a few megabytes, smaller
+ * ones let the other threads start sooner, with less memory to clear. */
+static size_t chunk_size_for(uint64_t file_size) {
+    return file_size >= 1 << 20 && file_size <= 8 << 20 ? 48 << 10 : 128 << 10;
+}
+
 mt_status mt_obj_stream(const mt_input *input, const mt_read_options *options,
                         const mt_context *context, const mt_obj_consumer *consumer,
                         mt_obj_totals *totals) {
-    const size_t chunk_size = options->chunk_size ? options->chunk_size : DEFAULT_CHUNK_BYTES;
     parser self = {.context = context,
                    .consumer = consumer,
                    .file = mt_input_name(input),
                    .shortcuts = !context || context->kernel != MT_KERNEL_SCALAR,
-                   .splitter.chunk_size = MT_MIN(chunk_size, MT_OBJ_MAX_LINE),
                    .totals = totals,
                    .next_line = 1};
     MT_TRY(mt_stream_open_text(input, options->encoding, context, &self.splitter.stream));
+    self.splitter.chunk_size = options->chunk_size
+                                   ? MT_MIN(options->chunk_size, MT_OBJ_MAX_LINE)
+                                   : chunk_size_for(mt_stream_size_hint(self.splitter.stream));
     mt_status status = mt_resize_zeroed(self.slots, mt_pool_size(mt_pool_of(context)));
     if (status == MT_OK) {
         const mt_pipeline pipeline = {take_piece, parse_piece, deliver_chunk, &self};
