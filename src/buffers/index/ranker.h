@@ -40,6 +40,14 @@ static inline uint64_t mt_tag_of(uint64_t key) {
 static inline bool mt_rank_quickly(mt_rank_lists lists, size_t position, uint64_t key,
                                    uint32_t *rank) {
     const uint64_t tags = lists.tags[position], tag = mt_tag_of(key);
+    /* In a smooth mesh, nearly every corner has its position's first key. */
+    const uint64_t if_seen = 0 - (uint64_t)(tags != 0);
+    if (((lists.keys[position] ^ key) & if_seen) == 0) {
+        lists.keys[position] = key;
+        lists.tags[position] = tags | tag;
+        *rank = 0;
+        return true;
+    }
     const uint64_t differences = tags ^ (tag * MT_EACH_BYTE);
     const uint64_t equal = (differences - MT_EACH_BYTE) & ~differences;
     const uint64_t equal_or_free = (equal | ~tags) & (0x80 * MT_EACH_BYTE);
