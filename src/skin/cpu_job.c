@@ -158,11 +158,14 @@ static bool writes_past_cache(const mt_skin_output *output) {
            vertices >= LEAST_BYTES / sizeof(float[6]);
 }
 
-/* Linear blending is cheap enough with a pose in each lane that only packed output beats it. */
+/* A pose in each lane does SDEF only for the vertices that have it, and linear blending so cheaply
+ * that only packed output beats it. */
 static bool takes_table(const cpu_job *run, const worker *self, const mt_skin_block *block) {
+    const bool beats_pose_per_lane =
+        !(block->blends & MT_BIT(MT_BLEND_SDEF)) &&
+        (block->blends != MT_BIT(MT_BLEND_LINEAR) || has_packed_output(&run->output));
     return run->kernel.from_table && block->table.count > 0 &&
-           (block->blends != MT_BIT(MT_BLEND_LINEAR) || !fills_lanes(run, self->pose_count) ||
-            has_packed_output(&run->output));
+           (beats_pose_per_lane || !fills_lanes(run, self->pose_count));
 }
 
 static mt_block_vertices unposed_vertices(const mt_skinner *skinner, size_t block) {
