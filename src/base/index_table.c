@@ -59,6 +59,12 @@ mt_status mt_index_table_reserve(mt_index_table *table, size_t count) {
     return MT_OK;
 }
 
+void mt_index_table_prefetch(const mt_index_table *table, uint64_t hash) {
+    if (table->slots) {
+        __builtin_prefetch(&table->slots[(uint32_t)hash & (mt_count(table->slots) - 1)]);
+    }
+}
+
 uint32_t mt_index_table_find(const mt_index_table *table, uint64_t hash, mt_index_matches *matches,
                              const void *key) {
     if (!table->slots) {

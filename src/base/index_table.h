@@ -18,6 +18,9 @@ uint64_t mt_hash(const void *bytes, size_t size);
 /* Optional: makes room for `count` entries at once. */
 mt_status mt_index_table_reserve(mt_index_table *table, size_t count);
 
+/* Starts loading the part of a large table that a coming search will need. */
+void mt_index_table_prefetch(const mt_index_table *table, uint64_t hash);
+
 /* MT_NONE if absent. */
 uint32_t mt_index_table_find(const mt_index_table *table, uint64_t hash, mt_index_matches *matches,
                              const void *key);

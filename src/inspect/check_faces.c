@@ -9,7 +9,8 @@
 
 typedef struct face_scan {
     mt_checker *checker;
-    uint32_t *sorted; /* the checker's `points`, in ascending order within each face seen so far */
+    uint32_t *sorted; /* the checker's `points`, in ascending order within each face */
+    uint32_t *hashes; /* per face: of those points, and its object */
     mt_index_table distinct_faces;
     uint32_t face; /* the one being looked at */
 } face_scan;
@@ -74,9 +75,8 @@ static mt_status look_at_face(face_scan *scan) {
         checker->badly_lit_area += mt_dvec3_length(area);
     }
 
-    uint32_t *points = scan->sorted + model->face_starts[face];
+    const uint32_t *points = scan->sorted + model->face_starts[face];
     const size_t size = mt_face_size(model, face);
-    mt_sort_few(points, size, sizeof *points, mt_compare_indices);
     size_t distinct = 1;
     for (size_t i = 1; i < size; i++) {
         distinct += points[i] != points[i - 1];
@@ -84,7 +84,7 @@ static mt_status look_at_face(face_scan *scan) {
     if (distinct < 3) {
         return MT_OK;
     }
-    const uint64_t hash = mt_hash(points, size * sizeof *points) + checker->objects[face];
+    const uint32_t hash = scan->hashes[face];
     const uint32_t twin = mt_index_table_find(&scan->distinct_faces, hash, has_same_points, scan);
     if (twin != MT_NONE) {
         mt_tally_add(&checker->tallies[MT_W_DUPLICATE_FACE], face, twin);
@@ -107,17 +107,39 @@ static mt_status find_points(mt_checker *checker) {
     return status;
 }
 
+static mt_status hash_faces(face_scan *scan) {
+    mt_checker *checker = scan->checker;
+    const mt_model *model = checker->model;
+    MT_TRY(mt_append_all(scan->sorted, checker->points));
+    MT_TRY(mt_resize(scan->hashes, mt_face_count(model)));
+    MT_TRY(mt_resize(checker->objects, mt_face_count(model)));
+    for (size_t run = 0; run < mt_count(model->runs); run++) {
+        for (size_t face = model->runs[run].first_face; face < mt_run_end(model, run); face++) {
+            uint32_t *points = scan->sorted + model->face_starts[face];
+            const size_t size = mt_face_size(model, face);
+            mt_sort_few(points, size, sizeof *points, mt_compare_indices);
+            checker->objects[face] = model->runs[run].object;
+            scan->hashes[face] =
+                (uint32_t)mt_hash(points, size * sizeof *points) + checker->objects[face];
+        }
+    }
+    return MT_OK;
+}
+
 static mt_status scan_polygons(face_scan *scan) {
+    enum { FACES_AHEAD = 16 };
     const mt_model *model = scan->checker->model;
     MT_TRY(find_points(scan->checker));
-    MT_TRY(mt_append_all(scan->sorted, scan->checker->points));
+    MT_TRY(hash_faces(scan));
     MT_TRY(mt_index_table_reserve(&scan->distinct_faces, mt_face_count(model)));
-    MT_TRY(mt_resize(scan->checker->objects, mt_face_count(model)));
     for (size_t run = 0; run < mt_count(model->runs); run++) {
         const uint32_t end =
             model->runs[run].primitive == MT_TRIANGLES ? mt_run_end(model, run) : 0;
         for (scan->face = model->runs[run].first_face; scan->face < end; scan->face++) {
-            scan->checker->objects[scan->face] = model->runs[run].object;
+            if (end - scan->face > FACES_AHEAD) {
+                mt_index_table_prefetch(&scan->distinct_faces,
+                                        scan->hashes[scan->face + FACES_AHEAD]);
+            }
             MT_TRY(look_at_face(scan));
         }
     }
@@ -128,6 +150,7 @@ mt_status mt_check_faces(mt_checker *checker) {
     face_scan scan = {.checker = checker};
     const mt_status status = scan_polygons(&scan);
     mt_release(scan.sorted);
+    mt_release(scan.hashes);
     mt_index_table_free(&scan.distinct_faces);
     return status;
 }
