@@ -136,6 +136,16 @@ class Usage(CliTest):
         facts = json.loads(self.meshtool("info", "-", "--json", stdin=written).out)
         self.assertEqual((facts["triangles"], facts["area"], self.files()), (1, 0.5, []))
 
+    def test_a_file_that_outgrows_the_heap_set_up_for_it_converts_as_from_a_pipe(self):
+        self.meshtool("generate", "sphere", "--segments", "160,80", "-o", "a.obj")
+        text = self.read("a.obj")
+        self.assertGreater(len(text), 1 << 20)
+        options = "--subdivide", 3, "--to", "bin", "-o"
+        self.meshtool("convert", "a.obj", *options, "file.bin")
+        self.meshtool("convert", "-", *options, "pipe.bin", stdin=text)
+        self.assertGreater(len(self.read("file.bin")), 32 << 20)
+        self.assertTrue(self.read("file.bin") == self.read("pipe.bin"))
+
     def test_the_folder_tells_inputs_of_one_name_apart(self):
         inputs = ["scene.obj", "art/oak/scene.obj", "art/elm//scene.obj", "art/../art/oak/../scene.obj"]
         for name in inputs:
