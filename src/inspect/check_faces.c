@@ -2,6 +2,7 @@
 #include "inspect/check.h"
 
 #include "base/sort.h"
+#include "base/threads/parallel.h"
 #include "mesh/coincident.h"
 #include "mesh/triangulate/triangulate.h"
 
@@ -107,22 +108,33 @@ static mt_status find_points(mt_checker *checker) {
     return status;
 }
 
+static void hash_range(void *user, size_t begin, size_t end, unsigned worker) {
+    (void)worker;
+    const face_scan *scan = user;
+    const mt_model *model = scan->checker->model;
+    for (size_t face = begin; face < end; face++) {
+        uint32_t *points = scan->sorted + model->face_starts[face];
+        const size_t size = mt_face_size(model, face);
+        memcpy(points, scan->checker->points + model->face_starts[face], size * sizeof *points);
+        mt_sort_few(points, size, sizeof *points, mt_compare_indices);
+        scan->hashes[face] =
+            (uint32_t)mt_hash(points, size * sizeof *points) + scan->checker->objects[face];
+    }
+}
+
 static mt_status hash_faces(face_scan *scan) {
     mt_checker *checker = scan->checker;
     const mt_model *model = checker->model;
-    MT_TRY(mt_append_all(scan->sorted, checker->points));
+    MT_TRY(mt_resize(scan->sorted, mt_count(checker->points)));
     MT_TRY(mt_resize(scan->hashes, mt_face_count(model)));
     MT_TRY(mt_resize(checker->objects, mt_face_count(model)));
     for (size_t run = 0; run < mt_count(model->runs); run++) {
-        for (size_t face = model->runs[run].first_face; face < mt_run_end(model, run); face++) {
-            uint32_t *points = scan->sorted + model->face_starts[face];
-            const size_t size = mt_face_size(model, face);
-            mt_sort_few(points, size, sizeof *points, mt_compare_indices);
+        const size_t end = mt_run_end(model, run);
+        for (size_t face = model->runs[run].first_face; face < end; face++) {
             checker->objects[face] = model->runs[run].object;
-            scan->hashes[face] =
-                (uint32_t)mt_hash(points, size * sizeof *points) + checker->objects[face];
         }
     }
+    mt_parallel_for(checker->pool, mt_face_count(model), 1 << 15, hash_range, scan);
     return MT_OK;
 }
 

@@ -1,4 +1,5 @@
 /* Taking a character through its poses, and showing each to the rules. */
+#include "base/threads/pipeline.h"
 #include "inspect/deformation/rules.h"
 #include "skin/skinner.h"
 
@@ -59,7 +60,7 @@ static mt_status judge(trial *run, const mt_takes *takes, const mt_context *cont
     bool has_swap = false;
     MT_TRY(mt_check_swaps(character, context, &has_swap));
     MT_TRY(has_swap ? MT_OK : mt_check_strays(character, context));
-    MT_TRY(mt_stretch_init(&run->stretch, character));
+    MT_TRY(mt_stretch_init(&run->stretch, character, mt_pool_of(context)));
     MT_TRY(mt_collapse_init(&run->collapse, character));
     MT_TRY(mt_motion_init(&run->motion, character));
     for (size_t i = 0; i < takes->count; i++) {

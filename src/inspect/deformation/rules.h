@@ -22,7 +22,7 @@ typedef struct mt_stretch_rule {
     mt_worst worst;       /* whose `position` is an edge */
 } mt_stretch_rule;
 
-mt_status mt_stretch_init(mt_stretch_rule *rule, const mt_character *character);
+mt_status mt_stretch_init(mt_stretch_rule *rule, const mt_character *character, mt_pool *pool);
 mt_status mt_stretch_judge(mt_stretch_rule *rule, mt_character *character,
                            const mt_context *context);
 void mt_stretch_report(const mt_stretch_rule *rule, const mt_character *character,

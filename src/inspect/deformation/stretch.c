@@ -5,6 +5,7 @@
  * The first sum is no longer than the edge, scaled. So the edge can only be too long if some joint
  * takes b far from where r does, and that is what the screen measures. */
 #include "base/math/segment.h"
+#include "base/threads/parallel.h"
 #include "inspect/deformation/rules.h"
 #include "mesh/morphs.h"
 
@@ -44,6 +45,14 @@ static edge_lengths measure(const mt_character *character, const uint32_t ends[2
     return (edge_lengths){(float)rest, (float)MT_MIN(longest, FLT_MAX)};
 }
 
+static void measure_range(void *user, size_t begin, size_t end, unsigned worker) {
+    (void)worker;
+    const setup *with = user;
+    for (size_t edge = begin; edge < end; edge++) {
+        with->rule->lengths[edge] = measure(with->character, with->character->edges[edge].ends);
+    }
+}
+
 static void add_changes(float *changes, mt_influences row, float sign) {
     for (uint32_t i = 0; i < row.count; i++) {
         changes[row.joints[i]] += sign * row.weights[i];
@@ -81,7 +90,7 @@ static mt_status file_edge(const setup *with, uint32_t edge) {
     const mt_character *character = with->character;
     mt_stretch_rule *rule = with->rule;
     const uint32_t *ends = character->edges[edge].ends;
-    const edge_lengths lengths = rule->lengths[edge] = measure(character, ends);
+    const edge_lengths lengths = rule->lengths[edge];
     const mt_influences rows[2] = {mt_character_weights(character, ends[0]),
                                    mt_character_weights(character, ends[1])};
     const bool is_linear = (rows[0].count < 2 || mt_blends_linearly(character, ends[0])) &&
@@ -97,21 +106,20 @@ static mt_status file_edge(const setup *with, uint32_t edge) {
     return mt_same_influences(rows[0], rows[1]) ? MT_OK : screen_edge(with, edge, rows, slack);
 }
 
-static mt_status file_edges(setup *with) {
-
+static mt_status file_edges(setup *with, mt_pool *pool) {
     MT_TRY(mt_resize_zeroed(with->changes, mt_count(with->character->bones)));
     MT_TRY(mt_mark_moved_positions(with->character->model, &with->morphed));
     MT_TRY(mt_resize(with->rule->lengths, mt_count(with->character->edges)));
-
+    mt_parallel_for(pool, mt_count(with->character->edges), 1 << 15, measure_range, with);
     for (uint32_t edge = 0; edge < mt_count(with->character->edges); edge++) {
         MT_TRY(file_edge(with, edge));
     }
     return MT_OK;
 }
 
-mt_status mt_stretch_init(mt_stretch_rule *rule, const mt_character *character) {
+mt_status mt_stretch_init(mt_stretch_rule *rule, const mt_character *character, mt_pool *pool) {
     setup with = {.rule = rule, .character = character};
-    const mt_status status = file_edges(&with);
+    const mt_status status = file_edges(&with, pool);
     mt_release(with.changes);
     mt_release(with.morphed);
     return status;
