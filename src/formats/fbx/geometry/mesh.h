@@ -15,6 +15,8 @@ typedef struct fbx_element {
 typedef struct fbx_cluster {
     const fbx_record *record;
     uint32_t joint;
+    uint32_t *positions; /* as stored, until the weight table is made */
+    float *weights;
 } fbx_cluster;
 
 typedef struct fbx_shape {

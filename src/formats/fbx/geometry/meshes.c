@@ -16,6 +16,7 @@ typedef enum step {
     DECODE_ELEMENT,
     POSITIONS,
     POLYGONS,
+    DECODE_CLUSTER,
     WEIGHTS,
     MAP_ELEMENT,
     OFFSETS,
@@ -130,6 +131,8 @@ static mt_status run_task(void *user, size_t index, fbx_worker *worker) {
         return mt_fbx_read_positions(mesh, metres, worker);
     case POLYGONS:
         return mt_fbx_read_polygons(mesh, worker);
+    case DECODE_CLUSTER:
+        return mt_fbx_decode_cluster(&mesh->clusters[task->part], worker);
     case WEIGHTS:
         return mt_fbx_read_weights(
             mesh, (uint32_t)mt_count(m->reader->scene->skins[mesh->skin].joints), worker);
@@ -146,6 +149,7 @@ static mt_status run_task(void *user, size_t index, fbx_worker *worker) {
 
 static size_t part_count(const fbx_mesh *mesh, step which) {
     return which == DECODE_ELEMENT || which == MAP_ELEMENT ? mt_count(mesh->elements)
+           : which == DECODE_CLUSTER                       ? mt_count(mesh->clusters)
            : which == OFFSETS                              ? mt_count(mesh->shapes)
            : which == WEIGHTS                              ? mesh->skin != MT_NONE
                                                            : 1;
@@ -171,7 +175,7 @@ static mt_status read_meshes(mesh_reader *m) {
             MT_TRY(add_instance(m, node, link->from));
         }
     }
-    MT_TRY(run_round(m, DECODE_ELEMENT, POLYGONS));
+    MT_TRY(run_round(m, DECODE_ELEMENT, DECODE_CLUSTER));
     for (size_t i = 0; i < mt_count(m->meshes); i++) {
         MT_TRY(mt_fbx_check_polygons(&m->meshes[i], reader->workers));
     }
@@ -186,6 +190,9 @@ static mt_status read_meshes(mesh_reader *m) {
 static void free_mesh(fbx_mesh *mesh) {
     for (size_t i = 0; i < mt_count(mesh->sliders); i++) {
         mt_release(mesh->sliders[i].slider.stops);
+    }
+    for (size_t i = 0; i < mt_count(mesh->clusters); i++) {
+        mt_fbx_cluster_clear(&mesh->clusters[i]);
     }
     mt_release(mesh->sliders);
     mt_release(mesh->shapes);

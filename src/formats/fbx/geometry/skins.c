@@ -90,7 +90,8 @@ static mt_status add_cluster(fbx_reader *reader, fbx_skin_planner *planner, uint
         MT_TRY(mt_push(skin->joints, bone->made));
         MT_TRY(mt_push(skin->inverse_binds, inverse_bind));
     }
-    return mt_push(mesh->clusters, (fbx_cluster){cluster->record, planner->joints[bone->made]});
+    return mt_push(mesh->clusters,
+                   (fbx_cluster){.record = cluster->record, .joint = planner->joints[bone->made]});
 }
 
 mt_status mt_fbx_plan_skin(fbx_reader *reader, fbx_skin_planner *planner, uint32_t node,

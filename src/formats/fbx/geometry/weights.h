@@ -4,7 +4,10 @@
 
 #include "formats/fbx/geometry/mesh.h"
 
-/* The positions must be in. A vertex without weights is given to `spare_joint`. */
+mt_status mt_fbx_decode_cluster(fbx_cluster *cluster, fbx_worker *worker);
+void mt_fbx_cluster_clear(fbx_cluster *cluster);
+
+/* The positions and the clusters must be in. A vertex without weights is given to `spare_joint`. */
 mt_status mt_fbx_read_weights(fbx_mesh *mesh, uint32_t spare_joint, fbx_worker *worker);
 
 #endif
