@@ -88,6 +88,17 @@ class KeepTest(GltfTest):
                 self.assertTrue(least - 0.5 < low <= least and most <= high < most + 0.5, bounds)
         self.assertNear(records(self.read("x.meshbin"), JOINT_BOUNDS, "6f"), [(0, 0, 0, 1, 1, 2)])
 
+    def test_dense_keys_in_a_short_clip_count_towards_the_work_limit(self):
+        keys, nodes = 50_000, 5_000  # two samples for each key: five times the limit
+        gltf = Gltf(scenes=[{"nodes": list(range(nodes))}])
+        gltf.add("nodes", mesh=gltf.mesh())
+        gltf["nodes"] += [{}] * (nodes - 1)
+        times = [key / keys for key in range(keys + 1)]
+        gltf.animate(0, "translation", times, [(0, 0, time) for time in times])
+        result = self.meshtool("convert", self.save(gltf), "--keep", "all", "-o", "x.meshbin", "--manifest", "x.json")
+        self.assertIn("bounds come from only some", result.err)
+        self.assertNear(self.read_json("x.json")["bounds"]["max"], (1.005, 1.005, 1.005), 1e-3)
+
     def test_a_section_is_required_only_where_skipping_would_misdraw(self):
         def required(gltf, *options):
             self.meshtool("convert", self.save(gltf), *options, "-o", "x.meshbin")

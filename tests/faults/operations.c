@@ -29,13 +29,18 @@ static mt_status write_rig(mt_model *model, const char *path, const mt_context *
     return model->rig ? mt_model_write_rig(model, path, NULL, context) : MT_OK;
 }
 
-/* Both of these sample every frame, which is slow for a clip that damage has made hours long. */
-static bool has_short_clips(const mt_model *model) {
-    bool all_short = mt_rig_animation_count(model->rig) > 0 && mt_rig_joint_count(model->rig) > 0;
+/* Sampling every frame is slow under sanitizers, if damage has made a clip hours long. */
+static bool has_long_clip(const mt_model *model) {
+    bool found = false;
     for (size_t i = 0; i < mt_rig_animation_count(model->rig); i++) {
-        all_short = all_short && mt_rig_animation_duration(model->rig, i) < 5;
+        found = found || !(mt_rig_animation_duration(model->rig, i) < 5);
     }
-    return all_short;
+    return found;
+}
+
+static bool has_short_clips(const mt_model *model) {
+    return mt_rig_animation_count(model->rig) > 0 && mt_rig_joint_count(model->rig) > 0 &&
+           !has_long_clip(model);
 }
 
 static mt_status write_bvh(mt_model *model, const char *path, const mt_context *context) {
@@ -143,6 +148,7 @@ static mt_status export_for_engine(mt_model *model, const char *path, unsigned k
     mt_vertex_descriptor layout = {0};
     const double ratio = 0.5;
     const bool is_thrown_away = path[0] == '/';
+    keep &= has_long_clip(model) ? ~(unsigned)MT_KEEP_CLIPS : ~0U;
     const mt_export_options options = {
         .path = path,
         .write.format = MT_FORMAT_MESHBIN,

@@ -56,8 +56,7 @@ static void visit_pose(bounder *b, const meshbin_clip *clip, float time, instanc
     visit_instances(b, visit);
 }
 
-/* Visits the clip at every key of any track, and between them. */
-static mt_status visit_clip(bounder *b, const meshbin_clip *clip, instance_visitor *visit) {
+static mt_status list_key_times(bounder *b, const meshbin_clip *clip) {
     mt_truncate(b->times, 0);
     MT_TRY(mt_push(b->times, 0));
     const float *last = NULL;
@@ -68,12 +67,22 @@ static mt_status visit_clip(bounder *b, const meshbin_clip *clip, instance_visit
         last = times;
     }
     mt_sort(b->times, mt_compare_floats);
+    return MT_OK;
+}
+
+static int steps_across(double gap) {
+    const double wanted = MT_MAX(ceil(gap * SAMPLES_PER_SECOND), LEAST_STEPS);
+    return gap > 0 ? (int)MT_MIN(wanted, MOST_STEPS) : 0;
+}
+
+/* Visits the clip at every key of any track, and between them. */
+static mt_status visit_clip(bounder *b, const meshbin_clip *clip, instance_visitor *visit) {
+    MT_TRY(list_key_times(b, clip));
     visit_pose(b, clip, b->times[0], visit);
     size_t sample = 0;
     for (size_t i = 1; i < mt_count(b->times); i++) {
         const double start = b->times[i - 1], gap = b->times[i] - start;
-        const double wanted = MT_MAX(ceil(gap * SAMPLES_PER_SECOND), LEAST_STEPS);
-        const int steps = gap > 0 ? (int)MT_MIN(wanted, MOST_STEPS) : 0;
+        const int steps = steps_across(gap);
         for (int step = 1; step <= steps; step++) {
             if (fmod((double)++sample, b->thinning) < 1) {
                 visit_pose(b, clip, (float)(start + gap * step / steps), visit);
@@ -193,7 +202,7 @@ static void widen_bounds(bounder *b, const meshbin_instance *instance) {
     }
 }
 
-static void choose_thinning(bounder *b, const char *path, const mt_context *context) {
+static mt_status choose_thinning(bounder *b, const char *path, const mt_context *context) {
     const meshbin_file *file = b->file;
     double work = 1 + (double)(meshbin_count(file, MESHBIN_ORDER) +
                                meshbin_count(file, MESHBIN_MORPH_WEIGHTS));
@@ -203,18 +212,17 @@ static void choose_thinning(bounder *b, const char *path, const mt_context *cont
     }
     double samples = 0;
     for (uint64_t i = 0; i < meshbin_count(file, MESHBIN_CLIPS); i++) {
-        const meshbin_clip *clip = meshbin_clip_at(file, i);
-        double keys = 0;
-        for (uint64_t k = 0; k < clip->track_count; k++) {
-            keys += meshbin_track_at(file, clip->first_track + k)->key_count;
+        MT_TRY(list_key_times(b, meshbin_clip_at(file, i)));
+        for (size_t key = 1; key < mt_count(b->times); key++) {
+            samples += steps_across((double)b->times[key] - b->times[key - 1]);
         }
-        samples += MT_MIN((double)clip->duration * SAMPLES_PER_SECOND, keys * MOST_STEPS);
     }
     b->thinning = MT_MAX(samples * work / MOST_WORK, 1);
     if (b->thinning > 4) {
         mt_note(context, MT_W_APPROXIMATED, mt_in_file(path),
-                "the clips are so long that their bounds come from only some of their frames");
+                "the clips have so many frames that their bounds come from only some of them");
     }
+    return MT_OK;
 }
 
 /* An empty box becomes one from 1 to -1, and one that overflows stops at the largest float. */
@@ -266,7 +274,7 @@ static mt_status find_bounds(bounder *b, mt_blob *blob, const mt_context *contex
     MT_TRY(mt_resize(b->weights, meshbin_count(file, MESHBIN_MORPH_WEIGHTS)));
     MT_TRY(make_empty_boxes(&b->submeshes, b->mesh->submesh_count));
     MT_TRY(make_empty_boxes(&b->joints, meshbin_count(file, MESHBIN_JOINT_BOUNDS)));
-    choose_thinning(b, blob->job->path, context);
+    MT_TRY(choose_thinning(b, blob->job->path, context));
     MT_TRY(meshbin_count(file, MESHBIN_MORPHS) > 0 ? find_reaches(b) : MT_OK);
     MT_TRY(find_parts(b));
     MT_TRY(visit_all_poses(b, widen_bounds));
