@@ -61,15 +61,15 @@ static mt_model *read_model(const char *path, const mt_context *context) {
 }
 
 static void models_go_from_memory_to_memory(void **state) {
-    static const char obj[] = "mtllib ../shared/a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
+    static const char obj[] = "mtllib ../common/a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
                               "vt 0 0\nf 1/1 2/1 3/1\n";
     static const char mtl[] = "newmtl m\nmap_Kd .\\maps\\a.png\n";
     size_t png_size;
     char *png = read_file(SOURCE_ROOT "/samples/robot.png", &png_size);
     archive source = empty_archive();
     add(&source, "models/a.obj", obj, strlen(obj));
-    add(&source, "shared/a.mtl", mtl, strlen(mtl));
-    add(&source, "shared/maps/a.png", png, png_size);
+    add(&source, "common/a.mtl", mtl, strlen(mtl));
+    add(&source, "common/maps/a.png", png, png_size);
 
     /* Each result is the source of the next. */
     static const char *const paths[] = {"models/a.obj", "one/a.gltf", "two/a.obj", "three/a.glb"};
