@@ -19,8 +19,8 @@ typedef struct measuring {
 } measuring;
 
 static double narrowing_error(mt_dvec3 exact) {
-    const double x = fabs(exact.x - (float)exact.x), y = fabs(exact.y - (float)exact.y),
-                 z = fabs(exact.z - (float)exact.z);
+    const mt_dvec3 error = mt_dvec3_sub(exact, mt_dvec3_narrowed(exact));
+    const double x = fabs(error.x), y = fabs(error.y), z = fabs(error.z);
     return MT_MAX(MT_MAX(x, y), z);
 }
 
