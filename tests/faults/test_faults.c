@@ -225,7 +225,10 @@ static void fail_writes(seed *each) {
     struct rlimit usual;
     getrlimit(RLIMIT_FSIZE, &usual);
     signal(SIGXFSZ, SIG_IGN);
-    for (const operation *chosen = operations; is_rich(each) && chosen->extension; chosen++) {
+    for (const operation *chosen = operations; is_rich(each) && chosen->name; chosen++) {
+        if (!chosen->extension) {
+            continue;
+        }
         mt_model *model;
         assert_ok(read_seed(each, each->size, &model));
         mt_status status = MT_IO_ERROR;
