@@ -1,6 +1,6 @@
 /* Fails each allocation of fitting a skeleton, binding it and transferring its weights. */
 #include "faults/failing_memory.h"
-#include "support/testing.h"
+#include "support/conversions.h"
 
 #include <meshtool/meshtool.h>
 
@@ -10,13 +10,6 @@ static const char figure[] = "v 0 7 0\nv 1 0 0\nv 2 0 0\nv 1.5 12 0\nv 8 12 0\nv
                              "v -8 12 0\nv -1.5 12 0\nv -2 0 0\nv -1 0 0\n"
                              "v 0.3 15 0.01\nv 0.5 15 0.01\nv 0.5 15.2 0.01\n"
                              "f 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15\nf 16 17 18\n";
-
-static mt_model *read_figure(void) {
-    const mt_input input = text_input("figure.obj", figure);
-    mt_model *model;
-    assert_ok(mt_model_read(&input, NULL, NULL, &model));
-    return model;
-}
 
 typedef mt_status step(mt_model *model, const mt_model *rigged);
 
@@ -41,7 +34,7 @@ static mt_status transfer_twice(mt_model *model, const mt_model *rigged) {
 
 static void each_allocation_may_fail(void **state) {
     (void)state;
-    mt_model *rigged = read_figure();
+    mt_model *rigged = load_text("figure.obj", figure, NULL);
     mt_rig *skeleton;
     assert_ok(mt_fit_humanoid(rigged, NULL, NULL, &skeleton));
     assert_ok(mt_model_bind(rigged, skeleton, 0, NULL));
@@ -51,7 +44,7 @@ static void each_allocation_may_fail(void **state) {
     for (step *const *each = steps; *each; each++) {
         bool reached = true;
         for (size_t number = 0; reached; number++) {
-            mt_model *model = read_figure();
+            mt_model *model = load_text("figure.obj", figure, NULL);
             fail_allocation(number);
             const mt_status status = (*each)(model, rigged);
             reached = stop_failing();

@@ -12,7 +12,7 @@ import unittest
 import zipfile
 from pathlib import Path
 
-from harness import DATA, MESHTOOL, SAMPLES, CliTest
+from harness import DATA, SAMPLES, CliTest
 
 TRIANGLE = "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"
 POSED = "robot.obj --rig robot.rig.json --poses robot.poses.json"

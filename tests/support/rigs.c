@@ -2,14 +2,8 @@
 
 #include "rig/rotation.h"
 
-static void random_floats(uint64_t *seed, float *values, size_t count, double low, double high) {
-    for (size_t i = 0; i < count; i++) {
-        values[i] = (float)random_between(seed, low, high);
-    }
-}
-
 void random_rotation(uint64_t *seed, float xyzw[4]) {
-    random_floats(seed, xyzw, 4, -1, 1);
+    fill_random(seed, xyzw, 4, -1, 1);
     assert_true(mt_quat_make_unit(xyzw));
 }
 
@@ -17,9 +11,9 @@ static void random_part(uint64_t *seed, mt_channel channel, float *value) {
     if (channel == MT_CHANNEL_ROTATION) {
         random_rotation(seed, value);
     } else if (channel == MT_CHANNEL_SCALE) {
-        random_floats(seed, value, 3, 0.8, 1.2);
+        fill_random(seed, value, 3, 0.8, 1.2);
     } else {
-        random_floats(seed, value, mt_channel_floats(channel), -1, 1);
+        fill_random(seed, value, mt_channel_floats(channel), -1, 1);
     }
 }
 

@@ -1,13 +1,12 @@
 /* Small models written as OBJ text, and the indexed meshes that they give. */
 #include "support/sketch.h"
 
+#include "support/conversions.h"
+
 #include <stdio.h>
 
 mt_model *sketch(const char *obj) {
-    const mt_input input = text_input("sketch.obj", obj);
-    mt_model *model;
-    assert_ok(mt_model_read(&input, NULL, NULL, &model));
-    return model;
+    return load_text("sketch.obj", obj, NULL);
 }
 
 mt_model *sketch_sheet(unsigned size, const char *halfway) {

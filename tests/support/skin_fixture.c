@@ -27,12 +27,6 @@ static float *random_floats(uint64_t *seed, size_t count, double size) {
     return values;
 }
 
-static void fill_random(uint64_t *seed, float *values, size_t count, double low, double high) {
-    for (size_t i = 0; i < count; i++) {
-        values[i] = (float)random_between(seed, low, high);
-    }
-}
-
 static size_t weight_count(uint64_t *seed, size_t v, mt_blend blend, int with) {
     if (blend == MT_BLEND_SDEF) {
         return 2;

@@ -38,6 +38,12 @@ double random_between(uint64_t *seed, double low, double high) {
     return low + (high - low) * (double)(random_bits(seed) >> 11) * 0x1p-53;
 }
 
+void fill_random(uint64_t *seed, float *values, size_t count, double low, double high) {
+    for (size_t i = 0; i < count; i++) {
+        values[i] = (float)random_between(seed, low, high);
+    }
+}
+
 static char scratch_folder[MT_PATH_BYTES];
 
 int enter_scratch_folder(void **state) {

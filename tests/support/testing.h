@@ -39,6 +39,7 @@ void check_floats_near(const float *actual, const float *expected, size_t count,
 uint64_t random_bits(uint64_t *seed);
 uint32_t random_below(uint64_t *seed, uint32_t bound);
 double random_between(uint64_t *seed, double low, double high);
+void fill_random(uint64_t *seed, float *values, size_t count, double low, double high);
 
 /* A group's setup and teardown: the tests run in a fresh temporary working folder. */
 int enter_scratch_folder(void **state);

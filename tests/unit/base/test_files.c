@@ -3,7 +3,7 @@
 #include "base/io/locate.h"
 #include "base/io/path.h"
 #include "base/io/sink.h"
-#include "support/testing.h"
+#include "support/conversions.h"
 
 #include <meshtool/meshtool.h>
 
@@ -54,12 +54,6 @@ static mt_context *reading_from(archive *source, diagnostic_log *log) {
     return context;
 }
 
-static mt_model *read_model(const char *path, const mt_context *context) {
-    mt_model *model;
-    assert_ok(mt_model_read(&(mt_input){.path = path}, NULL, context, &model));
-    return model;
-}
-
 static void models_go_from_memory_to_memory(void **state) {
     static const char obj[] = "mtllib ../common/a.mtl\nusemtl m\nv 0 0 0\nv 1 0 0\nv 0 1 0\n"
                               "vt 0 0\nf 1/1 2/1 3/1\n";
@@ -76,7 +70,7 @@ static void models_go_from_memory_to_memory(void **state) {
     for (size_t i = 1; i < MT_LENGTH(paths); i++) {
         diagnostic_log log;
         mt_context *context = reading_from(&source, &log);
-        mt_model *model = read_model(paths[i - 1], context);
+        mt_model *model = load_file(paths[i - 1], context);
         const archive result = empty_archive();
         const mt_write_options options = {.transaction = result.files,
                                           .textures = MT_TEXTURES_COPY};
@@ -112,7 +106,7 @@ static void callbacks_hide_the_disk(void **state) {
 
 /* The disk is written first, so that files there cannot be seen to change what memory gets. */
 static void memory_gets_the_same_files_as_the_disk(void **state) {
-    mt_model *model = read_model(SOURCE_ROOT "/samples/robot.obj", NULL);
+    mt_model *model = load_file(SOURCE_ROOT "/samples/robot.obj", NULL);
     static const char *const paths[] = {"a.obj", "b.gltf", "c.glb", "d.ply", "e.stl", "f.mtl"};
     static const size_t counts[] = {3, 3, 1, 1, 1, 2};
     for (size_t i = 0; i < MT_LENGTH(paths); i++) {

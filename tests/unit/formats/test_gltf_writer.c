@@ -1,7 +1,7 @@
 /* What the command line cannot easily reach. tests/cli/test_gltf_*.py have the rest. */
 #include "formats/gltf/write/keys.h"
 #include "formats/gltf/write/writer.h"
-#include "support/testing.h"
+#include "support/conversions.h"
 
 static void a_glb_stops_short_of_4_gb(void **state) {
     diagnostic_log log;
@@ -14,12 +14,6 @@ static void a_glb_stops_short_of_4_gb(void **state) {
     assert_ok(mt_gltf_check_size(&writer, UINT64_C(1) << 32));
 }
 
-static mt_model *read_model(const char *path) {
-    mt_model *model;
-    assert_ok(mt_model_read(&(mt_input){.path = path}, NULL, NULL, &model));
-    return model;
-}
-
 static void add_track(mt_model *model, mt_track track, const float *times, const float *values) {
     assert_ok(mt_append(track.times, times, 2));
     assert_ok(mt_append(track.values, values, 2));
@@ -28,7 +22,7 @@ static void add_track(mt_model *model, mt_track track, const float *times, const
 
 /* features.glb's one morph follows a spline. Two more that change nothing join its mesh. */
 static mt_model *three_morphs(void) {
-    mt_model *model = read_model(SOURCE_ROOT "/tests/data/gltf/features.glb");
+    mt_model *model = load_file(SOURCE_ROOT "/tests/data/gltf/features.glb", NULL);
     for (int i = 0; i < 2; i++) {
         assert_ok(mt_push(model->morph_targets, (mt_morph_target){0}));
         assert_ok(mt_push(model->rig->morphs, (mt_morph){strdup("more"), 0.75F}));
@@ -40,7 +34,7 @@ static void assert_written_weights(mt_model *model, diagnostic_log *log, double 
                                    const float *expected) {
     assert_ok(mt_model_write(model, "a.glb", NULL, log_begin(log)));
     mt_model_free(model);
-    model = read_model("a.glb");
+    model = load_file("a.glb", NULL);
     mt_poses *poses;
     float palette[16 * 4];
     float weights[3];

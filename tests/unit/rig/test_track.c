@@ -15,9 +15,7 @@ static mt_track track_of(mt_channel channel, mt_interpolation interpolation, con
 }
 
 static void free_track(mt_track track) {
-    mt_release(track.times);
-    mt_release(track.values);
-    mt_release(track.easings);
+    mt_track_clear(&track);
 }
 
 static float sample(const mt_track *track, float time) {
